@@ -1,0 +1,148 @@
+//! Rotated Blocks (Luogu P8549): blocks of a solved order-n sudoku were rotated. Restore it with
+//! the fewest counter-clockwise quarter turns, or print -1.
+//!
+//! Idea: depth-first search over the 4^(n²) orientations, block by block in row-major order. A
+//! branch ends as soon as a row or a column repeats a symbol, or it costs as much as the best plan.
+//!
+//! Why it is right: turning keeps a block's symbols, so each block must be a permutation to begin
+//! with; then a grid with no repeat in a row or a column is a sudoku. Turn counts are tried in
+//! ascending order and only a cheaper plan replaces the best, so ties go to the smallest vector.
+//!
+//! Complexity: successive blocks of a band allow at most 4, 3, 2 and 1 orientations, which bounds
+//! the search at 24,545 nodes for n = 4. A node takes O(1).
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use grid_solvers::grid::{self, Grid, Number, Output, Reader, Result, Symbol};
+use itertools::{Itertools, iproduct};
+use proconio::input;
+
+const MAX_ORDER: usize = 4;
+
+/// Counter-clockwise quarter turns.
+type Turns = usize;
+
+/// For each of up to four parallel lines, a 16-bit set of the symbols on it.
+type LineSets = u64;
+
+/// What one orientation of a block puts on the rows and the columns that cross it.
+#[derive(Clone, Copy, Default)]
+struct Footprint {
+    rows: LineSets,
+    columns: LineSets,
+}
+
+/// A block's footprint after 0, 1, 2 and 3 turns.
+type Block = [Footprint; 4];
+
+/// The turns of each block so far, in row-major order, and their sum.
+#[derive(Clone, Default)]
+struct Plan {
+    turns: Vec<Turns>,
+    cost: Turns,
+}
+
+#[derive(Default)]
+struct Search {
+    order: usize,
+    bands: [LineSets; MAX_ORDER],
+    stacks: [LineSets; MAX_ORDER],
+    plan: Plan,
+    best: Option<Plan>,
+}
+
+fn main() -> ExitCode {
+    grid::run(solve)
+}
+
+pub fn solve(reader: &mut Reader, output: &mut Output) -> Result<()> {
+    let order = reader.line("n", |line| {
+        input! { from line, order: with Number("n", 2..=MAX_ORDER) }
+        order
+    })?;
+    let sudoku = Grid::symbols(reader, order * order)?;
+    note_foreign_symbol(&sudoku);
+
+    let mut search = Search {
+        order,
+        ..Search::default()
+    };
+    let corners = iproduct!(0..order, 0..order).map(|(x, y)| (x * order, y * order));
+    let blocks: Option<Vec<Block>> = corners.map(|at| block(&sudoku, order, at)).collect();
+    if let Some(blocks) = blocks {
+        search.place(&blocks);
+    }
+    Ok(print(search.best, order, output)?)
+}
+
+/// The block with this top left corner, if it holds each of the n² symbols once.
+fn block(sudoku: &Grid<Symbol>, order: usize, (top, left): (usize, usize)) -> Option<Block> {
+    let mut block = Block::default();
+    let mut seen: u16 = 0;
+    for (mut row, mut column) in iproduct!(0..order, 0..order) {
+        let symbol = 1 << value(sudoku, sudoku[(top + row, left + column)])?;
+        seen |= symbol;
+        for footprint in &mut block {
+            footprint.rows |= LineSets::from(symbol) << (16 * row);
+            footprint.columns |= LineSets::from(symbol) << (16 * column);
+            (row, column) = (order - 1 - column, row);
+        }
+    }
+    (seen.count_ones() as usize == sudoku.side()).then_some(block)
+}
+
+fn value(sudoku: &Grid<Symbol>, symbol: Symbol) -> Option<u32> {
+    symbol.char.to_digit(sudoku.side() as u32)
+}
+
+/// Such a grid is legal input with the answer -1, but more likely 1-based, or typed with O for 0.
+fn note_foreign_symbol(sudoku: &Grid<Symbol>) {
+    let is_foreign = |&&symbol: &&Symbol| value(sudoku, symbol).is_none();
+    if let Some(Symbol { char, line }) = sudoku.cells().iter().find(is_foreign) {
+        let last = sudoku.side() - 1;
+        grid::report(format_args!(
+            "note: {line}: \"{char}\" is not a symbol from 0 to {last:X}, so the answer is -1"
+        ));
+    }
+}
+
+impl Search {
+    /// Tries every orientation of the first of the remaining `blocks`.
+    fn place(&mut self, blocks: &[Block]) {
+        if (self.best.as_ref()).is_some_and(|best| best.cost <= self.plan.cost) {
+            return;
+        }
+        let [block, rest @ ..] = blocks else {
+            self.best = Some(self.plan.clone());
+            return;
+        };
+        let placed = self.plan.turns.len();
+        let (band, stack) = (placed / self.order, placed % self.order);
+        let (rows, columns, cost) = (self.bands[band], self.stacks[stack], self.plan.cost);
+        for (turns, footprint) in block.iter().enumerate() {
+            if rows & footprint.rows == 0 && columns & footprint.columns == 0 {
+                self.bands[band] = rows | footprint.rows;
+                self.stacks[stack] = columns | footprint.columns;
+                self.plan.cost = cost + turns;
+                self.plan.turns.push(turns);
+                self.place(rest);
+                self.plan.turns.pop();
+            }
+        }
+        (self.bands[band], self.stacks[stack]) = (rows, columns);
+    }
+}
+
+fn print(best: Option<Plan>, order: usize, output: &mut Output) -> io::Result<()> {
+    let Some(Plan { turns, cost }) = best else {
+        return writeln!(output, "-1");
+    };
+    writeln!(output, "{cost}")?;
+    for ((x, y), turns) in (1..=order).cartesian_product(1..=order).zip(turns) {
+        for _ in 0..turns {
+            writeln!(output, "{x} {y}")?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,219 @@
+//! Sudoku Operations: run Insert, Delete, Query, Merge and Print on a 9x9 board.
+//!
+//! Idea: simulate, and keep the board after every step, since Merge may name any of them. A digit
+//! conflicts when it is in the bit set of its row, column or square.
+//!
+//! Why it is right: the sets are rebuilt from the board for each question, never updated by a
+//! Delete. So on a starting board with two equal digits in a row, deleting one leaves the row
+//! blocked by the other. Merge only adds digits, so there the sets can grow along with the board.
+//!
+//! Complexity: O(81 T) time, 81 bytes a step.
+
+use std::io::{self, Write};
+use std::num::NonZeroU8;
+use std::ops::RangeInclusive;
+use std::process::ExitCode;
+
+use grid_solvers::grid::{self, Error, Grid, Line, Number, Output, Reader, Result};
+use itertools::{Itertools, iproduct};
+use proconio::input;
+
+const MAX_STEPS: Step = 1_000_000;
+const DIGITS: RangeInclusive<Digit> = Digit::MIN..=Digit::new(9).unwrap();
+const NAMES: &str = "Insert, Delete, Query, Merge or Print";
+const BORDER: &[u8] = b"+-+-+-+-+-+-+-+-+-+\n";
+
+type Digit = NonZeroU8;
+type Board = [[Option<Digit>; 9]; 9];
+
+/// A row and a column, from zero.
+type Cell = (usize, usize);
+
+/// The number of an operation, from 1. Step 0 is the starting board.
+type Step = usize;
+
+/// Bit d stands for the digit d.
+type DigitSet = u16;
+
+#[derive(Clone, Copy)]
+enum Operation {
+    Insert(Cell, Digit),
+    Delete(Cell),
+    Query(Cell),
+    Merge(Step, Step),
+    Print,
+}
+
+enum Conflict {
+    Row,
+    Column,
+    Square,
+}
+
+/// The digits that each row, column and square holds.
+#[derive(Default)]
+struct Taken {
+    rows: [DigitSet; 9],
+    columns: [DigitSet; 9],
+    squares: [[DigitSet; 3]; 3],
+}
+
+fn main() -> ExitCode {
+    grid::run(solve)
+}
+
+pub fn solve(reader: &mut Reader, output: &mut Output) -> Result<()> {
+    let (mut board, operations) = parse(reader)?;
+    let mut history = Vec::with_capacity(operations.len());
+    for operation in operations {
+        history.push(board);
+        apply(operation, &mut board, &history, output)?;
+    }
+    Ok(())
+}
+
+fn parse(reader: &mut Reader) -> Result<(Board, Vec<Operation>)> {
+    let digits = Grid::boxed(reader, 9)?;
+    let mut board = Board::default();
+    for (x, y) in cells() {
+        board[x][y] = Digit::new(digits[(x, y)]);
+    }
+    let steps = reader.line("T", |line| {
+        input! { from line, steps: with Number("T", 0..=MAX_STEPS) }
+        steps
+    })?;
+    let operation = |step| {
+        reader.line(format_args!("operation {step} of {steps}"), |line| {
+            parse_operation(line, step)
+        })
+    };
+    Ok((board, (1..=steps).map(operation).collect::<Result<_>>()?))
+}
+
+fn parse_operation(line: &mut Line, step: Step) -> Result<Operation> {
+    input! { from &mut *line, name: String }
+    Ok(match name.to_ascii_lowercase().as_str() {
+        "insert" => {
+            let cell = parse_cell(line)?;
+            input! { from line, digit: with Number("a digit", DIGITS) }
+            Operation::Insert(cell, digit?)
+        }
+        "delete" => Operation::Delete(parse_cell(line)?),
+        "query" => Operation::Query(parse_cell(line)?),
+        "merge" => {
+            let finished = || Number("a finished step", 0..=step - 1);
+            input! { from line, i: with finished(), j: with finished() }
+            Operation::Merge(i?, j?)
+        }
+        "print" => Operation::Print,
+        _ => return Err(Error::expected(NAMES, &name)),
+    })
+}
+
+fn parse_cell(line: &mut Line) -> Result<Cell> {
+    input! { from line, x: with Number("a row", 1..=9), y: with Number("a column", 1..=9) }
+    Ok((x? - 1, y? - 1))
+}
+
+fn apply(
+    operation: Operation,
+    board: &mut Board,
+    history: &[Board],
+    output: &mut Output,
+) -> io::Result<()> {
+    use Operation::{Delete, Insert, Merge, Print, Query};
+    match operation {
+        Insert((x, y), _) | Query((x, y)) if board[x][y].is_some() => writeln!(output, "Error!"),
+        Insert((x, y), digit) => match Taken::on(board).conflict((x, y), digit) {
+            Some(Conflict::Row) => writeln!(output, "Error:row!"),
+            Some(Conflict::Column) => writeln!(output, "Error:column!"),
+            Some(Conflict::Square) => writeln!(output, "Error:square!"),
+            None => {
+                board[x][y] = Some(digit);
+                writeln!(output, "OK!")
+            }
+        },
+        Delete((x, y)) => match board[x][y].take() {
+            Some(_) => writeln!(output, "OK!"),
+            None => writeln!(output, "Error!"),
+        },
+        Query(cell) => {
+            let taken = Taken::on(board);
+            let fits = |&digit: &Digit| taken.conflict(cell, digit).is_none();
+            let digits = (1..=9).filter_map(Digit::new).filter(fits).collect_vec();
+            writeln!(output, "{}", digits.len())?;
+            digits.iter().try_for_each(|d| writeln!(output, "{d}"))
+        }
+        Merge(i, j) => {
+            let (merged, [from_i, from_j]) = merge([&history[i], &history[j]]);
+            *board = merged;
+            writeln!(output, "{from_i} {from_j}")
+        }
+        Print => print(board, output),
+    }
+}
+
+/// The merged board, and how many digits each source gave.
+fn merge(sources: [&Board; 2]) -> (Board, [usize; 2]) {
+    let (mut board, mut taken, mut given) = (Board::default(), Taken::default(), [0; 2]);
+    for (x, y) in cells() {
+        for (source, given) in sources.iter().zip(&mut given) {
+            if let Some(digit) = source[x][y]
+                && taken.conflict((x, y), digit).is_none()
+            {
+                board[x][y] = Some(digit);
+                taken.add((x, y), digit);
+                *given += 1;
+                break;
+            }
+        }
+    }
+    (board, given)
+}
+
+fn print(board: &Board, output: &mut Output) -> io::Result<()> {
+    for row in board {
+        let mut text = *b"|0|0|0|0|0|0|0|0|0|\n";
+        for (y, digit) in row.iter().enumerate() {
+            text[2 * y + 1] += digit.map_or(0, Digit::get);
+        }
+        output.write_all(BORDER)?;
+        output.write_all(&text)?;
+    }
+    output.write_all(BORDER)
+}
+
+fn cells() -> impl Iterator<Item = Cell> {
+    iproduct!(0..9, 0..9)
+}
+
+impl Taken {
+    fn on(board: &Board) -> Self {
+        let mut taken = Self::default();
+        for (x, y) in cells() {
+            if let Some(digit) = board[x][y] {
+                taken.add((x, y), digit);
+            }
+        }
+        taken
+    }
+
+    fn add(&mut self, (x, y): Cell, digit: Digit) {
+        let bit = 1 << digit.get();
+        self.rows[x] |= bit;
+        self.columns[y] |= bit;
+        self.squares[x / 3][y / 3] |= bit;
+    }
+
+    /// The first conflict, in the statement's order.
+    fn conflict(&self, (x, y): Cell, digit: Digit) -> Option<Conflict> {
+        let holds = |set: DigitSet| set >> digit.get() & 1 == 1;
+        if holds(self.rows[x]) {
+            Some(Conflict::Row)
+        } else if holds(self.columns[y]) {
+            Some(Conflict::Column)
+        } else {
+            holds(self.squares[x / 3][y / 3]).then_some(Conflict::Square)
+        }
+    }
+}

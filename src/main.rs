@@ -1,0 +1,112 @@
+//! A bare `cargo run < FILE`: tells the problem from the first two lines, then runs its solution.
+
+#[expect(dead_code, reason = "its `main` serves its own binary")]
+#[path = "bin/rotated-blocks.rs"]
+mod rotated_blocks;
+#[expect(dead_code, reason = "its `main` serves its own binary")]
+#[path = "bin/sudoku-ops.rs"]
+mod sudoku_ops;
+#[expect(dead_code, reason = "its `main` serves its own binary")]
+#[path = "bin/table-recovery.rs"]
+mod table_recovery;
+
+use std::env;
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use grid_solvers::grid::{self, Error, Output, Reader, Result};
+use itertools::Itertools;
+
+const HELP: &str = "\
+Solves the problem on stdin, which it recognises from the first lines.
+
+Usage: cargo run < FILE
+       cargo run --bin NAME < FILE
+
+NAME            Input
+sudoku-ops      a 9x9 board drawn with +-+ and |, T, then T operations
+rotated-blocks  n from 2 to 4, then n^2 rows of n^2 hexadecimal digits
+table-recovery  N, then N rows of N numbers
+
+Exit code: 0 for an answer, 2 for bad input, 1 for a failed write.";
+
+struct Problem {
+    name: &'static str,
+    solve: fn(&mut Reader, &mut Output) -> Result<()>,
+}
+
+const SUDOKU_OPS: Problem = Problem {
+    name: "sudoku-ops",
+    solve: sudoku_ops::solve,
+};
+const ROTATED_BLOCKS: Problem = Problem {
+    name: "rotated-blocks",
+    solve: rotated_blocks::solve,
+};
+const TABLE_RECOVERY: Problem = Problem {
+    name: "table-recovery",
+    solve: table_recovery::solve,
+};
+
+fn main() -> ExitCode {
+    match env::args_os().nth(1) {
+        None => {
+            if io::stdin().is_terminal() {
+                grid::report("Waiting for input: type or paste it, or use `cargo run < FILE`.");
+            }
+            grid::run(solve)
+        }
+        Some(flag) if flag == "--help" || flag == "-h" => match writeln!(io::stdout(), "{HELP}") {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(error) => Error::from(error).exit(),
+        },
+        Some(argument) => Error::input(format_args!("unexpected argument {argument:?}"))
+            .noting("the input comes on stdin: `cargo run < FILE`; see --help")
+            .exit(),
+    }
+}
+
+fn solve(reader: &mut Reader, output: &mut Output) -> Result<()> {
+    let Some(Problem { name, solve }) = recognise(reader)? else {
+        let cause = match reader.peek(0)? {
+            Some(_) => "cannot tell which problem this input is for",
+            None => "the input holds no data",
+        };
+        let commands = [SUDOKU_OPS, ROTATED_BLOCKS, TABLE_RECOVERY]
+            .map(|problem| format!("`cargo run --bin {}`", problem.name))
+            .join(", ");
+        return Err(Error::input(format_args!("{cause}; try {commands}")));
+    };
+    solve(reader, output)
+        .and_then(|()| Ok(output.flush()?))
+        .map_err(|error| error.noting(format_args!("input taken for {name}")))
+}
+
+/// Goes by shape alone, so that a mistake in the input gets its own problem's message.
+fn recognise(reader: &mut Reader) -> Result<Option<Problem>> {
+    let header = reader.peek(0)?.unwrap_or("");
+    let digits = header.strip_prefix(['+', '-']).unwrap_or(header);
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Ok(header.starts_with(['+', '|']).then_some(SUDOKU_OPS));
+    }
+    let Ok(n @ 2..=4) = header.parse::<usize>() else {
+        return Ok(Some(TABLE_RECOVERY));
+    };
+    let Some(row) = reader.peek(1)? else {
+        return Ok(None);
+    };
+    // At these sizes a row of the table has n characters, and a row of the sudoku has n².
+    let tokens = row.split_whitespace().collect_vec();
+    let length: usize = tokens.iter().map(|token| token.chars().count()).sum();
+    let is_value = |token: &&str| token.parse().is_ok_and(|v| (2..=2 * n).contains(&v));
+    Ok(if tokens.len() == n && tokens.iter().all(is_value) {
+        // With leading zeros, as in `02 03`, it can be both.
+        (length != n * n).then_some(TABLE_RECOVERY)
+    } else if length == n * n || tokens.len() == 1 && length > n {
+        Some(ROTATED_BLOCKS)
+    } else if tokens.len() == n || 2 * length <= n + n * n {
+        Some(TABLE_RECOVERY)
+    } else {
+        Some(ROTATED_BLOCKS)
+    })
+}
