@@ -1,0 +1,145 @@
+//! The binaries among pipes, terminals, endless input and failing output.
+
+mod common;
+
+use std::io::{Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use common::{DEFAULT, PROBLEMS, Run, binary, sample};
+use wait_timeout::ChildExt;
+
+fn piped(name: &str) -> Command {
+    let mut command = Command::new(binary(name));
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    command
+}
+
+/// Waits for a program that has to end by itself.
+fn finish(mut child: Child) -> Run {
+    if child
+        .wait_timeout(Duration::from_secs(60))
+        .unwrap()
+        .is_none()
+    {
+        child.kill().unwrap();
+    }
+    child.wait_with_output().unwrap().into()
+}
+
+/// Feeds `start`, then `unit` without end. Also gives the MiB that the program took.
+fn endless(start: &str, unit: &str) -> (Run, usize) {
+    let mut child = piped("table-recovery").spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    stdin.write_all(start.as_bytes()).unwrap();
+    let mib = unit.repeat((1 << 20) / unit.len());
+    let taken = (0..300)
+        .take_while(|_| stdin.write_all(mib.as_bytes()).is_ok())
+        .count();
+    (finish(child), taken)
+}
+
+#[test]
+fn endless_tokens_lines_and_titles_are_refused_at_once() {
+    let inputs = [
+        (
+            "",
+            "9",
+            "line 1: cannot read the input: the line is over 1 MiB",
+        ),
+        (
+            "2\n",
+            "2 ",
+            "line 2: cannot read the input: the line is over 1 MiB",
+        ),
+        (
+            "",
+            "y\n",
+            r#"line 11: expected data after at most 10 title lines, found "y""#,
+        ),
+    ];
+    for (start, unit, message) in inputs {
+        let (run, mib) = endless(start, unit);
+        assert_eq!(run.refusal(), message);
+        assert!(mib <= 2);
+    }
+}
+
+#[test]
+fn input_past_256_mib_is_refused() {
+    let (run, mib) = endless("2\n", "\n");
+    assert!(run.refusal().ends_with("it is over 256 MiB"), "{run:?}");
+    assert!((255..=257).contains(&mib));
+}
+
+#[test]
+fn the_answer_comes_before_the_input_is_closed() {
+    for problem in PROBLEMS {
+        let (input, answer) = sample(problem);
+        let mut child = piped(DEFAULT).spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        stdin.write_all(input.as_bytes()).unwrap();
+        let mut output = vec![0; answer.len()];
+        child
+            .stdout
+            .as_mut()
+            .unwrap()
+            .read_exact(&mut output)
+            .unwrap();
+        assert_eq!(output, answer.as_bytes());
+        drop(stdin);
+        assert_eq!(finish(child).answer(), "");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    for name in ["table-recovery", DEFAULT] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut child = piped(name).stdout(writer).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(b"1\n2\n").unwrap();
+        let run = finish(child);
+        assert_eq!((run.code, &*run.stderr), (Some(0), ""));
+    }
+}
+
+#[test]
+fn help_is_the_only_argument() {
+    let with = |argument| finish(piped(DEFAULT).arg(argument).spawn().unwrap());
+    assert!(with("--help").answer().contains("cargo run < FILE"));
+    assert!(
+        with("1.in")
+            .refusal()
+            .starts_with("unexpected argument \"1.in\"")
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_failed_write_is_an_error() {
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let mut child = piped("table-recovery").stdout(full).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(b"1\n2\n").unwrap();
+    let run = finish(child);
+    assert_eq!(run.code, Some(1));
+    assert!(run.stderr.starts_with("error: cannot write the answer: "));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_terminal_needs_no_ctrl_d() {
+    for problem in PROBLEMS {
+        let (input, answer) = sample(problem);
+        let terminal = nix::pty::openpty(None, None).unwrap();
+        let child = piped(DEFAULT).stdin(terminal.slave).spawn().unwrap();
+        let mut keyboard = std::fs::File::from(terminal.master);
+        keyboard.write_all(input.as_bytes()).unwrap();
+        let run = finish(child);
+        assert_eq!(run.answer(), answer);
+        assert!(run.stderr.starts_with("Waiting for input"));
+    }
+}

@@ -1,0 +1,64 @@
+//! Each binary against a naive reference that shares no code with it.
+//!
+//! For a long run: `PROPTEST_CASES=50000 cargo test --release --test stress`.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod rotated_blocks;
+mod sudoku_ops;
+mod table_recovery;
+
+use std::fmt::{self, Debug};
+
+use proptest::prelude::*;
+
+/// An input and the reference's answer, or `None` if it must be refused.
+struct Case {
+    input: String,
+    answer: Option<String>,
+}
+
+/// A shrunk failure prints as it would stand in a sample file.
+impl Debug for Case {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "\n{}", self.input)
+    }
+}
+
+fn check(binary: &str, case: Case) -> Result<(), TestCaseError> {
+    let run = common::run(binary, &case.input);
+    let code = if case.answer.is_some() { 0 } else { 2 };
+    prop_assert_eq!(
+        (run.code, run.stdout),
+        (Some(code), case.answer.unwrap_or_default())
+    );
+    Ok(())
+}
+
+fn shuffled(values: impl Iterator<Item = usize>) -> impl Strategy<Value = Vec<usize>> {
+    Just(values.collect::<Vec<_>>()).prop_shuffle()
+}
+
+proptest! {
+    #![proptest_config(common::seeded())]
+
+    #[test]
+    fn sudoku_ops_matches_a_literal_simulation(case in sudoku_ops::case()) {
+        check("sudoku-ops", case)?;
+    }
+
+    #[test]
+    fn rotated_blocks_matches_enumeration(case in rotated_blocks::case()) {
+        check("rotated-blocks", case)?;
+    }
+
+    #[test]
+    fn table_recovery_matches_brute_force(case in table_recovery::small_case()) {
+        check("table-recovery", case)?;
+    }
+
+    #[test]
+    fn table_recovery_finds_a_planted_table(case in table_recovery::planted_case()) {
+        check("table-recovery", case)?;
+    }
+}
