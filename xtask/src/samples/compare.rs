@@ -9,6 +9,7 @@ const CONTEXT: usize = 30;
 #[derive(Clone, Copy)]
 pub enum Comparison {
     /// Byte for byte.
+    #[allow(dead_code, reason = "only `cargo test` is this strict")]
     Exact,
     /// As Luogu does: spaces and CR at line ends, and final newlines, do not count.
     Luogu,

@@ -1,0 +1,108 @@
+//! Seeded inputs whose answers are known from the way they are made.
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+pub struct Workload {
+    pub input: String,
+    /// The whole answer is this, `repeats` times over.
+    pub answer: String,
+    pub repeats: usize,
+}
+
+const SEED: u64 = 1;
+
+/// The operations in one period of a sudoku-ops script.
+pub const PERIOD: usize = 100;
+
+impl Workload {
+    pub fn new(input: impl Into<String>, answer: impl Into<String>) -> Self {
+        Self {
+            input: input.into(),
+            answer: answer.into(),
+            repeats: 1,
+        }
+    }
+}
+
+pub fn table(n: usize) -> Workload {
+    let mut rng = Rng::with_seed(SEED);
+    let mut shuffled = |mut values: Vec<usize>| {
+        rng.shuffle(&mut values);
+        values
+    };
+    let (rows, columns) = (shuffled((1..=n).collect()), shuffled((1..=n).collect()));
+    let labels = shuffled((2..=2 * n).collect());
+    let text = |value: &dyn Fn(usize) -> usize| -> String {
+        let row = |row| columns.iter().map(|column| value(row + column)).join(" ") + "\n";
+        rows.iter().map(row).collect()
+    };
+    let mirror = |sum| 2 * n + 2 - sum;
+    let first_row = columns.iter().map(|column| rows[0] + column);
+    let is_smallest = first_row.clone().le(first_row.map(mirror));
+    Workload::new(
+        format!("{n}\n{}", text(&|sum| labels[sum - 2])),
+        text(&|sum| if is_smallest { sum } else { mirror(sum) }),
+    )
+}
+
+/// The deepest search among the test cases.
+pub fn rotated_blocks() -> Workload {
+    Workload::new(
+        include_str!("../../../tests/cases/rotated-blocks/deep-search-no-answer.in"),
+        include_str!("../../../tests/cases/rotated-blocks/deep-search-no-answer.out"),
+    )
+}
+
+/// All five operations on a solved board, in rounds of ten that each restore it.
+pub fn sudoku_mixed(steps: usize) -> Workload {
+    let (mut script, mut answer) = (String::new(), String::new());
+    for step in (0..steps).step_by(10) {
+        let (x, y) = (step % PERIOD / 10 % 9, step % PERIOD * 7 % 9);
+        let (at, digit) = (format!("{} {}", x + 1, y + 1), digit(x, y));
+        let round = [
+            (format!("Delete {at}"), "OK!\n".into()),
+            (format!("Query {at}"), format!("1\n{digit}\n")),
+            (format!("Merge {} 0", step + 1), "80 1\n".into()),
+            (format!("Query {at}"), "Error!\n".into()),
+            (format!("Delete {at}"), "OK!\n".into()),
+            (format!("Delete {at}"), "Error!\n".into()),
+            (
+                format!("Insert {at} {}", digit % 9 + 1),
+                "Error:row!\n".into(),
+            ),
+            (format!("Insert {at} {digit}"), "OK!\n".into()),
+            (format!("Merge {step} {}", step / 2), "81 0\n".into()),
+            ("Print".into(), board()),
+        ];
+        for (operation, output) in round {
+            script += &(operation + "\n");
+            if step < PERIOD {
+                answer += &output;
+            }
+        }
+    }
+    Workload {
+        input: format!("{}{steps}\n{script}", board()),
+        answer,
+        repeats: steps / PERIOD,
+    }
+}
+
+pub fn sudoku_prints(steps: usize) -> Workload {
+    Workload {
+        input: format!("{}{steps}\n{}", board(), "Print\n".repeat(steps)),
+        answer: board().repeat(PERIOD),
+        repeats: steps / PERIOD,
+    }
+}
+
+fn digit(x: usize, y: usize) -> usize {
+    (x % 3 * 3 + x / 3 + y) % 9 + 1
+}
+
+fn board() -> String {
+    let border = "+-".repeat(9) + "+\n";
+    let row = |x| format!("|{}|\n{border}", (0..9).map(|y| digit(x, y)).join("|"));
+    format!("{border}{}", (0..9).map(row).join(""))
+}

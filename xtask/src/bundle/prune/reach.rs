@@ -1,0 +1,132 @@
+//! Follows names from the solution to every item that it may need.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::graph::Graph;
+use super::scope::Route;
+use crate::bundle::tree::{Id, Ids, Kind, Path};
+
+/// All that `roots` need, without the `barred` functions unless something imports them.
+pub fn reach(graph: &Graph, roots: &Ids, barred: &Ids) -> Ids {
+    let mut search = Search {
+        graph,
+        barred,
+        kept: Ids::new(),
+        members: BTreeSet::new(),
+        read: HashSet::new(),
+    };
+    let mut due: Vec<Id> = roots.iter().copied().collect();
+    while !due.is_empty() {
+        for id in due {
+            search.keep_whole(id);
+        }
+        due = graph.tree.ids().filter(|&id| search.is_due(id)).collect();
+    }
+    search.kept
+}
+
+struct Search<'a> {
+    graph: &'a Graph<'a>,
+    barred: &'a Ids,
+    kept: Ids,
+    /// The member names in use.
+    members: BTreeSet<&'a str>,
+    /// Each item whose mentions were followed, with the module that they were looked up in.
+    read: HashSet<(Id, Id)>,
+}
+
+impl Search<'_> {
+    fn is_due(&self, id: Id) -> bool {
+        let node = &self.graph.tree[id];
+        let is_unused = matches!(node.kind, Kind::Member) && !self.members.contains(&*node.name);
+        let is_met = |condition: &Vec<Id>| condition.iter().all(|id| self.kept.contains(id));
+        !(is_unused || self.kept.contains(&id) || self.barred.contains(&id))
+            && self.graph.conditions[&id].iter().any(is_met)
+    }
+
+    /// Like [`Self::keep`], but an import is kept with all its meanings, not just the one in use.
+    fn keep_whole(&mut self, id: Id) {
+        let node = &self.graph.tree[id];
+        self.keep(id);
+        if let Kind::Import(path) = &node.kind {
+            self.import(node.parent, path);
+        }
+    }
+
+    fn keep(&mut self, id: Id) {
+        let tree = self.graph.tree;
+        if self.kept.insert(id) {
+            self.keep(tree[id].parent);
+            self.read(id, tree.module_of(id));
+            // An impl cannot override a method that its trait has lost.
+            if let Kind::Impl {
+                is_inherent: false, ..
+            } = tree[id].kind
+            {
+                self.members
+                    .extend(tree[id].children.iter().map(|&m| tree[m].name.as_str()));
+            }
+        }
+    }
+
+    fn take(&mut self, route: &Route) {
+        for &id in route.via.iter().chain(&route.target) {
+            self.keep(id);
+        }
+    }
+
+    fn import(&mut self, module: Id, path: &Path) {
+        for route in self.graph.scopes.resolve(module, path) {
+            self.take(&route);
+        }
+    }
+
+    fn read(&mut self, id: Id, module: Id) {
+        if !self.read.insert((id, module)) {
+            return;
+        }
+        let Graph {
+            tree,
+            mentions,
+            scopes,
+            traits,
+            macros,
+            ..
+        } = self.graph;
+        let mentions = &mentions[&id];
+        let is_macro = |id: Id| matches!(tree[id].kind, Kind::Macro { .. });
+        for import in &mentions.imports {
+            self.import(module, &import.path);
+        }
+        for route in mentions
+            .paths
+            .iter()
+            .flat_map(|path| scopes.resolve(module, path))
+        {
+            // A path that ends at a module or a macro is a variable of the same name.
+            let is_wrong = |id| is_macro(id) || tree.is_module(id) || self.barred.contains(&id);
+            if !route.target.is_some_and(is_wrong) {
+                self.take(&route);
+            }
+        }
+        for path in &mentions.macros {
+            let by_text = macros.get(path.join("::").as_str()).into_iter().flatten();
+            let routes = by_text
+                .map(|&id| Route::to(id))
+                .chain(scopes.resolve(module, path));
+            for route in routes.filter(|route| route.target.is_none_or(is_macro)) {
+                self.take(&route);
+                // The names in a macro mean what they mean where it is called.
+                if let Some(called) = route.target {
+                    self.read(called, module);
+                }
+            }
+        }
+        for member in &mentions.members {
+            self.members.insert(member);
+            for route in traits.get(&(module, member.clone())).into_iter().flatten() {
+                self.take(route);
+            }
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Looking at a token among its neighbours. Macros hold tokens, not syntax, so the stages that
+//! must see into them work at this level.
+
+use proc_macro2::{Spacing, TokenStream, TokenTree};
+
+/// Calls `visit` with the tokens of `stream`, and then of each group inside it.
+pub fn each_level(stream: TokenStream, visit: &mut impl FnMut(&[TokenTree])) {
+    let tokens: Vec<TokenTree> = stream.into_iter().collect();
+    visit(&tokens);
+    for token in tokens {
+        if let TokenTree::Group(group) = token {
+            each_level(group.stream(), visit);
+        }
+    }
+}
+
+/// Whether `token` is this word or this one punctuation mark.
+pub fn is(token: Option<&TokenTree>, text: &str) -> bool {
+    match token {
+        Some(TokenTree::Ident(word)) => word == text,
+        Some(TokenTree::Punct(mark)) => text.chars().eq([mark.as_char()]),
+        _ => false,
+    }
+}
+
+/// Whether `tokens` start with `::`.
+pub fn starts_with_colons(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [TokenTree::Punct(a), TokenTree::Punct(b), ..]
+        if (a.as_char(), a.spacing(), b.as_char()) == (':', Spacing::Joint, ':'))
+}
+
+pub fn ends_with_colons(tokens: &[TokenTree]) -> bool {
+    starts_with_colons(&tokens[tokens.len().saturating_sub(2)..])
+}
+
+/// Whether `tokens` start with the `!(...)` of a macro call.
+pub fn starts_with_call(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [bang, TokenTree::Group(_), ..] if is(Some(bang), "!"))
+}

@@ -1,0 +1,64 @@
+//! Names that work for a binary and for a folder, on every platform.
+
+use std::fmt::{self, Display};
+
+use anyhow::{Result, bail};
+use itertools::Itertools;
+
+const MAX_LENGTH: usize = 64;
+
+/// Cargo's own folders, this workspace's other binaries, and Windows devices.
+const RESERVED: &str = "build deps examples incremental grid-solvers xtask con prn aux nul";
+
+pub struct Name(String);
+
+impl Name {
+    pub fn parse(text: &str) -> Result<Self> {
+        match fault(text) {
+            None => Ok(Self(text.into())),
+            Some(fault) => bail!(
+                "{text:?} {fault}: try `cargo xtask new {}`",
+                suggestion(text)
+            ),
+        }
+    }
+}
+
+impl Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+fn fault(text: &str) -> Option<&'static str> {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    let plain = text.to_ascii_lowercase().replace('_', "-");
+    let is_port = matches!(plain.as_bytes(), [b'c', b'o', b'm', n] | [b'l', b'p', b't', n] if n.is_ascii_digit());
+    if text.contains(['/', '\\']) {
+        Some("is a path, not a name")
+    } else if !text.chars().all(is_allowed) || !text.starts_with(char::is_alphanumeric) {
+        Some("must be ASCII letters, digits, - and _, and start with a letter or a digit")
+    } else if text.len() > MAX_LENGTH {
+        Some("is too long")
+    } else if is_port || RESERVED.split(' ').contains(&&*plain) {
+        Some("is reserved")
+    } else {
+        None
+    }
+}
+
+fn suggestion(text: &str) -> String {
+    let file = text.split(['/', '\\']).rfind(|part| !part.is_empty());
+    let stem = file.unwrap_or("").trim_end_matches(".rs");
+    let words = stem.split(|c: char| !c.is_ascii_alphanumeric());
+    let mut name = words
+        .filter(|word| !word.is_empty())
+        .join("-")
+        .to_lowercase();
+    name.truncate(MAX_LENGTH);
+    match fault(&name) {
+        None => name,
+        Some(_) if name.is_empty() => "problem".into(),
+        Some(_) => name + "-problem",
+    }
+}
