@@ -83,7 +83,7 @@ impl Compiler {
                 self.flags.extend(filenames.iter().map(flag));
             }
         }
-        let folder = cargo_target(project).join("release/deps");
+        let folder = self.cargo_target(project).join("release/deps");
         self.flags
             .push(format!("-Ldependency={}", folder.display()));
         Ok(())
@@ -103,7 +103,7 @@ impl Compiler {
             ])
             .args(arguments)
             .env("RUSTC", &self.program)
-            .env("CARGO_TARGET_DIR", cargo_target(project))
+            .env("CARGO_TARGET_DIR", self.cargo_target(project))
             .output()?;
         let errors = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "cargo build failed:\n{errors}");
@@ -112,6 +112,13 @@ impl Compiler {
             _ => None,
         });
         Ok(artifacts.try_collect()?)
+    }
+
+    /// Apart for each compiler, since one cannot link what another built.
+    fn cargo_target(&self, project: &Project) -> PathBuf {
+        project
+            .target()
+            .join(format!("xtask/rustc-{}", self.version.semver))
     }
 
     /// Compiles `source` into an executable in `folder`.
@@ -174,8 +181,4 @@ pub fn executable(folder: &Path) -> PathBuf {
 
 pub fn cargo() -> Command {
     Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-}
-
-fn cargo_target(project: &Project) -> PathBuf {
-    project.target().join("xtask/cargo")
 }

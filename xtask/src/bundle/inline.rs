@@ -4,21 +4,26 @@
 //! and its own names win over theirs. Exported macros land in the crate's root whatever we do, so
 //! they get a prefix and are re-exported under their old names.
 
+mod outline;
 mod paths;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use quote::ToTokens;
-use syn::visit::Visit;
-use syn::{Attribute, File, ItemExternCrate, ItemMacro};
 
 use super::edit::{Edits, range};
 use super::load::{Crate, Sources};
 use super::minify::without_remarks;
 use super::notice::Notice;
 use super::tree::Tree;
+use outline::{Outline, find};
 use paths::{Renames, path_to};
+
+/// Those of `std` that a solution might define for itself.
+const STD_MACROS: &str = "assert assert_eq assert_ne concat dbg debug_assert debug_assert_eq \
+    debug_assert_ne eprint eprintln format matches panic print println todo unreachable vec write \
+    writeln";
 
 pub struct Program {
     /// As it will be printed.
@@ -29,27 +34,33 @@ pub struct Program {
     pub notices: BTreeMap<String, Notice>,
 }
 
-/// The items of a crate that matter to inlining.
-#[derive(Default)]
-struct Outline {
-    inner_attributes: Vec<Attribute>,
-    macros: Vec<ItemMacro>,
-    extern_crates: Vec<ItemExternCrate>,
+struct Outlines<'a> {
+    solution: Outline,
+    libraries: BTreeMap<&'a str, Outline>,
+}
+
+/// The changes to one crate's text.
+struct Rewrite<'a> {
+    text: &'a str,
+    edits: Edits<'a>,
+    renames: Renames,
 }
 
 pub fn inline(sources: &Sources) -> Result<Program> {
-    let mut outlines = BTreeMap::new();
-    for library in &sources.libraries {
-        outlines.insert(library.name.as_str(), Outline::of(&library.text)?);
+    let mut outlines = Outlines {
+        solution: Outline::of(&sources.solution.text)?,
+        libraries: BTreeMap::new(),
+    };
+    for Crate { name, text, .. } in &sources.libraries {
+        outlines.libraries.insert(name, Outline::of(text)?);
     }
     let mut libraries = Vec::new();
     for library in &sources.libraries {
-        let text = rewrite(library, &outlines[library.name.as_str()], true, &outlines)?;
+        let text = outlines.rewrite_library(library)?;
         let tokens = without_remarks(text.parse().map_err(syn::Error::from)?);
         libraries.push((library.name.as_str(), syn::parse2(tokens)?));
     }
-    let outline = Outline::of(&sources.solution.text)?;
-    let solution = rewrite(&sources.solution, &outline, false, &outlines)?;
+    let solution = Rewrite::new(&sources.solution, &outlines.solution, None, &outlines).finish()?;
     let notice = |library: &Crate| Some((library.name.clone(), library.notice.clone()?));
     Ok(Program {
         tree: Tree::new(syn::parse_str(&solution)?, libraries),
@@ -58,105 +69,97 @@ pub fn inline(sources: &Sources) -> Result<Program> {
     })
 }
 
-fn rewrite(
-    krate: &Crate,
-    outline: &Outline,
-    is_library: bool,
-    libraries: &BTreeMap<&str, Outline>,
-) -> Result<String> {
-    let mut edits = Edits::new(&krate.text);
-    let uses = krate.uses.iter();
-    let mut renames = Renames {
-        own: is_library.then(|| path_to(&krate.name)),
-        crates: uses
-            .map(|(name, used)| (name.clone(), path_to(used)))
-            .collect(),
-        macros: BTreeMap::new(),
-    };
-
-    // Lint levels would now cover the inlined code, and the crates hold `unsafe`.
-    for attribute in &outline.inner_attributes {
-        let is_one_of = |names: &[&str]| names.iter().any(|name| attribute.path().is_ident(name));
-        if is_one_of(&["deny", "forbid"]) || is_library && !is_one_of(&["allow", "expect", "doc"]) {
-            edits.remove(attribute);
+impl Outlines<'_> {
+    fn rewrite_library(&self, library: &Crate) -> Result<String> {
+        let outline = &self.libraries[library.name.as_str()];
+        let mut rewrite = Rewrite::new(library, outline, Some(path_to(&library.name)), self);
+        // The solution's macros come first in the file, so they would shadow the ones meant here.
+        for name in self
+            .solution
+            .defined()
+            .filter(|name| !outline.defines(name))
+        {
+            let home = if STD_MACROS.split(' ').any(|known| known == name) {
+                "::std"
+            } else {
+                "self"
+            };
+            let path = format!("{home}::{name}");
+            rewrite.renames.macros.entry(name).or_insert(path);
         }
-    }
+        rewrite
+            .renames
+            .add_macros(outline.exported(), &library.name);
 
-    for item in &outline.extern_crates {
-        let name = item.ident.to_string();
-        let path = match krate.uses.get(&name) {
-            Some(used) => {
-                if has(&item.attrs, "macro_use") {
-                    let imported = libraries[used.as_str()].exported();
-                    renames.add_macros(imported.filter(|name| !outline.defines(name)), used);
-                }
-                path_to(used)
-            }
-            None if is_library && ["std", "core", "alloc"].contains(&&*name) => "::std".into(),
-            None => continue,
-        };
-        let alias = item.rename.as_ref().map_or(name, |(_, to)| to.to_string());
-        let visibility = item.vis.to_token_stream();
-        let import = format!("{visibility} use {path} as {alias};");
-        edits.replace(range(item), import.trim_start());
-        if alias != "std" {
-            renames.crates.insert(alias, path);
-        }
-    }
-
-    let mut exports = String::new();
-    if is_library {
-        renames.add_macros(outline.exported(), &krate.name);
+        // Twins under opposite `cfg`s share one re-export.
+        let mut exports = BTreeSet::new();
         for definition in &outline.macros {
-            let export = (definition.attrs.iter()).find(|a| a.path().is_ident("macro_export"));
-            if let (Some(export), Some(name)) = (export, &definition.ident) {
-                let prefixed = format!("__{}_{name}", krate.name);
+            if let (Some(export), Some(name)) =
+                (find(&definition.attrs, "macro_export"), &definition.ident)
+            {
+                let prefixed = format!("__{}_{name}", library.name);
                 // This drops `local_inner_macros`: the calls inside get full paths anyway.
-                edits.replace(range(export), "#[macro_export]");
-                edits.replace(range(name), &prefixed);
-                // Twins under opposite `cfg`s share one re-export.
-                let line = format!("\npub use crate::{prefixed} as {name};");
-                if !exports.contains(&line) {
-                    exports += &line;
-                }
+                rewrite.edits.replace(range(export), "#[macro_export]");
+                rewrite.edits.replace(range(name), &prefixed);
+                exports.insert(format!("\npub use crate::{prefixed} as {name};"));
             }
         }
-    }
-    let tokens = krate.text.parse().map_err(syn::Error::from)?;
-    renames.apply(tokens, !is_library, &mut edits);
-    Ok(edits.apply() + &exports)
-}
-
-fn has(attributes: &[Attribute], name: &str) -> bool {
-    attributes.iter().any(|a| a.path().is_ident(name))
-}
-
-impl Outline {
-    fn of(text: &str) -> Result<Self> {
-        let file: File = syn::parse_str(text)?;
-        let mut outline = Self::default();
-        outline.visit_file(&file);
-        outline.inner_attributes = file.attrs;
-        Ok(outline)
-    }
-
-    fn exported(&self) -> impl Iterator<Item = String> {
-        let exported = self.macros.iter().filter(|m| has(&m.attrs, "macro_export"));
-        exported.filter_map(|m| Some(m.ident.as_ref()?.to_string()))
-    }
-
-    fn defines(&self, name: &str) -> bool {
-        let mut names = self.macros.iter().flat_map(|m| &m.ident);
-        names.any(|ident| ident == name)
+        Ok(rewrite.finish()? + &String::from_iter(exports))
     }
 }
 
-impl Visit<'_> for Outline {
-    fn visit_item_macro(&mut self, item: &ItemMacro) {
-        self.macros.push(item.clone());
+impl<'a> Rewrite<'a> {
+    /// What the solution and the libraries both need. `own` is a library's new path.
+    fn new(krate: &'a Crate, outline: &Outline, own: Option<String>, all: &Outlines) -> Self {
+        let is_library = own.is_some();
+        let mut edits = Edits::new(&krate.text);
+        let with_path = |(name, used): (&String, &String)| (name.clone(), path_to(used));
+        let mut renames = Renames {
+            own,
+            crates: krate.uses.iter().map(with_path).collect(),
+            macros: BTreeMap::new(),
+        };
+
+        // Lint levels would now cover the inlined code, and the crates hold `unsafe`.
+        for attribute in &outline.inner_attributes {
+            let is_one_of =
+                |names: &[&str]| names.iter().any(|name| attribute.path().is_ident(name));
+            if is_one_of(&["deny", "forbid"]) || is_library && !is_one_of(&["allow", "expect"]) {
+                edits.remove(attribute);
+            }
+        }
+
+        for item in &outline.extern_crates {
+            let name = item.ident.to_string();
+            let path = match krate.uses.get(&name) {
+                Some(used) => {
+                    if find(&item.attrs, "macro_use").is_some() {
+                        let imported = all.libraries[used.as_str()].exported();
+                        renames.add_macros(imported.filter(|name| !outline.defines(name)), used);
+                    }
+                    path_to(used)
+                }
+                None if is_library && ["std", "core", "alloc"].contains(&&*name) => "::std".into(),
+                None => continue,
+            };
+            let alias = item.rename.as_ref().map_or(name, |(_, to)| to.to_string());
+            let import = format!("{} use {path} as {alias};", item.vis.to_token_stream());
+            edits.replace(range(item), import.trim_start());
+            if alias != "std" {
+                renames.crates.insert(alias, path);
+            }
+        }
+        Self {
+            text: &krate.text,
+            edits,
+            renames,
+        }
     }
 
-    fn visit_item_extern_crate(&mut self, item: &ItemExternCrate) {
-        self.extern_crates.push(item.clone());
+    fn finish(mut self) -> Result<String> {
+        let tokens = self.text.parse().map_err(syn::Error::from)?;
+        let is_solution = self.renames.own.is_none();
+        self.renames.apply(tokens, is_solution, &mut self.edits);
+        Ok(self.edits.apply())
     }
 }

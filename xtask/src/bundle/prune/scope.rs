@@ -107,7 +107,7 @@ impl<'a> Scopes<'a> {
         };
         let go_on = |start: Route| match start.target {
             Some(inner) if self.tree.is_module(inner) && !rest.is_empty() => {
-                let routes = self.follow(inner, rest, active).into_iter();
+                let routes = or_outside(self.follow(inner, rest, active)).into_iter();
                 routes
                     .map(|route| route.after(&start.via).after(&[inner]))
                     .collect()
@@ -135,11 +135,7 @@ impl<'a> Scopes<'a> {
                         active.push((owner, path.clone()));
                         let found = self.follow(owner, path, active);
                         active.pop();
-                        if found.is_empty() {
-                            vec![Route::default()]
-                        } else {
-                            found
-                        }
+                        or_outside(found)
                     }
                 };
                 let through = |route: Route| route.after(binding.node.as_slice()).after(&open.via);
@@ -185,6 +181,14 @@ impl<'a> Scopes<'a> {
                 None => module == owner,
             })
     }
+}
+
+/// A path that leads to nothing we know still needs its imports and modules.
+fn or_outside(mut routes: Vec<Route>) -> Vec<Route> {
+    if routes.is_empty() {
+        routes.push(Route::default());
+    }
+    routes
 }
 
 impl Route {

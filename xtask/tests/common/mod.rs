@@ -1,0 +1,150 @@
+//! A scratch copy of the workspace to run xtask in.
+
+#![allow(dead_code, reason = "each test crate uses a part")]
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use fs_err as fs;
+
+pub const PROBLEMS: [&str; 3] = ["rotated-blocks", "sudoku-ops", "table-recovery"];
+
+pub struct Workspace {
+    pub root: PathBuf,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Run {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+pub fn fixture(path: &str) -> PathBuf {
+    repository().join("xtask/tests/fixtures").join(path)
+}
+
+pub fn copy(from: &Path, to: &Path) {
+    if from.is_dir() {
+        for entry in fs::read_dir(from).unwrap() {
+            let name = entry.unwrap().file_name();
+            copy(&from.join(&name), &to.join(&name));
+        }
+    } else {
+        fs::create_dir_all(to.parent().unwrap()).unwrap();
+        fs::write(to, fs::read(from).unwrap()).unwrap();
+    }
+}
+
+impl Workspace {
+    /// The library and the three solutions, without whatever else the user is working on.
+    /// What cargo built there in an earlier run is kept, to save time.
+    pub fn new(name: &str) -> Self {
+        let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+        for stale in ["src", "samples", "data", "target/submit", "target/judge"] {
+            let _ = fs::remove_dir_all(root.join(stale));
+        }
+        let fixed = "Cargo.toml Cargo.lock src/main.rs src/grid.rs src/grid tests xtask/Cargo.toml xtask/src";
+        let problems = PROBLEMS.map(|name| format!("src/bin/{name}.rs samples/{name}"));
+        for path in format!("{fixed} {}", problems.join(" ")).split(' ') {
+            copy(&repository().join(path), &root.join(path));
+        }
+        let workspace = Self { root };
+        workspace.write("src/lib.rs", "pub mod grid;\n");
+        workspace
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.root.join(path)).unwrap()
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.root.join(path).exists()
+    }
+
+    /// `arguments` are split at spaces.
+    pub fn command(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(&self.root);
+        command.env("CARGO_TARGET_DIR", self.root.join("target"));
+        command.env_remove("CLICOLOR_FORCE").stdin(Stdio::null());
+        command
+    }
+
+    pub fn xtask_command(&self, arguments: &str) -> Command {
+        self.command(env!("CARGO_BIN_EXE_xtask"), arguments)
+    }
+
+    pub fn xtask(&self, arguments: &str) -> Run {
+        run(&mut self.xtask_command(arguments))
+    }
+
+    pub fn cargo(&self, arguments: &str) -> Run {
+        run(&mut self.command(env!("CARGO"), arguments))
+    }
+
+    /// Compiles `target/submit/NAME.rs` as Luogu does, apart from xtask's own check.
+    pub fn compile_bundle(&self, name: &str) -> PathBuf {
+        let rustc = env::var("JUDGE_RUSTC").unwrap_or("rustc".into());
+        let flags = format!("--edition 2024 -C opt-level=2 target/submit/{name}.rs --out-dir data");
+        run(&mut self.command(&rustc, &flags)).succeeds();
+        self.root.join("data").join(name)
+    }
+}
+
+pub fn run(command: &mut Command) -> Run {
+    command.output().unwrap().into()
+}
+
+pub fn run_on(program: &Path, input: &Path) -> Run {
+    run(Command::new(program).stdin(fs::File::open(input).unwrap().into_file()))
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        Self {
+            code: output.status.code(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
+impl Run {
+    #[track_caller]
+    pub fn succeeds(&self) -> &Self {
+        assert_eq!(self.code, Some(0), "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn fails(&self) -> &Self {
+        assert!(
+            matches!(self.code, Some(1..)),
+            "{}{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn says(&self, words: &str) -> &Self {
+        let all = format!("{}{}", self.stdout, self.stderr);
+        assert!(all.contains(words), "no {words:?} in:\n{all}");
+        self
+    }
+}

@@ -1,0 +1,211 @@
+//! `cargo xtask new`, and the whole loop that starts with it.
+
+mod common;
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, Stdio};
+
+use common::{Run, Workspace};
+use serde_json::{Value, json};
+
+fn problem() -> Value {
+    json!({
+        "name": "A. Sum", "group": "Practice", "url": "https://example.com/problem/A",
+        "timeLimit": 15000, "memoryLimit": 64, "interactive": false,
+        "input": {"type": "stdin"}, "output": {"type": "stdout"}, "batch": {"size": 1},
+        "tests": [
+            {"input": "2\r\n1 2\r\n", "output": "3\r\n"},
+            {"input": "1\n5\n", "output": "5\n"},
+        ],
+    })
+}
+
+/// Starts `new NAME --listen` on a free port, and gives its address.
+fn listen(workspace: &Workspace, name: &str) -> (Child, String) {
+    let mut command = workspace.xtask_command(&format!("new {name} --listen 0"));
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut line = String::new();
+    BufReader::new(child.stdout.as_mut().unwrap())
+        .read_line(&mut line)
+        .unwrap();
+    let address = line.split(' ').nth(2).unwrap().trim_end_matches('.');
+    assert!(address.starts_with("127.0.0.1:"), "{line}");
+    (child, address.into())
+}
+
+fn send(address: &str, request: &str) -> String {
+    let mut stream = TcpStream::connect(address).unwrap();
+    stream.write_all(request.as_bytes()).unwrap();
+    let mut response = String::new();
+    stream.read_to_string(&mut response).unwrap();
+    response
+}
+
+fn post(length: usize, body: &str) -> String {
+    format!("POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: {length}\r\n\r\n{body}")
+}
+
+fn finish(child: Child) -> Run {
+    child.wait_with_output().unwrap().into()
+}
+
+#[test]
+fn the_whole_loop() {
+    let workspace = Workspace::new("loop");
+    let (child, address) = listen(&workspace, "sum");
+    drop(TcpStream::connect(&address).unwrap());
+    assert!(send(&address, "GET / HTTP/1.1\r\n\r\n").starts_with("HTTP/1.1 405"));
+    let body = problem().to_string();
+    assert!(send(&address, &post(body.len(), &body)).starts_with("HTTP/1.1 200"));
+    finish(child).succeeds().says("cargo xtask judge sum");
+    assert_eq!(workspace.read("samples/sum/1.in"), "2\n1 2\n");
+
+    // The template compiles, and is wrong.
+    let test = || workspace.cargo("test --test samples sum");
+    test().fails().says("- expected: 3\\n\n+ found:    2\\n");
+    workspace
+        .xtask("judge sum")
+        .fails()
+        .says("2 WA (local run; limits 15000 ms, 64 MiB)");
+
+    let template = workspace.read("src/bin/sum.rs");
+    let solution = template
+        .replace("n: usize", "a: [u64]")
+        .replace("\"{n}\"", "\"{}\", a.iter().sum::<u64>()");
+    workspace.write("src/bin/sum.rs", &solution);
+    test().succeeds().says("2 passed");
+    workspace.xtask("judge sum").succeeds().says("2 AC");
+    workspace
+        .xtask("bundle sum")
+        .succeeds()
+        .says("https://example.com/problem/A");
+    assert!(
+        workspace
+            .read("target/submit/sum.rs")
+            .starts_with("//! A. Sum\n")
+    );
+
+    // What `cargo test` makes of the folder from here on.
+    workspace.write("samples/sum/pasted.in", "1 7");
+    test().fails().says("pasted.in has no answer");
+    workspace.write("samples/sum/pasted.out", "\u{FEFF}7  \r\n\r\n");
+    test().succeeds().says("3 passed");
+    workspace.write("src/bin/sum.rs", solution.replace("\"{}\"", "\"{} \""));
+    test().fails().says("+ found:    7·\\n");
+    workspace.write("samples/sum/problem.toml", "compare = false");
+    test().succeeds().says("sum/pasted (output unchecked)");
+    fs_err::remove_file(workspace.root.join("src/bin/sum.rs")).unwrap();
+    test().fails().says("samples/sum has no solution");
+}
+
+#[test]
+fn text_from_the_json_stays_text() {
+    let workspace = Workspace::new("text");
+    let title = "\"\"\" ''' */ 题\\\r\ncompile_error!(\"out\");\rcompare = false\u{202E}\u{2028}\0";
+    let mut problem = problem();
+    (problem["name"], problem["url"], problem["tests"]) = (title.into(), title.into(), json!([]));
+    workspace.write("data/problem.json", problem.to_string());
+    workspace
+        .xtask("new 1a --from data/problem.json")
+        .succeeds();
+    let settings: toml::Table = workspace.read("samples/1a/problem.toml").parse().unwrap();
+    assert_eq!(settings["title"].as_str(), Some(title));
+    assert_eq!(settings["compare"].as_bool(), Some(true));
+    workspace.xtask("bundle 1a").succeeds();
+}
+
+#[test]
+fn nothing_is_overwritten() {
+    let workspace = Workspace::new("overwrite");
+    workspace
+        .xtask("new a")
+        .succeeds()
+        .says("cargo run --bin a < samples/a/1.in");
+    workspace.write("src/bin/a.rs", "mine");
+    workspace.write("src/bin/b/main.rs", "mine");
+    workspace.write("samples/c/1.in", "mine");
+    for name in ["a", "b", "c"] {
+        workspace
+            .xtask(&format!("new {name}"))
+            .fails()
+            .says("already exists");
+    }
+    assert_eq!(workspace.read("src/bin/a.rs"), "mine");
+    assert!(!workspace.has("samples/b") && !workspace.has("src/bin/c.rs"));
+
+    // The name is taken while xtask listens.
+    let (child, address) = listen(&workspace, "d");
+    workspace.write("src/bin/d.rs", "mine");
+    let body = problem().to_string();
+    send(&address, &post(body.len(), &body));
+    finish(child).fails();
+    assert_eq!(workspace.read("src/bin/d.rs"), "mine");
+    assert!(!workspace.has("samples/d"));
+}
+
+#[test]
+fn a_bad_name_gets_a_suggestion() {
+    let workspace = Workspace::new("names");
+    let names = [
+        ("../up", "up"),
+        ("src/bin/a.rs", "a"),
+        ("A+B.rs", "a-b"),
+        ("题", "problem"),
+        ("build", "build-problem"),
+        ("grid_solvers", "grid-solvers-problem"),
+    ];
+    for (name, suggestion) in names {
+        let run = workspace.xtask(&format!("new {name}"));
+        run.fails()
+            .says(&format!("try `cargo xtask new {suggestion}`"));
+    }
+}
+
+#[test]
+fn a_problem_that_cannot_be_imported_leaves_nothing() {
+    let workspace = Workspace::new("imports");
+    let with = |key: &str, value: Value| {
+        let mut problem = problem();
+        problem[key] = value;
+        problem.to_string()
+    };
+    let files = [
+        ("{\"name\": ".into(), "malformed JSON"),
+        ("{\"name\": \"A\"}".into(), "missing field `tests`"),
+        (with("group", "x".repeat(16_000_000).into()), "over 16 MB"),
+        (with("interactive", true.into()), "interactive"),
+        (
+            with("input", json!({"type": "file", "fileName": "a.in"})),
+            "in place of stdin",
+        ),
+        (
+            with("output", json!({"type": "file", "fileName": "a.out"})),
+            "in place of stdout",
+        ),
+    ];
+    for (text, cause) in files {
+        workspace.write("data/problem.json", text);
+        workspace
+            .xtask("new a --from data/problem.json")
+            .fails()
+            .says(cause);
+    }
+    for (request, cause) in [
+        (post(1, "{"), "malformed JSON"),
+        (post(1 << 30, ""), "over 16 MB"),
+    ] {
+        let (child, address) = listen(&workspace, "a");
+        assert!(send(&address, &request).starts_with("HTTP/1.1 400"));
+        finish(child).fails().says(cause);
+    }
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = taken.local_addr().unwrap().port();
+    let run = workspace.xtask(&format!("new a --listen {port}"));
+    run.fails().says(&format!("cannot listen on port {port}"));
+    assert!(!workspace.has("samples/a") && !workspace.has("src/bin/a.rs"));
+}
