@@ -1,4 +1,4 @@
-//! A bare `cargo run < FILE`: tells the problem from the first two lines, then runs its solution.
+//! A bare `cargo run < FILE`: tells the problem from the first lines, then runs its solution.
 
 #[expect(dead_code, reason = "its `main` serves its own binary")]
 #[path = "bin/rotated-blocks.rs"]
@@ -15,7 +15,6 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use grid_solvers::grid::{self, Error, Output, Reader, Result};
-use itertools::Itertools;
 
 const HELP: &str = "\
 Solves the problem on stdin, which it recognises from the first lines.
@@ -95,18 +94,20 @@ fn recognise(reader: &mut Reader) -> Result<Option<Problem>> {
     let Some(row) = reader.peek(1)? else {
         return Ok(None);
     };
+    let is_table_row = |row: &str| {
+        let is_value = |token: &str| token.parse().is_ok_and(|v| (2..=2 * n).contains(&v));
+        row.split_whitespace().count() == n && row.split_whitespace().all(is_value)
+    };
     // At these sizes a row of the table has n characters, and a row of the sudoku has n².
-    let tokens = row.split_whitespace().collect_vec();
-    let length: usize = tokens.iter().map(|token| token.chars().count()).sum();
-    let is_value = |token: &&str| token.parse().is_ok_and(|v| (2..=2 * n).contains(&v));
-    Ok(if tokens.len() == n && tokens.iter().all(is_value) {
-        // With leading zeros, as in `02 03`, it can be both.
-        (length != n * n).then_some(TABLE_RECOVERY)
-    } else if length == n * n || tokens.len() == 1 && length > n {
-        Some(ROTATED_BLOCKS)
-    } else if tokens.len() == n || 2 * length <= n + n * n {
-        Some(TABLE_RECOVERY)
-    } else {
-        Some(ROTATED_BLOCKS)
+    let tokens = row.split_whitespace().count();
+    let length = row.chars().filter(|&char| char != ' ').count();
+    Ok(match (is_table_row(row), length == n * n) {
+        // `02 03` can be both. After a second such row it could only be a guess.
+        (true, true) if reader.peek(2)?.is_some_and(is_table_row) => None,
+        (_, true) => Some(ROTATED_BLOCKS),
+        // A faulty row goes to the problem that it is closer to.
+        _ if tokens == 1 && length > n => Some(ROTATED_BLOCKS),
+        _ if tokens == n || 2 * length <= n + n * n => Some(TABLE_RECOVERY),
+        _ => Some(ROTATED_BLOCKS),
     })
 }

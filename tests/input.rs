@@ -70,6 +70,10 @@ fn hexadecimal_digits_may_be_grouped() {
     ] {
         assert_eq!(run(DEFAULT, input).answer(), "0\n");
     }
+    // The first row could also be a table's.
+    let grouped = run(DEFAULT, "2\n02 03\n13 12\n10 32\n32 10");
+    let plain = run("rotated-blocks", "2\n0203\n1312\n1032\n3210");
+    assert_eq!(grouped.answer(), plain.answer());
 }
 
 #[test]

@@ -53,10 +53,8 @@ impl<R: Read> Read for Utf16<R> {
             };
             let unit = bytes.next().transpose()?.map(|b| (self.unit)([first, b]));
             let char = unit.and_then(|unit| char::from_u32(unit.into()));
-            count += char
-                .unwrap_or('\u{FFFD}')
-                .encode_utf8(&mut out[count..])
-                .len();
+            let char = char.unwrap_or(char::REPLACEMENT_CHARACTER);
+            count += char.encode_utf8(&mut out[count..]).len();
         }
         Ok(count)
     }

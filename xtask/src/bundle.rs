@@ -7,6 +7,7 @@
 mod check;
 mod diagnose;
 mod edit;
+mod imports;
 mod inline;
 mod load;
 mod minify;

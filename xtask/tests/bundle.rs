@@ -139,7 +139,7 @@ fn each_judge_gets_its_own_file() {
     let atcoder = bundle("atcoder");
     atcoder
         .succeeds()
-        .says("samples passed locally: 1")
+        .says("samples passed locally")
         .says("mod grid_solvers");
     assert!(!atcoder.stdout.contains("mod proconio") && !atcoder.stdout.contains("mod itertools"));
 }

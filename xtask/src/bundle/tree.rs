@@ -7,8 +7,11 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{
     AttrStyle, Attribute, File, Ident, ImplItem, ImplItemFn, Item, ItemImpl, ItemTrait, ItemUse,
-    TraitItem, UseTree, Visibility, parse_quote,
+    TraitItem, Visibility, parse_quote,
 };
+
+use super::imports::{Import, Path, imports};
+use super::tokens::is;
 
 /// The module that holds the inlined crates.
 pub const HOME: &str = "__lib";
@@ -17,9 +20,6 @@ pub const HOME: &str = "__lib";
 pub struct Id(usize);
 
 pub type Ids = BTreeSet<Id>;
-
-/// A path's segments, without generic arguments.
-pub type Path = Vec<String>;
 
 pub struct Tree {
     nodes: Vec<Node>,
@@ -128,10 +128,7 @@ impl Tree {
 
     fn add(&mut self, parent: Id, kind: Kind, name: impl ToString, tokens: TokenStream) -> Id {
         let id = Id(self.nodes.len());
-        let is_public = tokens
-            .clone()
-            .into_iter()
-            .any(|t| super::tokens::is(Some(&t), "pub"));
+        let is_public = tokens.clone().into_iter().any(|t| is(Some(&t), "pub"));
         self.nodes.push(Node {
             is_private: !is_public && !matches!(kind, Kind::Macro { .. } | Kind::Expansion),
             kind,
@@ -259,50 +256,4 @@ fn head(item: &impl ToTokens) -> TokenStream {
     let mut tokens: Vec<_> = item.to_token_stream().into_iter().collect();
     tokens.pop();
     tokens.into_iter().collect()
-}
-
-/// One leaf of a `use` tree, spelt in full.
-pub struct Import {
-    pub name: String,
-    pub path: Path,
-    tokens: TokenStream,
-}
-
-pub fn imports(tree: &UseTree) -> Vec<Import> {
-    let leaf = |name: String, ident: Option<&Ident>| {
-        // `self` may only stand in braces.
-        let is_self = ident.is_some_and(|ident| ident == "self");
-        vec![Import {
-            name,
-            path: ident
-                .filter(|_| !is_self)
-                .iter()
-                .map(ToString::to_string)
-                .collect(),
-            tokens: if is_self {
-                quote!({ #tree })
-            } else {
-                quote!(#tree)
-            },
-        }]
-    };
-    match tree {
-        UseTree::Name(name) => leaf(name.ident.to_string(), Some(&name.ident)),
-        UseTree::Rename(name) => leaf(name.rename.to_string(), Some(&name.ident)),
-        UseTree::Glob(_) => leaf("*".into(), None),
-        UseTree::Group(group) => group.items.iter().flat_map(imports).collect(),
-        UseTree::Path(step) => {
-            let ident = &step.ident;
-            let longer = |Import { name, path, tokens }| Import {
-                name: if name == "self" {
-                    ident.to_string()
-                } else {
-                    name
-                },
-                path: [vec![ident.to_string()], path].concat(),
-                tokens: quote!(#ident::#tokens),
-            };
-            imports(&step.tree).into_iter().map(longer).collect()
-        }
-    }
 }

@@ -8,7 +8,8 @@ use proc_macro2::TokenStream;
 use super::expansion::Expansion;
 use super::mentions::Mentions;
 use super::scope::{Route, Scopes};
-use crate::bundle::tree::{Id, Kind, Path, Tree};
+use crate::bundle::imports::Path;
+use crate::bundle::tree::{Id, Kind, Tree};
 
 pub struct Graph<'a> {
     pub tree: &'a Tree,

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
+use crate::bundle::imports::{Import, Path, imports};
 use crate::bundle::tokens::{ends_with_colons, is, starts_with_call, starts_with_colons};
-use crate::bundle::tree::{Import, Path, imports};
 
 #[derive(Default)]
 pub struct Mentions {

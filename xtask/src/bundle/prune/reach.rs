@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::graph::Graph;
 use super::scope::Route;
-use crate::bundle::tree::{Id, Ids, Kind, Path};
+use crate::bundle::imports::Path;
+use crate::bundle::tree::{Id, Ids, Kind};
 
 /// All that `roots` need, without the `barred` functions unless something imports them.
 pub fn reach(graph: &Graph, roots: &Ids, barred: &Ids) -> Ids {

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::mentions::Mentions;
-use crate::bundle::tree::{Id, Kind, Path, Tree};
+use crate::bundle::imports::Path;
+use crate::bundle::tree::{Id, Kind, Tree};
 
 /// One meaning of a path.
 #[derive(Clone, Default)]
