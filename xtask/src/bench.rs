@@ -15,7 +15,7 @@ use crate::compiler::Compiler;
 use crate::project::Project;
 use crate::site::Site;
 use crate::{bundle, runner};
-use measure::{Entry, measure};
+use measure::{Entry, Sink, measure};
 use workloads::Workload;
 
 /// Time the three bundles, and check their answers
@@ -73,7 +73,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
             entry("baseline CRLF", baseline, &crlf),
         ]);
     }
-    let mut figures = measure(&tables, 51, scratch)?;
+    let mut figures = measure(&tables, 51, Sink::File, scratch)?;
 
     let (hardest, short) = (workloads::rotated_blocks(), workloads::sudoku_mixed(100));
     let nothing = Workload::new("", "");
@@ -84,7 +84,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         entry("sudoku T=100", &sudoku.bundle, &short),
         entry("sudoku T=100, cargo", &sudoku.cargo, &short),
     ];
-    figures.extend(measure(&small, 401, scratch)?);
+    figures.extend(measure(&small, 401, Sink::File, scratch)?);
 
     let mixed = [100_000, 1_000_000].map(workloads::sudoku_mixed);
     let prints = [100_000, 1_000_000].map(workloads::sudoku_prints);
@@ -95,7 +95,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         entry("sudoku T=1e5 Print", &sudoku.bundle, &prints[0]),
         entry("sudoku T=1e6 Print", &sudoku.bundle, &prints[1]),
     ];
-    figures.extend(measure(&long, 11, scratch)?);
+    figures.extend(measure(&long, 11, Sink::Null, scratch)?);
 
     println!(
         "{compiler} {}; every answer was checked\n",

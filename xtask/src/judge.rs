@@ -9,7 +9,6 @@ use std::process::ExitCode;
 use anstream::{eprintln, println};
 use anstyle::AnsiColor;
 use anyhow::{Result, ensure};
-use bytesize::MIB;
 use fs_err as fs;
 use itertools::Itertools;
 
@@ -129,7 +128,7 @@ fn build(project: &Project, solution: &Solution, debug: bool) -> Result<PathBuf>
 
 fn print_row(name: &str, width: usize, report: &Report) {
     let memory = match report.run.peak_memory {
-        Some(peak) => format!("{:.1} MiB", peak.as_u64() as f64 / MIB as f64),
+        Some(peak) => format!("{:.1} MiB", peak.in_mib()),
         None => "-".into(),
     };
     let (verdict, time) = (painted(report.verdict, 3), report.run.time.as_millis());

@@ -9,6 +9,7 @@ mod project;
 mod runner;
 mod samples;
 mod site;
+mod size;
 mod verdict;
 
 use std::process::ExitCode;

@@ -1,9 +1,9 @@
 //! Runs a program on one input, within limits. The judge, the bundle check and the benchmark all
 //! use it.
 //!
-//! Each run goes through a fresh copy of xtask, the [`supervisor`]. That process is tiny, so the
-//! peak memory that a child inherits from it is too; and it outlives a Ctrl-C long enough to end
-//! the program.
+//! Each run goes through a fresh copy of xtask, the [`supervisor`]. It has one child and little
+//! memory of its own, so the figures are the program's; and it outlives a Ctrl-C long enough to
+//! end the program.
 
 #[cfg_attr(unix, path = "runner/unix.rs")]
 #[cfg_attr(not(unix), path = "runner/portable.rs")]
@@ -17,8 +17,9 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
+
+use crate::size::Bytes;
 
 pub use platform::CAVEAT;
 
@@ -36,15 +37,15 @@ pub struct Limits {
     /// By the wall clock.
     pub time: Duration,
     /// Resident memory. The stack may take all of it.
-    pub memory: ByteSize,
-    pub output: ByteSize,
+    pub memory: Bytes,
+    pub output: Bytes,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Run {
     pub ending: Ending,
     pub time: Duration,
-    pub peak_memory: Option<ByteSize>,
+    pub peak_memory: Option<Bytes>,
     pub end_of_stderr: String,
 }
 

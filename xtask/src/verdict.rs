@@ -5,15 +5,15 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use bytesize::ByteSize;
 use fs_err as fs;
 use itertools::Itertools;
 
 use crate::runner::{Ending, Job, Limits, Run};
 use crate::samples::{Case, Comparison, Difference, Settings};
+use crate::size::Bytes;
 
 /// Output is too long past both this and twice the answer.
-const OUTPUT_FLOOR: ByteSize = ByteSize::mib(64);
+const OUTPUT_FLOOR: Bytes = Bytes::mib(64);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -66,8 +66,8 @@ pub fn assess(program: &Path, case: &Case, settings: &Settings, scratch: &Path) 
         output: scratch.join("output"),
         limits: Limits {
             time: Duration::from_millis(settings.time_limit_ms.get().into()),
-            memory: ByteSize::mib(settings.memory_limit_mib.get().into()),
-            output: OUTPUT_FLOOR.max(ByteSize(2 * answer_size)),
+            memory: Bytes::mib(settings.memory_limit_mib.get().into()),
+            output: OUTPUT_FLOOR.max(Bytes(2 * answer_size)),
         },
     };
     let run = job.run()?;

@@ -62,7 +62,7 @@ fn output_is_compared_as_luogu_does() {
         .says("line 1, column 501\n")
         .says(r"ok\xff\xfe")
         .says("the last words")
-        .says(": 3\n")
+        .says(" 3\n")
         .says("\n3 AC, 5 WA, 2 RE (");
     assert!(
         run.stdout

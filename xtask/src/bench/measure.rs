@@ -5,18 +5,28 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use bytesize::ByteSize;
 use fs_err as fs;
 
 use super::workloads::Workload;
 use crate::runner::{Ending, Job, Limits};
 use crate::samples::Comparison;
+use crate::size::Bytes;
 
 const LIMITS: Limits = Limits {
     time: Duration::from_secs(60),
-    memory: ByteSize::gib(1),
-    output: ByteSize::gib(1),
+    memory: Bytes::mib(1024),
+    output: Bytes::mib(1024),
 };
+
+/// Where the output of a timed round goes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sink {
+    File,
+    /// For hundreds of megabytes, where the disk would be what is timed.
+    Null,
+}
+
+const NULL_DEVICE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 
 /// A command on an input.
 pub struct Entry<'a> {
@@ -29,11 +39,16 @@ pub struct Entry<'a> {
 pub struct Figures {
     pub label: String,
     pub median: Duration,
-    pub peak_memory: Option<ByteSize>,
+    pub peak_memory: Option<Bytes>,
 }
 
 /// Checks each entry's answer in a first, untimed round, then runs `rounds` in shuffled order.
-pub fn measure(entries: &[Entry], rounds: usize, scratch: &Path) -> Result<Vec<Figures>> {
+pub fn measure(
+    entries: &[Entry],
+    rounds: usize,
+    sink: Sink,
+    scratch: &Path,
+) -> Result<Vec<Figures>> {
     let mut jobs = Vec::new();
     for (index, entry) in entries.iter().enumerate() {
         let (program, arguments) = entry.command.split_first().context("empty command")?;
@@ -50,7 +65,7 @@ pub fn measure(entries: &[Entry], rounds: usize, scratch: &Path) -> Result<Vec<F
     let mut runs: Vec<Vec<_>> = vec![Vec::new(); entries.len()];
     let mut rng = fastrand::Rng::with_seed(1);
     for round in 0..=rounds {
-        for (index, job) in &jobs {
+        for (index, job) in &mut jobs {
             let (entry, run) = (&entries[*index], job.run()?);
             let (label, ending) = (&entry.label, &run.ending);
             ensure!(
@@ -64,7 +79,12 @@ pub fn measure(entries: &[Entry], rounds: usize, scratch: &Path) -> Result<Vec<F
                 _ => runs[*index].push((run.time, run.peak_memory)),
             }
             // Some file systems flush a file that is overwritten.
-            fs::remove_file(&job.output)?;
+            if job.output.starts_with(scratch) {
+                fs::remove_file(&job.output)?;
+            }
+            if sink == Sink::Null {
+                job.output = NULL_DEVICE.into();
+            }
         }
         rng.shuffle(&mut jobs);
     }

@@ -17,29 +17,38 @@ use Goal::{FasterThan, Megabytes, Within};
 /// Ten times the work may take eleven times as long.
 const LINEAR: f64 = 11.0;
 
-const TARGETS: [(&str, Goal); 17] = [
-    ("table N=1000", FasterThan("baseline", 12.0)),
-    ("table N=1000 CRLF", FasterThan("baseline CRLF", 12.0)),
-    ("table N=1000", Within("dd", 3.5)),
-    ("table N=1000 CRLF", Within("dd CRLF", 3.5)),
-    ("table N=1000", Megabytes(5.0)),
-    ("table N=1000 CRLF", Megabytes(5.0)),
-    ("table N=3163", Within("table N=1000", LINEAR)),
-    ("rotated hardest", Within("empty program", 1.3)),
-    ("sudoku T=100", Within("empty program", 1.3)),
-    ("sudoku T=1e6", Within("sudoku T=1e5", LINEAR)),
-    ("sudoku T=1e6 Print", Within("sudoku T=1e5 Print", LINEAR)),
-    ("sudoku T=1e6", Megabytes(128.0)),
-    ("sudoku T=1e6 Print", Megabytes(128.0)),
-    ("table N=1000", Within("table N=1000, cargo", 1.1)),
-    ("rotated hardest", Within("rotated hardest, cargo", 1.1)),
-    ("sudoku T=100", Within("sudoku T=100, cargo", 1.1)),
-    ("sudoku T=1e6", Within("sudoku T=1e6, cargo", 1.1)),
+/// A run, what it must reach, and what to keep tuning toward.
+const TARGETS: [(&str, Goal, &str); 17] = [
+    ("table N=1000", FasterThan("baseline", 12.0), "16x"),
+    (
+        "table N=1000 CRLF",
+        FasterThan("baseline CRLF", 12.0),
+        "16x",
+    ),
+    ("table N=1000", Within("dd", 3.5), "2x"),
+    ("table N=1000 CRLF", Within("dd CRLF", 3.5), "2x"),
+    ("table N=1000", Megabytes(5.0), ""),
+    ("table N=1000 CRLF", Megabytes(5.0), ""),
+    ("table N=3163", Within("table N=1000", LINEAR), "9x"),
+    ("rotated hardest", Within("empty program", 1.3), "1.1x"),
+    ("sudoku T=100", Within("empty program", 1.3), "1.1x"),
+    ("sudoku T=1e6", Within("sudoku T=1e5", LINEAR), ""),
+    (
+        "sudoku T=1e6 Print",
+        Within("sudoku T=1e5 Print", LINEAR),
+        "",
+    ),
+    ("sudoku T=1e6", Megabytes(128.0), ""),
+    ("sudoku T=1e6 Print", Megabytes(128.0), ""),
+    ("table N=1000", Within("table N=1000, cargo", 1.1), ""),
+    ("rotated hardest", Within("rotated hardest, cargo", 1.1), ""),
+    ("sudoku T=100", Within("sudoku T=100, cargo", 1.1), ""),
+    ("sudoku T=1e6", Within("sudoku T=1e6, cargo", 1.1), ""),
 ];
 
 pub fn print(figures: &[Figures]) {
     let find = |label: &str| figures.iter().find(|figures| figures.label == label);
-    let megabytes = |figures: &Figures| Some(figures.peak_memory?.as_u64() as f64 / 1e6);
+    let megabytes = |figures: &Figures| Some(figures.peak_memory?.in_mb());
     println!("{:<24}{:>12}{:>12}", "Run", "Median", "Peak");
     for figures in figures {
         let peak = megabytes(figures).map_or("-".into(), |peak| format!("{peak:.1} MB"));
@@ -47,8 +56,11 @@ pub fn print(figures: &[Figures]) {
         println!("{:<24}{time:>9.2} ms{peak:>12}", figures.label);
     }
 
-    println!("\n{:<46}{:>12}  Must reach", "Work", "Measured");
-    for (label, goal) in &TARGETS {
+    println!(
+        "\n{:<46}{:>14}  {:<16}Aim",
+        "Work", "Measured", "Must reach"
+    );
+    for (label, goal, aim) in &TARGETS {
         let ratio = |a, b| Some(find(a)?.median.div_duration_f64(find(b)?.median));
         let (work, figure, unit, bound, target) = match *goal {
             FasterThan(other, target) => (
@@ -87,6 +99,8 @@ pub fn print(figures: &[Figures]) {
             ),
             None => ("not measured".into(), ""),
         };
-        println!("{work:<46}{figure:>12}  {bound} {target}{unit}{mark}");
+        let target = format!("{bound} {target}{unit}");
+        let row = format!("{work:<46}{figure:>14}  {target:<16}{aim}{mark}");
+        println!("{}", row.trim_end());
     }
 }

@@ -4,12 +4,12 @@ use std::io::Read;
 use std::num::NonZeroU32;
 
 use anyhow::{Context, Result, ensure};
-use bytesize::ByteSize;
 use serde::Deserialize;
 
 use crate::samples::Settings;
+use crate::size::Bytes;
 
-const MAX_SIZE: ByteSize = ByteSize::mb(16);
+const MAX_SIZE: Bytes = Bytes(16_000_000);
 
 #[derive(Default)]
 pub struct Problem {
@@ -44,8 +44,8 @@ struct Stream {
 impl Problem {
     pub fn read(source: impl Read) -> Result<Self> {
         let mut bytes = Vec::new();
-        source.take(MAX_SIZE.as_u64() + 1).read_to_end(&mut bytes)?;
-        check_size(ByteSize(bytes.len() as u64))?;
+        source.take(MAX_SIZE.0 + 1).read_to_end(&mut bytes)?;
+        check_size(Bytes(bytes.len() as u64))?;
         let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&bytes);
         let json: Json = serde_json::from_slice(bytes).context("malformed JSON for a problem")?;
         ensure!(
@@ -81,11 +81,7 @@ impl Problem {
     }
 }
 
-pub fn check_size(size: ByteSize) -> Result<()> {
-    ensure!(
-        size <= MAX_SIZE,
-        "the JSON is over {:.0}",
-        MAX_SIZE.display().si()
-    );
+pub fn check_size(size: Bytes) -> Result<()> {
+    ensure!(size <= MAX_SIZE, "the JSON is over {} MB", MAX_SIZE.in_mb());
     Ok(())
 }

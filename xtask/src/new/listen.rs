@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use anstream::{eprintln, println};
 use anyhow::{Context, Result, ensure};
-use bytesize::ByteSize;
 
 use super::companion::{self, Problem};
+use crate::size::Bytes;
 
 const MAX_HEAD: u64 = 64 << 10;
 /// Browsers open connections that they never use.
@@ -16,7 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(3);
 
 /// What the head of a POST says of its body.
 struct Head {
-    length: Option<ByteSize>,
+    length: Option<Bytes>,
     expects_continue: bool,
 }
 
@@ -73,7 +73,7 @@ fn read_head(reader: &mut impl BufRead) -> Result<Head> {
                 str::from_utf8(header?.value).ok()
             };
             return Ok(Head {
-                length: header("content-length").and_then(|text| text.parse().ok().map(ByteSize)),
+                length: header("content-length").and_then(|text| text.parse().ok().map(Bytes)),
                 expects_continue: header("expect").is_some(),
             });
         }
@@ -87,9 +87,9 @@ fn read_body(head: &Head, reader: impl Read, mut stream: &TcpStream) -> Result<P
         stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n")?;
     }
     let mut body = Vec::new();
-    let count = reader.take(length.as_u64()).read_to_end(&mut body);
+    let count = reader.take(length.0).read_to_end(&mut body);
     ensure!(
-        count.is_ok_and(|count| count as u64 == length.as_u64()),
+        count.is_ok_and(|count| count as u64 == length.0),
         "the request was cut short"
     );
     Problem::read(&body[..])

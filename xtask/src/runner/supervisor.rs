@@ -1,20 +1,29 @@
 //! The process that starts a program, watches its limits, and leaves nothing running.
 
 use std::io::{self, Read};
-use std::process::{Child, Command};
+use std::process::Command;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use bytesize::ByteSize;
+use anyhow::{Context, Result};
 use fs_err as fs;
-use wait_timeout::ChildExt;
 
 use super::{Ending, Job, Run, platform};
+use crate::size::Bytes;
 
-const POLL: Duration = Duration::from_millis(5);
+pub const POLL: Duration = Duration::from_millis(5);
 const STDERR_KEPT: usize = 2000;
+
+/// Given the time so far and the memory in use, the reason to stop the program, if there is one.
+pub type Watch<'a> = dyn Fn(Duration, Option<Bytes>) -> Option<Ending> + Sync + 'a;
+
+/// What the platform saw of a program that has ended, with all its descendants.
+pub struct Exit {
+    pub ending: Ending,
+    pub time: Duration,
+    pub peak_memory: Option<Bytes>,
+}
 
 /// Reads a [`Job`] from stdin and writes its [`Run`] to stdout.
 pub fn main() -> Result<()> {
@@ -25,16 +34,6 @@ pub fn main() -> Result<()> {
     Ok(())
 }
 
-/// Ends the program and its descendants on every way out.
-struct Program(Child);
-
-impl Drop for Program {
-    fn drop(&mut self) {
-        platform::kill(&mut self.0);
-        let _ = self.0.wait();
-    }
-}
-
 fn supervise(job: &Job) -> Result<Run> {
     let lifeline = thread::spawn(|| io::copy(&mut io::stdin(), &mut io::sink()));
     let (stderr, stderr_end) = io::pipe()?;
@@ -43,47 +42,41 @@ fn supervise(job: &Job) -> Result<Run> {
     let mut command = Command::new(&job.program);
     command
         .args(&job.arguments)
+        // A judge sets neither. Cargo's library path slows down every start.
         .env_remove("RUST_BACKTRACE")
+        .env_remove("LD_LIBRARY_PATH")
         .stdin(fs::File::open(&job.input)?.into_file())
         .stdout(output.file().try_clone()?)
         .stderr(stderr_end);
-    platform::prepare(&mut command, job.limits.memory)?;
 
-    let exceeded = |time: Duration, memory: Option<ByteSize>| -> Result<Option<Ending>> {
-        Ok(if memory > Some(job.limits.memory) {
+    let watch = |time: Duration, memory: Option<Bytes>| {
+        let written = output.metadata().map_or(0, |file| file.len());
+        if lifeline.is_finished() {
+            Some(Ending::Failure("interrupted".into()))
+        } else if memory > Some(job.limits.memory) {
             Some(Ending::OverMemory)
-        } else if ByteSize(output.metadata()?.len()) > job.limits.output {
+        } else if Bytes(written) > job.limits.output {
             Some(Ending::OverOutput)
         } else {
             (time > job.limits.time).then_some(Ending::OverTime)
-        })
-    };
-
-    let start = Instant::now();
-    let child = command.spawn();
-    let mut program =
-        Program(child.with_context(|| format!("cannot run {}", job.program.display()))?);
-    let ending = loop {
-        match program.0.wait_timeout(POLL)? {
-            Some(status) if status.success() => break Ending::Success,
-            Some(status) => break Ending::Failure(status.to_string()),
-            None => ensure!(!lifeline.is_finished(), "interrupted"),
-        }
-        if let Some(ending) = exceeded(start.elapsed(), platform::memory_now(&program.0))? {
-            break ending;
         }
     };
-    let time = start.elapsed();
-    drop((program, command));
+    let Exit {
+        ending,
+        time,
+        peak_memory,
+    } = platform::run(command, job.limits.memory, &watch)
+        .with_context(|| format!("cannot run {}", job.program.display()))?;
 
-    let peak_memory = platform::peak_memory();
     // A descendant that left the process group may hold stderr open for good.
     let end_of_stderr = stderr
         .recv_timeout(Duration::from_secs(1))
         .unwrap_or_default();
     let ending = match ending {
         Ending::Failure(_) if is_failed_allocation(&end_of_stderr) => Ending::OverMemory,
-        ending => exceeded(time, peak_memory)?.unwrap_or(ending),
+        // It may have passed a limit since the last look.
+        Ending::Success | Ending::Failure(_) => watch(time, peak_memory).unwrap_or(ending),
+        _ => ending,
     };
     Ok(Run {
         ending,
