@@ -1,10 +1,10 @@
 //! Runs each solution on every pair in `samples/NAME/`, as a test called `NAME/STEM`.
 
+mod common;
 #[expect(dead_code, unused_imports, reason = "xtask uses the rest")]
 #[path = "../xtask/src/samples/mod.rs"]
 mod samples;
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
@@ -46,10 +46,9 @@ fn problem_trials(name: &str, folder: &Path) -> Result<Vec<Trial>> {
         sources.iter().any(|source| Path::new(source).is_file()),
         "samples/{name} has no solution: add src/bin/{name}.rs or remove the folder"
     );
-    let binary = Path::new(env!("CARGO_BIN_EXE_grid-solvers"))
-        .with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX));
+    let binary = common::binary(name);
     let settings = Settings::load(folder)?;
-    let limit = Duration::from_millis(settings.time_limit_ms.get().into()) * PATIENCE;
+    let limit = settings.time_limit() * PATIENCE;
     let remark = if settings.compare {
         ""
     } else {

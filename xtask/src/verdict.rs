@@ -2,7 +2,6 @@
 
 use std::fmt::{self, Display};
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::Result;
 use fs_err as fs;
@@ -65,7 +64,7 @@ pub fn assess(program: &Path, case: &Case, settings: &Settings, scratch: &Path) 
         input: case.input.clone(),
         output: scratch.join("output"),
         limits: Limits {
-            time: Duration::from_millis(settings.time_limit_ms.get().into()),
+            time: settings.time_limit(),
             memory: Bytes::mib(settings.memory_limit_mib.get().into()),
             output: OUTPUT_FLOOR.max(Bytes(2 * answer_size)),
         },

@@ -35,7 +35,6 @@ pub struct Entry<'a> {
     pub workload: &'a Workload,
 }
 
-#[derive(Clone)]
 pub struct Figures {
     pub label: String,
     pub median: Duration,

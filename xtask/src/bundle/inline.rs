@@ -16,8 +16,9 @@ use super::edit::{Edits, range};
 use super::load::{Crate, Sources};
 use super::minify::without_remarks;
 use super::notice::Notice;
+use super::tokens::find_attribute;
 use super::tree::Tree;
-use outline::{Outline, find};
+use outline::Outline;
 use paths::{Renames, path_to};
 
 /// Those of `std` that a solution might define for itself.
@@ -94,9 +95,10 @@ impl Outlines<'_> {
         // Twins under opposite `cfg`s share one re-export.
         let mut exports = BTreeSet::new();
         for definition in &outline.macros {
-            if let (Some(export), Some(name)) =
-                (find(&definition.attrs, "macro_export"), &definition.ident)
-            {
+            if let (Some(export), Some(name)) = (
+                find_attribute(&definition.attrs, "macro_export"),
+                &definition.ident,
+            ) {
                 let prefixed = format!("__{}_{name}", library.name);
                 // This drops `local_inner_macros`: the calls inside get full paths anyway.
                 rewrite.edits.replace(range(export), "#[macro_export]");
@@ -133,7 +135,7 @@ impl<'a> Rewrite<'a> {
             let name = item.ident.to_string();
             let path = match krate.uses.get(&name) {
                 Some(used) => {
-                    if find(&item.attrs, "macro_use").is_some() {
+                    if find_attribute(&item.attrs, "macro_use").is_some() {
                         let imported = all.libraries[used.as_str()].exported();
                         renames.add_macros(imported.filter(|name| !outline.defines(name)), used);
                     }

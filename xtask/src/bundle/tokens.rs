@@ -2,6 +2,7 @@
 //! must see into them work at this level.
 
 use proc_macro2::{Spacing, TokenStream, TokenTree};
+use syn::Attribute;
 
 /// Calls `visit` with the tokens of `stream`, and then of each group inside it.
 pub fn each_level(stream: TokenStream, visit: &mut impl FnMut(&[TokenTree])) {
@@ -36,4 +37,8 @@ pub fn ends_with_colons(tokens: &[TokenTree]) -> bool {
 /// Whether `tokens` start with the `!(...)` of a macro call.
 pub fn starts_with_call(tokens: &[TokenTree]) -> bool {
     matches!(tokens, [bang, TokenTree::Group(_), ..] if is(Some(bang), "!"))
+}
+
+pub fn find_attribute<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
+    attributes.iter().find(|a| a.path().is_ident(name))
 }

@@ -11,7 +11,7 @@ use syn::{
 };
 
 use super::imports::{Import, Path, imports};
-use super::tokens::is;
+use super::tokens::{find_attribute, is};
 
 /// The module that holds the inlined crates.
 pub const HOME: &str = "__lib";
@@ -118,6 +118,10 @@ impl Tree {
         matches!(self[id].kind, Kind::Module(_))
     }
 
+    pub fn is_macro(&self, id: Id) -> bool {
+        matches!(self[id].kind, Kind::Macro { .. })
+    }
+
     /// The inlined crate that `id` belongs to.
     pub fn library_of(&self, id: Id) -> Option<&str> {
         let library = self
@@ -163,7 +167,7 @@ impl Tree {
             Item::Const(ref item) if item.ident != "_" => (Kind::Value, Some(&item.ident)),
             Item::Static(ref item) => (Kind::Value, Some(&item.ident)),
             Item::Macro(ref item) if item.ident.is_some() => {
-                let is_exported = item.attrs.iter().any(|a| a.path().is_ident("macro_export"));
+                let is_exported = find_attribute(&item.attrs, "macro_export").is_some();
                 (Kind::Macro { is_exported }, item.ident.as_ref())
             }
             Item::Macro(_) => (Kind::Expansion, None),

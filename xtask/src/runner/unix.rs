@@ -80,7 +80,7 @@ fn spawn(mut command: Command, stack: Bytes) -> io::Result<Pid> {
     Ok(Pid::from_raw(command.spawn()?.id().cast_signed()))
 }
 
-#[cfg_attr(not(target_os = "linux"), allow(unused_mut))]
+#[cfg_attr(not(target_os = "linux"), allow(unused_mut, unused_variables))]
 fn wait(pid: Pid, mut start: Instant) -> io::Result<Exit> {
     let (mut has_started, mut peak) = (false, None);
     let ending = loop {
@@ -112,7 +112,7 @@ fn wait(pid: Pid, mut start: Instant) -> io::Result<Exit> {
     Ok(Exit {
         ending,
         time: start.elapsed(),
-        peak_memory: peak.filter(|_| has_started).or_else(peak_of_children),
+        peak_memory: peak.or_else(peak_of_children),
     })
 }
 

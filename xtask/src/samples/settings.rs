@@ -3,6 +3,7 @@
 use std::io::ErrorKind;
 use std::num::NonZeroU32;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use fs_err as fs;
@@ -34,6 +35,10 @@ impl Default for Settings {
 
 impl Settings {
     pub const FILE: &str = "problem.toml";
+
+    pub fn time_limit(&self) -> Duration {
+        Duration::from_millis(self.time_limit_ms.get().into())
+    }
 
     pub fn load(folder: &Path) -> Result<Self> {
         let path = folder.join(Self::FILE);

@@ -4,15 +4,13 @@ use anyhow::Result;
 use syn::visit::Visit;
 use syn::{Attribute, File, ItemExternCrate, ItemMacro};
 
+use crate::bundle::tokens::find_attribute;
+
 #[derive(Default)]
 pub struct Outline {
     pub inner_attributes: Vec<Attribute>,
     pub macros: Vec<ItemMacro>,
     pub extern_crates: Vec<ItemExternCrate>,
-}
-
-pub fn find<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
-    attributes.iter().find(|a| a.path().is_ident(name))
 }
 
 impl Outline {
@@ -28,7 +26,7 @@ impl Outline {
         let exported = self
             .macros
             .iter()
-            .filter(|m| find(&m.attrs, "macro_export").is_some());
+            .filter(|m| find_attribute(&m.attrs, "macro_export").is_some());
         exported.filter_map(|m| Some(m.ident.as_ref()?.to_string()))
     }
 

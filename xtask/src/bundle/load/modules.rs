@@ -13,6 +13,7 @@ use syn::{Attribute, ImplItem, Item, ItemMod, LitStr, TraitItem};
 
 use super::cfg::Features;
 use crate::bundle::edit::{Edits, range};
+use crate::bundle::tokens::find_attribute;
 use crate::compiler::Rejected;
 
 pub fn crate_text(root: &Path, features: &Features) -> Result<String> {
@@ -135,7 +136,7 @@ impl Visit<'_> for Flattener<'_> {
     }
 
     fn visit_item_mod(&mut self, module: &ItemMod) {
-        let attribute = module.attrs.iter().find(|a| a.path().is_ident("path"));
+        let attribute = find_attribute(&module.attrs, "path");
         let given = attribute.and_then(|attribute| {
             self.edits.remove(attribute);
             let value = attribute

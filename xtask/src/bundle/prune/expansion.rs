@@ -6,7 +6,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::mentions::Mentions;
 use crate::bundle::tokens::{each_level, is};
-use crate::bundle::tree::{Id, Kind, Tree};
+use crate::bundle::tree::{Id, Tree};
 
 const DEFINERS: [&str; 8] = [
     "fn", "mod", "struct", "enum", "trait", "type", "const", "static",
@@ -33,10 +33,7 @@ impl Expansion {
                 .iter()
                 .filter_map(|p| p.last())
                 .collect();
-            for id in tree
-                .ids()
-                .filter(|&id| matches!(tree[id].kind, Kind::Macro { .. }))
-            {
+            for id in tree.ids().filter(|&id| tree.is_macro(id)) {
                 // An exported macro has a prefix by now.
                 let is_called = |name: &&String| {
                     tree[id].name == **name || tree[id].name.ends_with(&format!("_{name}"))

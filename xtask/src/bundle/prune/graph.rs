@@ -37,9 +37,7 @@ impl<'a> Graph<'a> {
             .collect();
         let written = (expansions.iter().sorted_by_key(|(id, _)| **id))
             .flat_map(|(&id, call)| call.names.iter().map(move |name| (id, name.clone())));
-        let macros = tree
-            .ids()
-            .filter(|&id| matches!(tree[id].kind, Kind::Macro { .. }));
+        let macros = tree.ids().filter(|&id| tree.is_macro(id));
         let mut graph = Self {
             tree,
             scopes: Scopes::new(tree, &mentions, written),

@@ -95,7 +95,7 @@ impl Search<'_> {
             ..
         } = self.graph;
         let mentions = &mentions[&id];
-        let is_macro = |id: Id| matches!(tree[id].kind, Kind::Macro { .. });
+        let is_macro = |id: Id| tree.is_macro(id);
         for import in &mentions.imports {
             self.import(module, &import.path);
         }
