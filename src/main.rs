@@ -66,33 +66,28 @@ fn main() -> ExitCode {
 }
 
 fn solve(reader: &mut Reader, output: &mut Output) -> Result<()> {
-    let Some(Problem { name, solve }) = recognise(reader)? else {
-        let cause = match reader.peek(0)? {
-            Some(_) => "cannot tell which problem this input is for",
-            None => "the input holds no data",
-        };
-        let commands = [SUDOKU_OPS, ROTATED_BLOCKS, TABLE_RECOVERY]
-            .map(|problem| format!("`cargo run --bin {}`", problem.name))
-            .join(", ");
-        return Err(Error::input(format_args!("{cause}; try {commands}")));
-    };
+    reader.skip_titles(known_input())?;
+    let Problem { name, solve } = recognise(reader)?;
     solve(reader, output)
         .and_then(|()| Ok(output.flush()?))
         .map_err(|error| error.noting(format_args!("input taken for {name}")))
 }
 
 /// Goes by shape alone, so that a mistake in the input gets its own problem's message.
-fn recognise(reader: &mut Reader) -> Result<Option<Problem>> {
+fn recognise(reader: &mut Reader) -> Result<Problem> {
     let header = reader.peek(0)?.unwrap_or("");
     let digits = header.strip_prefix(['+', '-']).unwrap_or(header);
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Ok(header.starts_with(['+', '|']).then_some(SUDOKU_OPS));
+        return match header.starts_with(['+', '|']) {
+            true => Ok(SUDOKU_OPS),
+            false => cannot_tell(reader),
+        };
     }
     let Ok(n @ 2..=4) = header.parse::<usize>() else {
-        return Ok(Some(TABLE_RECOVERY));
+        return Ok(TABLE_RECOVERY);
     };
     let Some(row) = reader.peek(1)? else {
-        return Ok(None);
+        return cannot_tell(reader);
     };
     let is_table_row = |row: &str| {
         let is_value = |token: &str| token.parse().is_ok_and(|v| (2..=2 * n).contains(&v));
@@ -103,11 +98,28 @@ fn recognise(reader: &mut Reader) -> Result<Option<Problem>> {
     let length = row.chars().filter(|&char| char != ' ').count();
     Ok(match (is_table_row(row), length == n * n) {
         // `02 03` can be both. After a second such row it could only be a guess.
-        (true, true) if reader.peek(2)?.is_some_and(is_table_row) => None,
-        (_, true) => Some(ROTATED_BLOCKS),
+        (true, true) if reader.peek(2)?.is_some_and(is_table_row) => {
+            reader.number("n", n..=n)?;
+            return cannot_tell(reader);
+        }
+        (_, true) => ROTATED_BLOCKS,
         // A faulty row goes to the problem that it is closer to.
-        _ if tokens == 1 && length > n => Some(ROTATED_BLOCKS),
-        _ if tokens == n || 2 * length <= n + n * n => Some(TABLE_RECOVERY),
-        _ => Some(ROTATED_BLOCKS),
+        _ if tokens == 1 && length > n => ROTATED_BLOCKS,
+        _ if tokens == n || 2 * length <= n + n * n => TABLE_RECOVERY,
+        _ => ROTATED_BLOCKS,
     })
+}
+
+/// The error that names and quotes the next line.
+fn cannot_tell(reader: &mut Reader) -> Result<Problem> {
+    let found = reader.peek(0)?.unwrap_or("").to_owned();
+    reader.line(known_input(), |_| {
+        Err(Error::expected(known_input(), &found).noting("cannot tell which problem it is for"))
+    })
+}
+
+fn known_input() -> String {
+    let [a, b, c] = [SUDOKU_OPS, ROTATED_BLOCKS, TABLE_RECOVERY]
+        .map(|problem| format!("`cargo run --bin {}`", problem.name));
+    format!("input for {a}, {b} or {c}")
 }

@@ -38,6 +38,7 @@ fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         text.to_uppercase(),
         format!("Sample Input 2\n\n输入样例\n```text\n{text}```\n"),
         "Title\n".repeat(10) + text,
+        format!("2025 January Silver\n=====\n1. Sample\n-----\n2、样例\n{text}"),
     ];
     let titled = format!("样例 😀\r\n{}", text.replace('\n', "\r\n"));
     let gbk_title = [b"\xCA\xE4\xC8\xEB\n", text.as_bytes()].concat();
@@ -58,6 +59,25 @@ fn every_saved_form_gives_the_clean_answer() {
             let run = run(binary, form);
             let shown = form.escape_ascii();
             assert_eq!((run.answer(), &*run.stderr), (&*answer, ""), "{shown}");
+        }
+    }
+}
+
+#[test]
+fn utf16_without_a_bom_is_named() {
+    for problem in PROBLEMS {
+        for (title, unit) in ["", "输入\n"]
+            .iter()
+            .cartesian_product([u16::to_le_bytes, u16::to_be_bytes])
+        {
+            let input = utf16(&format!("{title}{}", sample(problem).0), unit);
+            for binary in [problem, DEFAULT] {
+                assert!(
+                    run(binary, &input[2..])
+                        .refusal()
+                        .contains("UTF-16 without a BOM")
+                );
+            }
         }
     }
 }
@@ -206,9 +226,25 @@ fn a_foreign_symbol_gives_minus_one_and_a_note() {
 }
 
 #[test]
-fn the_default_binary_names_the_commands_when_it_cannot_tell() {
-    for input in ["", "hello\n", "3 4\n1 2 3\n", "3\n", "2\n02 03\n03 04\n"] {
+fn the_default_binary_names_the_line_and_the_commands_when_it_cannot_tell() {
+    let inputs = [
+        ("", 1, "the end of the input"),
+        (
+            "\nS#G\n...\n",
+            2,
+            "\"S#G\" (every line was taken for a title)",
+        ),
+        ("Title\n3 4\n1 2 3\n", 2, "\"3 4\" (cannot tell"),
+        ("3\n", 1, "\"3\""),
+        ("2\n02 03\n03 04\n", 2, "\"02 03\""),
+    ];
+    for (input, line, found) in inputs {
         let run = run(DEFAULT, input);
+        assert!(
+            run.refusal().starts_with(&format!("line {line}: ")),
+            "{run:?}"
+        );
+        assert!(run.refusal().contains(&format!("found {found}")), "{run:?}");
         for problem in PROBLEMS {
             assert!(
                 run.refusal()

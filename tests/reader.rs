@@ -2,9 +2,12 @@
 
 mod common;
 
+use std::fmt::Display;
 use std::io::{self, Cursor, Read};
+use std::ops::RangeInclusive;
+use std::str::FromStr;
 
-use grid_solvers::grid::{Grid, Reader};
+use grid_solvers::grid::{Grid, Reader, write_rows};
 use itertools::Itertools;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -21,8 +24,8 @@ impl Read for Split {
     }
 }
 
-/// What each of the three layouts makes of `bytes`: a grid or an error.
-fn outcomes(bytes: &[u8], reads: &[usize], side: usize) -> [String; 3] {
+/// What each of the layouts makes of `bytes`: a grid or an error.
+fn outcomes(bytes: &[u8], reads: &[usize], side: usize) -> [String; 5] {
     let reader = || Reader::new(Split(Cursor::new(bytes.to_vec()), reads.to_vec()));
     [
         format!(
@@ -34,6 +37,11 @@ fn outcomes(bytes: &[u8], reads: &[usize], side: usize) -> [String; 3] {
             reader().and_then(|mut r| Grid::symbols(&mut r, side))
         ),
         format!("{:?}", reader().and_then(|mut r| Grid::boxed(&mut r, side))),
+        format!(
+            "{:?}",
+            reader().and_then(|mut r| Grid::chars(&mut r, 2, side, "12x,"))
+        ),
+        format!("{:?}", reader().and_then(|mut r| r.text("a line"))),
     ]
 }
 
@@ -73,16 +81,29 @@ fn bytes() -> impl Strategy<Value = Vec<u8>> {
     prop_oneof![4 => text, 1 => vec(any::<u8>(), 0..200)]
 }
 
-/// A row of numbers, now and then with a token that the fast path must not take.
+/// A row of short numbers or of any, now and then with a token that is none.
 fn row() -> impl Strategy<Value = String> {
-    let token =
-        prop_oneof![100 => "[0-9]{1,4}", 2 => "0?0?[0-9]{5}", 1 => "[0-9]{1,2}[/:+.a-][0-9]?"];
-    let gap = prop_oneof![20 => Just(1), 1 => 2..70usize];
-    vec((token, gap), 2..60).prop_map(|tokens| {
-        let spaced = |(token, gap)| token + " ".repeat(gap).as_str();
-        let row: String = tokens.into_iter().map(spaced).collect();
-        row.trim_end().to_owned()
+    select(vec!["[0-9]{1,4}", "-?[0-9]{1,9}", "[0-9]{7,18}"]).prop_flat_map(|usual| {
+        let odd = "[-+]0?|0?0?[0-9]{5}|-?[0-9]{19,21}|[0-9]{1,9}[/:+.a-][0-9]?";
+        let gap = prop_oneof![20 => Just(1), 1 => 2..70usize];
+        vec((prop_oneof![50 => usual, 1 => odd], gap), 1..60).prop_map(|tokens| {
+            let spaced = |(token, gap)| token + " ".repeat(gap).as_str();
+            let row: String = tokens.into_iter().map(spaced).collect();
+            row.trim_end().to_owned()
+        })
     })
+}
+
+fn agrees_with_str_parse<T>(row: &str, range: RangeInclusive<T>, read: usize) -> bool
+where
+    T: TryFrom<i64> + FromStr + PartialOrd + Display + Copy,
+{
+    let parse = |token: &str| token.parse().ok().filter(|number| range.contains(number));
+    let plain: Option<Vec<T>> = row.split_whitespace().map(parse).collect();
+    let text = Cursor::new(format!("{row}\n{row}").into());
+    let mut reader = Reader::new(Split(text, vec![read])).unwrap();
+    let grid = Grid::values(&mut reader, 2, row.split_whitespace().count(), range).ok();
+    grid.map(|grid| grid.cells().to_vec()) == plain.map(|row| row.repeat(2))
 }
 
 proptest! {
@@ -105,19 +126,20 @@ proptest! {
     }
 
     #[test]
-    fn the_fast_path_agrees_with_str_parse(
-        row in row(),
-        high in select(vec![9000, 9999, u16::MAX]),
-        read in 1..300usize,
-    ) {
-        let parse = |token: &str| token.parse().ok().filter(|number| (1..=high).contains(number));
-        let plain: Option<Vec<u16>> = row.split_whitespace().map(parse).collect();
-        // The reader has already normalised its first line, so that row is a harmless one.
-        let side = row.split_whitespace().count();
-        let text = "1 ".repeat(side) + &format!("\n{row}").repeat(side - 1);
-        let mut reader = Reader::new(Split(Cursor::new(text.into()), vec![read])).unwrap();
-        let grid = Grid::numbers(&mut reader, side, 1..=high).ok();
-        let rows = grid.map(|grid| (1..side).map(|r| grid.row(r).to_vec()).collect_vec());
-        prop_assert_eq!(rows, plain.map(|row| vec![row; side - 1]));
+    fn values_agree_with_str_parse(row in row(), read in 1..300usize) {
+        prop_assert!(agrees_with_str_parse(&row, 1..=9900u16, read));
+        prop_assert!(agrees_with_str_parse(&row, 0..=u16::MAX, read));
+        prop_assert!(agrees_with_str_parse(&row, i8::MIN..=i8::MAX, read));
+        prop_assert!(agrees_with_str_parse(&row, i64::MIN..=i64::MAX, read));
+        prop_assert!(agrees_with_str_parse(&row, 0..=u64::MAX, read));
+        prop_assert!(agrees_with_str_parse(&row, i128::MIN..=i128::MAX, read));
+    }
+
+    #[test]
+    fn rows_are_written_as_join_would(rows in vec(vec(prop_oneof![0..20u16, any::<u16>()], 0..40), 0..4)) {
+        let mut text = Vec::new();
+        write_rows(&mut text, rows.clone()).unwrap();
+        let joined: String = rows.iter().map(|row| row.iter().join(" ") + "\n").collect();
+        prop_assert_eq!(String::from_utf8(text).unwrap(), joined);
     }
 }

@@ -14,11 +14,13 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use grid_solvers::grid::{self, Grid, Number, Output, Reader, Result, Symbol};
-use itertools::{Itertools, iproduct};
-use proconio::input;
+use grid_solvers::grid::{self, Grid, Output, Reader, Result, Symbol};
+use itertools::{Itertools, iproduct, iterate};
 
 const MAX_ORDER: usize = 4;
+
+/// A row and a column, from zero.
+type Cell = (usize, usize);
 
 /// Counter-clockwise quarter turns.
 type Turns = usize;
@@ -34,7 +36,7 @@ struct Footprint {
 }
 
 /// A block's footprint after 0, 1, 2 and 3 turns.
-type Block = [Footprint; 4];
+type Orientations = [Footprint; 4];
 
 /// The turns of each block so far, in row-major order, and their sum.
 #[derive(Clone, Default)]
@@ -57,10 +59,7 @@ fn main() -> ExitCode {
 }
 
 pub fn solve(reader: &mut Reader, output: &mut Output) -> Result<()> {
-    let order = reader.line("n", |line| {
-        input! { from line, order: with Number("n", 2..=MAX_ORDER) }
-        order
-    })?;
+    let order = reader.number("n", 2..=MAX_ORDER)?;
     let sudoku = Grid::symbols(reader, order * order)?;
     note_foreign_symbol(&sudoku);
 
@@ -69,27 +68,32 @@ pub fn solve(reader: &mut Reader, output: &mut Output) -> Result<()> {
         ..Search::default()
     };
     let corners = iproduct!(0..order, 0..order).map(|(x, y)| (x * order, y * order));
-    let blocks: Option<Vec<Block>> = corners.map(|at| block(&sudoku, order, at)).collect();
-    if let Some(blocks) = blocks {
+    let blocks = corners.map(|corner| orientations(&sudoku, order, corner));
+    if let Some(blocks) = blocks.collect::<Option<Vec<_>>>() {
         search.place(&blocks);
     }
     Ok(print(search.best, order, output)?)
 }
 
-/// The block with this top left corner, if it holds each of the n² symbols once.
-fn block(sudoku: &Grid<Symbol>, order: usize, (top, left): (usize, usize)) -> Option<Block> {
-    let mut block = Block::default();
-    let mut seen: u16 = 0;
-    for (mut row, mut column) in iproduct!(0..order, 0..order) {
+/// Those of the block with this top left corner, if it holds each of the n² symbols once.
+fn orientations(sudoku: &Grid<Symbol>, order: usize, (top, left): Cell) -> Option<Orientations> {
+    let mut footprints = Orientations::default();
+    let mut seen: LineSets = 0;
+    for (row, column) in iproduct!(0..order, 0..order) {
         let symbol = 1 << value(sudoku, sudoku[(top + row, left + column)])?;
         seen |= symbol;
-        for footprint in &mut block {
-            footprint.rows |= LineSets::from(symbol) << (16 * row);
-            footprint.columns |= LineSets::from(symbol) << (16 * column);
-            (row, column) = (order - 1 - column, row);
+        let places = iterate((row, column), |&cell| turned(cell, order));
+        for (footprint, (row, column)) in footprints.iter_mut().zip(places) {
+            footprint.rows |= symbol << (16 * row);
+            footprint.columns |= symbol << (16 * column);
         }
     }
-    (seen.count_ones() as usize == sudoku.side()).then_some(block)
+    (seen.count_ones() as usize == sudoku.side()).then_some(footprints)
+}
+
+/// Where a counter-clockwise turn takes a cell of a block: the last column becomes the first row.
+fn turned((row, column): Cell, order: usize) -> Cell {
+    (order - 1 - column, row)
 }
 
 fn value(sudoku: &Grid<Symbol>, symbol: Symbol) -> Option<u32> {
@@ -109,18 +113,18 @@ fn note_foreign_symbol(sudoku: &Grid<Symbol>) {
 
 impl Search {
     /// Tries every orientation of the first of the remaining `blocks`.
-    fn place(&mut self, blocks: &[Block]) {
+    fn place(&mut self, blocks: &[Orientations]) {
         if (self.best.as_ref()).is_some_and(|best| best.cost <= self.plan.cost) {
             return;
         }
-        let [block, rest @ ..] = blocks else {
+        let [footprints, rest @ ..] = blocks else {
             self.best = Some(self.plan.clone());
             return;
         };
         let placed = self.plan.turns.len();
         let (band, stack) = (placed / self.order, placed % self.order);
         let (rows, columns, cost) = (self.bands[band], self.stacks[stack], self.plan.cost);
-        for (turns, footprint) in block.iter().enumerate() {
+        for (turns, footprint) in footprints.iter().enumerate() {
             if rows & footprint.rows == 0 && columns & footprint.columns == 0 {
                 self.bands[band] = rows | footprint.rows;
                 self.stacks[stack] = columns | footprint.columns;

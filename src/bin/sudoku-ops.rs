@@ -78,10 +78,7 @@ fn parse(reader: &mut Reader) -> Result<(Board, Vec<Operation>)> {
     for (x, y) in cells() {
         board[x][y] = Digit::new(digits[(x, y)]);
     }
-    let steps = reader.line("T", |line| {
-        input! { from line, steps: with Number("T", 0..=MAX_STEPS) }
-        steps
-    })?;
+    let steps = reader.number("T", 0..=MAX_STEPS)?;
     let operation = |step| {
         reader.line(format_args!("operation {step} of {steps}"), |line| {
             parse_operation(line, step)

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 const CHUNK: usize = 64 << 10;
-const MAX_INPUT_MIB: usize = 256;
+pub const MAX_INPUT_MIB: usize = 256;
 
 /// The text of `source`. No UTF-8 starts with FE or FF, so one byte tells a UTF-16 BOM.
 pub fn utf8(source: impl Read + 'static) -> io::Result<Box<dyn BufRead>> {

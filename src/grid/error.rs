@@ -47,6 +47,12 @@ impl Error {
         Self { message, ..self }
     }
 
+    pub(super) fn row_length(expected: usize, found: usize) -> Self {
+        Self::input(format!(
+            "expected a row of length {expected}, found {found}"
+        ))
+    }
+
     pub(super) fn at(self, line: LineNumber) -> Self {
         let message = format!("{line}: {self}");
         Self { message, ..self }

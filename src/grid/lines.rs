@@ -1,16 +1,48 @@
-//! The normalising step: text as people save it, to numbered lines of space-separated tokens.
+//! Splits the input into numbered lines. LF, CR and CRLF each end one.
 
+use std::fmt::{self, Display};
 use std::io::{self, BufRead, Read};
 use std::mem;
 
-use super::{Error, Line, LineNumber, Result, decode, scan};
+use super::{Error, Result, decode, scan};
 
-const MAX_LINE_MIB: usize = 1;
+/// A line's place in the user's file, counted from 1. Displays as `line 21`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LineNumber(usize);
+
+impl Display for LineNumber {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "line {}", self.0)
+    }
+}
+
+/// A line as it was saved, without its line end.
+pub struct RawLine {
+    pub number: LineNumber,
+    pub bytes: Vec<u8>,
+}
+
+impl RawLine {
+    /// Its text, without a BOM or a last Ctrl-Z.
+    pub fn text(&self) -> Result<String> {
+        if self.bytes.contains(&0) {
+            let cause = "it holds NUL bytes, as UTF-16 without a BOM does; save it as UTF-8";
+            return Err(unreadable(cause));
+        }
+        let text = String::from_utf8_lossy(&self.bytes);
+        Ok(text
+            .trim_start_matches('\u{FEFF}')
+            .trim_end_matches('\x1A')
+            .into())
+    }
+}
 
 pub struct Lines {
     source: Box<dyn BufRead>,
     /// The line that the next byte is on.
     pub number: LineNumber,
+    /// The longest that a line may be, from its first token on.
+    pub max_mib: usize,
     after_cr: bool,
 }
 
@@ -19,80 +51,48 @@ impl Lines {
         Ok(Self {
             source: decode::utf8(source).map_err(unreadable)?,
             number: LineNumber(1),
+            max_mib: 1,
             after_cr: false,
         })
     }
 
-    /// The next line that holds a token.
-    pub fn read(&mut self) -> Result<Option<Line>> {
-        while let Some(bytes) = self.read_raw()? {
-            if let Some(line) = self.normalise(&bytes) {
-                return Ok(Some(line));
-            }
-        }
-        Ok(None)
+    /// The next line that is not empty. Nothing past its line end is waited for.
+    pub fn read(&mut self) -> Result<Option<RawLine>> {
+        let bytes = self.read_bytes();
+        let number = self.number;
+        let bytes = bytes.map_err(|error| unreadable(error).at(number))?;
+        Ok((!bytes.is_empty()).then_some(RawLine { number, bytes }))
     }
 
-    /// The bytes of the next line that is not blank. Nothing past its line end is waited for.
-    pub fn read_raw(&mut self) -> Result<Option<Vec<u8>>> {
-        match self.skip_blanks().and_then(|()| self.rest_of_line()) {
-            Ok(bytes) => Ok((!bytes.is_empty()).then_some(bytes)),
-            Err(error) => Err(unreadable(error).at(self.number)),
-        }
-    }
-
-    /// The line just read, without a last Ctrl-Z, unless it holds only separators.
-    pub fn normalise(&self, bytes: &[u8]) -> Option<Line> {
-        let text = String::from_utf8_lossy(bytes);
-        let text: String = text.trim_end_matches('\x1A').chars().map(plain).collect();
-        (!text.trim_ascii().is_empty()).then(|| Line::new(self.number, text))
-    }
-
-    /// Skips white space, counting each of LF, CR and CRLF as one line end.
-    fn skip_blanks(&mut self) -> io::Result<()> {
-        loop {
-            let chunk = self.source.fill_buf()?;
-            let blanks = chunk.len() - chunk.trim_ascii_start().len();
-            for &byte in &chunk[..blanks] {
-                let after_cr = mem::replace(&mut self.after_cr, byte == b'\r');
-                self.number.0 += usize::from(byte == b'\r' || byte == b'\n' && !after_cr);
-            }
-            if blanks == 0 {
-                self.after_cr = false;
-                return Ok(());
-            }
-            self.source.consume(blanks);
-        }
-    }
-
-    fn rest_of_line(&mut self) -> io::Result<Vec<u8>> {
+    fn read_bytes(&mut self) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         loop {
             let chunk = self.source.fill_buf()?;
-            let length = scan::line_length(chunk);
-            if length == 0 {
+            let mut length = scan::line_length(chunk);
+            if length > 0 {
+                bytes.extend_from_slice(&chunk[..length]);
+                self.after_cr = false;
+            } else if chunk.is_empty() || !bytes.is_empty() {
                 return Ok(bytes);
+            } else {
+                while let Some(&end @ (b'\r' | b'\n')) = chunk.get(length) {
+                    let after_cr = mem::replace(&mut self.after_cr, end == b'\r');
+                    self.number.0 += usize::from(end == b'\r' || !after_cr);
+                    length += 1;
+                }
             }
-            bytes.extend_from_slice(&chunk[..length]);
             self.source.consume(length);
-            if bytes.len() > MAX_LINE_MIB << 20 {
-                let cause = format!("the line is over {MAX_LINE_MIB} MiB");
+            if bytes.len() > self.max_mib << 20 {
+                bytes = bytes.trim_ascii_start().into();
+            }
+            if bytes.len() > self.max_mib << 20 {
+                let cause = format!("the line is over {} MiB", self.max_mib);
                 return Err(io::Error::other(cause));
             }
         }
     }
 }
 
-/// A space for every separator, and ASCII for its full-width form.
-fn plain(char: char) -> char {
-    match char {
-        '\u{FF01}'..='\u{FF5E}' => plain(char::from((char as u32 - 0xFEE0) as u8)),
-        ',' | ';' | '\u{200B}' | '\u{FEFF}' => ' ',
-        _ if char.is_whitespace() => ' ',
-        _ => char,
-    }
-}
-
-fn unreadable(error: io::Error) -> Error {
-    Error::input(format_args!("cannot read the input: {error}"))
+fn unreadable(cause: impl Display) -> Error {
+    Error::input(format_args!("cannot read the input: {cause}"))
 }

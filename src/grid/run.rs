@@ -8,7 +8,7 @@ use super::error::Fault;
 use super::{Error, Reader, Result};
 
 /// Writes that end in mid-page cost the kernel extra, so they should be few.
-const OUTPUT_BUFFER: usize = 256 << 10;
+pub const OUTPUT_BUFFER: usize = 256 << 10;
 
 /// Buffered stdout.
 pub type Output = BufWriter<StdoutLock<'static>>;

@@ -1,36 +1,104 @@
-//! The tuned part: loops with few branches, shaped so that the compiler vectorises them.
+//! Tuned reading: loops with few branches, shaped so that the compiler vectorises them.
 
 use std::ops::RangeInclusive;
 
 /// Bytes looked at together: one for each bit of a mask.
 const BLOCK: usize = 64;
-/// The most digits of a number here: what one `u32` holds.
+/// The most digits of a short number: what one `u32` holds.
 const WORD: usize = 4;
 /// Numbers taken from a block at a time: all of them, if they have three digits or more.
 const BATCH: usize = 15;
 
 /// The number of bytes before the first CR or LF.
 pub fn line_length(bytes: &[u8]) -> usize {
-    let has_no_control = |block: &[u8]| block.iter().copied().fold(u8::MAX, u8::min) > b'\r';
+    let has_no_control = |block: &[u8]| all(block, |byte| byte > b'\r');
     let blocks = bytes.as_chunks::<BLOCK>().0.iter();
     let skipped = BLOCK * blocks.take_while(|&block| has_no_control(block)).count();
     let rest = bytes[skipped..].iter();
     skipped + rest.take_while(|&&b| b != b'\n' && b != b'\r').count()
 }
 
-/// The numbers of a line of spaces and runs of up to four digits, all in `range`; else `None`.
-pub fn numbers(line: &[u8], range: &RangeInclusive<u16>) -> Option<Vec<u16>> {
-    if !all(line, |byte| byte.is_ascii_digit() | (byte == b' ')) {
+/// Adds the integers of a line to `cells`, if it holds only spaces and plain integers in `range`.
+/// Otherwise it adds nothing and gives `false`.
+pub fn integers<T>(line: &[u8], range: &RangeInclusive<T>, cells: &mut Vec<T>) -> bool
+where
+    T: TryFrom<i64> + PartialOrd + Copy,
+{
+    let (start, low, high) = (cells.len(), *range.start(), *range.end());
+    let mut fits = true;
+    let mut convert = |number: i64| {
+        let cell = T::try_from(number).ok();
+        fits &= cell.is_some();
+        cell.unwrap_or(low)
+    };
+    let is_plain = match short_numbers(line) {
+        Some(words) => {
+            cells.extend(words.iter().map(|&word| convert(value(word).into())));
+            true
+        }
+        None => long_numbers(line, |number| cells.push(convert(number))),
+    };
+    let is_good = is_plain && fits && all(&cells[start..], |n| (low <= n) & (n <= high));
+    if !is_good {
+        cells.truncate(start);
+    }
+    is_good
+}
+
+/// Hands out each number, and tells whether `line` holds only spaces and numbers that fit an `i64`.
+fn long_numbers(mut line: &[u8], mut found: impl FnMut(i64)) -> bool {
+    while let [first, ..] = *line {
+        let is_negative = first == b'-';
+        line = &line[usize::from(is_negative)..];
+        let (before, mut size) = (line.len(), 0u64);
+        if let Some(number) = line.first_chunk().and_then(eight_digits) {
+            (size, line) = (number, &line[8..]);
+        }
+        while let [digit @ b'0'..=b'9', ref rest @ ..] = *line {
+            (size, line) = (
+                size.wrapping_mul(10).wrapping_add((digit - b'0').into()),
+                rest,
+            );
+        }
+        // A lone sign is a mistake, and so is `-0` for some types.
+        match (before - line.len(), i64::try_from(size), line.first()) {
+            (1..=19, Ok(size), Some(b' ') | None) if size >= is_negative.into() => {
+                found(size * (1 - 2 * i64::from(is_negative)));
+            }
+            _ if first == b' ' => {}
+            _ => return false,
+        }
+        line = line.get(1..).unwrap_or_default();
+    }
+    true
+}
+
+/// The value of eight bytes, if all are digits: they join into pairs, then fours, then one number.
+fn eight_digits(bytes: &[u8; 8]) -> Option<u64> {
+    let digits = u64::from_le_bytes(*bytes) ^ 0x3030_3030_3030_3030;
+    let over_nine = (digits.wrapping_add(0x0606_0606_0606_0606) | digits) & 0xF0F0_F0F0_F0F0_F0F0;
+    let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
+    let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
+    (over_nine == 0).then_some(fours.wrapping_mul(10_000 << 32 | 1) >> 32)
+}
+
+/// The last four bytes of each number, if `line` holds only spaces and runs of up to four digits.
+fn short_numbers(line: &[u8]) -> Option<Vec<u32>> {
+    // Zero for a digit and for a space. A line with signs is given up after its first chunk.
+    let foreign = |byte: &u8| (byte ^ b'0').saturating_sub(9).min(byte ^ b' ');
+    let has_foreign = |chunk: &[u8]| chunk.iter().fold(0, |bits, byte| bits | foreign(byte)) != 0;
+    if line.chunks(16 * BLOCK).any(has_foreign) {
         return None;
     }
-    // First collect the word that each number ends. Blocks overlap by a word, so none is cut.
     let padded = [&[b' '; WORD], line, &[b' '; WORD + BLOCK]].concat();
-    let mut words = Vec::with_capacity(padded.len() / 2);
-    let (mut rest, mut too_long) = (&padded[..], 0);
-    while let Some(block) = rest.first_chunk::<{ BLOCK + WORD }>() {
+    let (mut line, mut words) = (&padded[..], Vec::with_capacity(padded.len() / 2));
+    // Blocks overlap by a word, so no number is cut.
+    while let Some(block) = line.first_chunk::<{ BLOCK + WORD }>() {
         let digits = digit_mask(&block[..BLOCK]);
         let pairs = digits & digits >> 1;
-        too_long |= pairs & pairs >> 2 & digits >> WORD;
+        if pairs & pairs >> 2 & digits >> WORD != 0 {
+            return None;
+        }
         let mut starts = (digits << 1 & !digits) >> WORD;
         // A whole batch, with the excess cut off, is cheaper than a branch for each number.
         let count = words.len() + starts.count_ones() as usize;
@@ -42,11 +110,9 @@ pub fn numbers(line: &[u8], range: &RangeInclusive<u16>) -> Option<Vec<u16>> {
             }));
         }
         words.truncate(count);
-        rest = &rest[BLOCK - WORD..];
+        line = &line[BLOCK - WORD..];
     }
-    let numbers: Vec<u16> = words.iter().map(|&word| value(word)).collect();
-    let (low, high) = (*range.start(), *range.end());
-    (too_long == 0 && all(&numbers, |n| (low <= n) & (n <= high))).then_some(numbers)
+    Some(words)
 }
 
 /// [`Iterator::all`] without the early exit.
@@ -71,4 +137,18 @@ fn value(word: u32) -> u16 {
     let (front, back) = (word as u16, (word >> 16) as u16);
     let has_hundreds = front >> 8 & back & 0x10 != 0;
     pair(back) + if has_hundreds { 100 * pair(front) } else { 0 }
+}
+
+#[test]
+fn only_plain_numbers_of_up_to_four_digits_are_short() {
+    let short = |line: &str| {
+        Some(Vec::from_iter(
+            short_numbers(line.as_bytes())?.into_iter().map(value),
+        ))
+    };
+    assert_eq!(
+        short(&"7 42  905 1000 ".repeat(99)),
+        Some([7, 42, 905, 1000].repeat(99))
+    );
+    assert_eq!((short("1 10000"), short("1 -1")), (None, None));
 }

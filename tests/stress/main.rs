@@ -11,6 +11,8 @@ mod table_recovery;
 use std::fmt::{self, Debug};
 
 use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 
 /// An input and the reference's answer, or `None` if it must be refused.
 struct Case {
@@ -43,7 +45,7 @@ proptest! {
     #![proptest_config(common::seeded())]
 
     #[test]
-    fn sudoku_ops_matches_a_literal_simulation(case in sudoku_ops::case()) {
+    fn sudoku_ops_matches_a_literal_simulation(case in sudoku_ops::script(0..60)) {
         check("sudoku-ops", case)?;
     }
 
@@ -61,4 +63,23 @@ proptest! {
     fn table_recovery_finds_a_planted_table(case in table_recovery::planted_case()) {
         check("table-recovery", case)?;
     }
+}
+
+#[test]
+fn table_recovery_at_the_judges_size() {
+    let (valid, damaged) = sample(table_recovery::large_cases(1000));
+    for case in [valid, damaged] {
+        assert!(check("table-recovery", case).is_ok());
+    }
+}
+
+/// Its steps go past what sixteen bits can number.
+#[test]
+fn sudoku_ops_on_a_long_script() {
+    assert!(check("sudoku-ops", sample(sudoku_ops::script(70_000..70_001))).is_ok());
+}
+
+fn sample<S: Strategy>(strategy: S) -> S::Value {
+    let mut runner = TestRunner::new(common::seeded());
+    strategy.new_tree(&mut runner).unwrap().current()
 }

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use itertools::Itertools;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -85,10 +87,10 @@ fn simulate(start: Board, script: Vec<(usize, usize, usize, usize, usize)>) -> C
 }
 
 /// Starting boards may hold conflicts. Half of the operations crowd into the first row.
-pub fn case() -> impl Strategy<Value = Case> {
+pub fn script(steps: Range<usize>) -> impl Strategy<Value = Case> {
     let cell = || prop_oneof![0..9usize, 0..81usize];
-    let operation = (0..7usize, cell(), 1..=9usize, 0..60usize, 0..60usize);
-    (vec((cell(), 1..=9usize), 0..70), vec(operation, 0..60)).prop_map(|(digits, script)| {
+    let operation = (0..7usize, cell(), 1..=9usize, 0..steps.end, 0..steps.end);
+    (vec((cell(), 1..=9usize), 0..70), vec(operation, steps)).prop_map(|(digits, script)| {
         let mut start = [0; 81];
         for (cell, digit) in digits {
             start[cell] = digit;

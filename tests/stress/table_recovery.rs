@@ -72,11 +72,25 @@ pub fn small_case() -> impl Strategy<Value = Case> {
     })
 }
 
+fn planted((original, table): &(Table, Table)) -> Case {
+    let mirror = map(original, |sum| 2 * table.len() + 2 - sum);
+    case(table, Some(original.clone().min(mirror)))
+}
+
 pub fn planted_case() -> impl Strategy<Value = Case> {
     (1..=90usize)
         .prop_flat_map(scrambled)
-        .prop_map(|(original, table)| {
-            let mirror = map(&original, |sum| 2 * table.len() + 2 - sum);
-            case(&table, Some(original.min(mirror)))
-        })
+        .prop_map(|tables| planted(&tables))
+}
+
+/// A real table, and the same with two labels exchanged that have the same low byte.
+pub fn large_cases(n: usize) -> impl Strategy<Value = (Case, Case)> {
+    scrambled(n).prop_map(move |tables| {
+        let mut table = tables.1.clone();
+        let row = &mut table[n / 2];
+        let mut pairs = (0..n).tuple_combinations();
+        let (a, b) = pairs.find(|&(a, b)| row[a] % 256 == row[b] % 256).unwrap();
+        row.swap(a, b);
+        (planted(&tables), case(&table, None))
+    })
 }

@@ -1,0 +1,72 @@
+//! Tuned printing: each number is rendered once, and from then on copied as eight bytes.
+
+use std::io::{self, Write};
+use std::mem;
+
+use super::run::OUTPUT_BUFFER;
+
+/// A number's digits and a space in the low bytes, and their length in the top three bits.
+type Numeral = u64;
+const LENGTH_SHIFT: u32 = Numeral::BITS - 3;
+
+/// A table this long needs no bounds check. Its untouched pages cost nothing.
+const ANY_U16: usize = 1 << u16::BITS;
+
+/// Numbers copied under one bounds check of the text.
+const BATCH: usize = 16;
+
+/// Writes each row as a line of numbers with single spaces between them.
+///
+/// ```
+/// let mut text = Vec::new();
+/// grid_solvers::grid::write_rows(&mut text, [[1, 20], [300, 4]])?;
+/// assert_eq!(text, b"1 20\n300 4\n");
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub fn write_rows(
+    output: &mut impl Write,
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = u16>>,
+) -> io::Result<()> {
+    let (mut numerals, mut rendered) = (vec![0; ANY_U16], 0);
+    let (mut numbers, mut text, mut end) = (Vec::new(), vec![0; 2 * OUTPUT_BUFFER], 0);
+    for row in rows {
+        numbers.clear();
+        numbers.extend(row);
+        // No number is larger than all their bits together.
+        let bound = numbers.iter().fold(0, |bits, number| bits | number);
+        while rendered <= bound.into() {
+            numerals[rendered] = render(rendered);
+            rendered += 1;
+        }
+        let room = end + (numbers.len() + BATCH) * size_of::<Numeral>();
+        text.resize(text.len().max(room), 0);
+        let (batches, rest) = numbers.as_chunks::<BATCH>();
+        for batch in batches {
+            end += copy(batch, &numerals, &mut text[end..]);
+        }
+        end += copy(rest, &numerals, &mut text[end..]) + usize::from(numbers.is_empty());
+        text[end - 1] = b'\n';
+        // A write this large goes past the output's own buffer.
+        if end >= OUTPUT_BUFFER {
+            output.write_all(&text[..mem::take(&mut end)])?;
+        }
+    }
+    output.write_all(&text[..end])
+}
+
+/// Copies up to a batch of numbers to the start of `text`, and gives their length.
+fn copy(numbers: &[u16], numerals: &[Numeral], text: &mut [u8]) -> usize {
+    let numerals = &numerals[..ANY_U16];
+    let text = &mut text[..BATCH * size_of::<Numeral>()];
+    numbers.iter().fold(0, |end, &number| {
+        let numeral = numerals[usize::from(number)];
+        text[end..][..size_of::<Numeral>()].copy_from_slice(&numeral.to_le_bytes());
+        end + (numeral >> LENGTH_SHIFT) as usize
+    })
+}
+
+fn render(number: usize) -> Numeral {
+    let text = format!("{number} ");
+    let bytes = text.bytes().rev().map(Numeral::from);
+    bytes.fold(0, |word, byte| word << 8 | byte) | (text.len() as Numeral) << LENGTH_SHIFT
+}

@@ -1,0 +1,180 @@
+//! The grid module as a fourth solution uses it.
+
+use std::fmt::{self, Debug, Display};
+use std::io::Cursor;
+use std::str::FromStr;
+
+use grid_solvers::grid::{Grid, Reader, Result};
+use itertools::Itertools;
+use proconio::input;
+
+fn reader(text: impl AsRef<[u8]>) -> Reader {
+    Reader::new(Cursor::new(text.as_ref().to_vec())).unwrap()
+}
+
+fn error(result: Result<impl Debug>) -> String {
+    result.unwrap_err().to_string()
+}
+
+fn maze(text: &str) -> Result<Grid<char>> {
+    let mut reader = reader(text);
+    let [height, width] = reader.numbers(["H", "W"], 0..=usize::MAX)?;
+    Grid::chars(&mut reader, height, width, "#.SG")
+}
+
+#[test]
+fn a_rectangle_can_be_searched_and_changed() {
+    let mut grid = maze("2 3\r\nS # G\r\n\r\n．..").unwrap();
+    let rows = ["S#G", "..."].map(|row| row.chars().collect());
+    assert_eq!(grid, Grid::from_rows(rows.into()).unwrap());
+    assert_eq!((grid.height(), grid.width()), (2, 3));
+    assert_eq!((grid.find(&'G'), grid.find(&'x')), (Some((0, 2)), None));
+    assert_eq!(grid.neighbours((0, 2)).collect_vec(), [(0, 1), (1, 2)]);
+    for cell in grid.neighbours((1, 1)) {
+        grid[cell] = 'x';
+    }
+    assert_eq!(String::from_iter(grid.cells()), "SxGx.x");
+    assert_eq!(Grid::filled(3, 3, 0).neighbours((1, 1)).count(), 4);
+    assert_eq!(Grid::filled(1, 2, 7).cells(), [7, 7]);
+}
+
+#[test]
+fn mistakes_name_their_line() {
+    let mazes = [
+        (
+            "2 2\nS#\n.x",
+            r##"line 3: expected one of "#.SG", found "x""##,
+        ),
+        ("2 2\nS\n..", "line 2: expected a row of length 2, found 1"),
+        (
+            "2 2\nS#\n...",
+            "line 3: expected a row of length 2, found 3",
+        ),
+        (
+            "2 2\nS#\n",
+            "line 3: expected row 2 of 2, found the end of the input",
+        ),
+        (
+            "\n99999 99999\n",
+            "line 2: a grid of 99999 x 99999 is too large to hold",
+        ),
+        (
+            "4294967296 4294967296\n",
+            "line 1: a grid of 4294967296 x 4294967296 is too large to hold",
+        ),
+    ];
+    for (text, message) in mazes {
+        assert_eq!(error(maze(text)), message);
+    }
+    for token in [
+        "101",
+        "-101",
+        "300",
+        "99999999999999999999",
+        "-",
+        "+",
+        "1-",
+        "--1",
+    ] {
+        let mut reader = reader(format!("1 2\n3 {token}"));
+        assert_eq!(
+            error(Grid::values(&mut reader, 2, 2, -100..=100i8)),
+            format!("line 2: expected a value from -100 to 100, found {token:?}")
+        );
+    }
+    assert_eq!(
+        error(reader("3").numbers(["H", "W"], 1..=9)),
+        "line 1: expected W from 1 to 9, found the end of the line"
+    );
+    assert_eq!(
+        error(Grid::from_rows(vec![vec![1, 2], vec![3]])),
+        "expected a row of length 2, found 1 (row 2)"
+    );
+}
+
+#[test]
+fn text_and_characters_are_never_titles_and_stay_as_typed() {
+    let mut lines = reader("\u{FEFF}\n RD, ａ;b \r\n,\n2");
+    assert_eq!(lines.text("the moves").unwrap(), "RD, ａ;b");
+    assert_eq!(lines.text("a comma").unwrap(), ",");
+    assert_eq!(lines.number("n", 1..=9).unwrap(), 2);
+    assert!(error(reader(b"caf\xE9").text("a word")).contains("in UTF-8"));
+
+    let tall = Grid::chars(&mut reader("#.\n".repeat(20)), 20, 2, "#.").unwrap();
+    assert_eq!(tall.cells(), ['#', '.'].repeat(20));
+    let spaced = Grid::chars(&mut reader(" ,#\n   \n"), 2, 3, " ,#").unwrap();
+    assert_eq!(String::from_iter(spaced.cells()), " ,#   ");
+}
+
+#[test]
+fn only_a_number_or_a_border_skips_titles_that_look_like_data() {
+    for title in ["1. Sample", "2025 January Silver", "=====", "-----"] {
+        let titled = |data| reader(format!("{title}\n{data}"));
+        assert_eq!(titled("5").number("n", 1..=9).unwrap(), 5);
+        assert_eq!(
+            Grid::values(&mut titled("-5"), 1, 1, -9..=9).unwrap()[(0, 0)],
+            -5
+        );
+        assert_eq!(
+            Grid::boxed(&mut titled("+-+\n|5|\n+-+"), 1).unwrap()[(0, 0)],
+            5
+        );
+    }
+    for mistake in ["-", "1e5", "1O", "3 x"] {
+        let result = reader(format!("{mistake}\n5")).number("n", 1..=9);
+        assert!(error(result).starts_with("line 1: "), "{mistake}");
+    }
+    let mut lines = reader("Title\n3 apples\nSample\n5");
+    assert_eq!(lines.peek(0).unwrap(), Some("3 apples"));
+    let fields = lines.line("a count and a name", |line| {
+        input! { from line, count: u8, name: String }
+        Ok((count, name))
+    });
+    assert_eq!(fields.unwrap(), (3, "apples".into()));
+    assert!(error(lines.number("n", 1..=9)).starts_with("line 3: "));
+}
+
+#[test]
+fn a_wide_row_and_a_long_text_may_pass_the_usual_line_limit() {
+    let row = "-999999999 ".repeat(200_000);
+    let grid = Grid::values(
+        &mut reader(format!("{row}\n{row}")),
+        2,
+        200_000,
+        i32::MIN..=0,
+    );
+    assert_eq!(grid.unwrap().cells(), vec![-999_999_999; 400_000]);
+    assert_eq!(reader(&row).text("a line").unwrap(), row.trim_end());
+}
+
+/// An integer that only the scanner can make, since `str::parse` refuses every token.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+struct Scanned(i64);
+
+impl From<i64> for Scanned {
+    fn from(number: i64) -> Self {
+        Self(number)
+    }
+}
+
+impl FromStr for Scanned {
+    type Err = ();
+
+    fn from_str(_: &str) -> std::result::Result<Self, ()> {
+        Err(())
+    }
+}
+
+impl Display for Scanned {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}", self.0)
+    }
+}
+
+#[test]
+fn plain_rows_take_the_fast_path() {
+    let mut reader = reader("1 2000\r\n-123456789 1000000000000000000 \n");
+    let grid = Grid::values(&mut reader, 2, 2, Scanned(i64::MIN)..=Scanned(i64::MAX));
+    let numbers = [1, 2000, -123_456_789, 10i64.pow(18)];
+    assert_eq!(grid.unwrap().cells(), numbers.map(Scanned));
+}
