@@ -1,28 +1,23 @@
-//! Runs each solution on every pair in `samples/NAME/`, as a test called `NAME/STEM`.
+//! Runs each solution on every case in `samples/NAME/`, as a test called `NAME/CASE`.
+//!
+//! The verdicts are those of `cargo xtask judge`, on cargo's own build and with more patience.
 
 mod common;
-#[expect(dead_code, unused_imports, reason = "xtask uses the rest")]
-#[path = "../xtask/src/samples/mod.rs"]
-mod samples;
 
-use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
-use std::time::{Duration, Instant};
+use std::path::{self, Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Mutex;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use fs_err as fs;
 use itertools::Itertools;
 use libtest_mimic::{Arguments, Trial};
-use samples::{Case, Comparison, Settings};
-use tempfile::NamedTempFile;
-use wait_timeout::ChildExt;
-
-/// A debug build may take this many times the problem's limit before it counts as stuck.
-const PATIENCE: u32 = 10;
-const MAX_OUTPUT: u64 = 1 << 30;
+use verdict::runner::{self, Runner};
+use verdict::{Case, Check, Compiler, Examiner, Helper, Profile, Project, Settings};
 
 fn main() -> Result<ExitCode> {
-    let mut trials = Vec::new();
+    runner::supervise_if_asked();
+    let mut trials = vec![trial("control".into(), a_wrong_output_fails)];
     let folders: Vec<PathBuf> = fs::read_dir("samples")?
         .map_ok(|entry| entry.path())
         .try_collect()?;
@@ -46,56 +41,69 @@ fn problem_trials(name: &str, folder: &Path) -> Result<Vec<Trial>> {
         sources.iter().any(|source| Path::new(source).is_file()),
         "samples/{name} has no solution: add src/bin/{name}.rs or remove the folder"
     );
-    let binary = common::binary(name);
     let settings = Settings::load(folder)?;
-    let limit = settings.time_limit() * PATIENCE;
-    let remark = if settings.compare {
-        ""
-    } else {
-        " (output unchecked)"
+    let remark = match settings.check {
+        Check::Nothing => " (output unchecked)",
+        _ => "",
     };
     let case_trial = |case: Case| {
-        let binary = binary.clone();
+        let (binary, settings) = (common::binary(name), settings.clone());
         trial(format!("{name}/{}{remark}", case.name), move || {
-            let answer = settings.compare.then(|| case.answer()).transpose()?;
-            let output = run(&binary, &case.input, limit)?;
-            match answer.and_then(|answer| Comparison::Exact.difference(&answer, &output)) {
-                Some(difference) => bail!("{}: wrong output at {difference}", case.input.display()),
-                None => Ok(()),
-            }
+            assess(&binary, &case, &settings)
         })
     };
-    Ok(samples::cases(folder)?
-        .into_iter()
-        .map(case_trial)
-        .collect())
+    let cases = verdict::cases(folder, &settings)?;
+    Ok(cases.into_iter().map(case_trial).collect())
 }
 
 fn trial(name: String, test: impl FnOnce() -> Result<()> + Send + 'static) -> Trial {
     Trial::test(name, || test().map_err(|error| format!("{error:#}").into()))
 }
 
-fn run(binary: &Path, input: &Path, limit: Duration) -> Result<Vec<u8>> {
-    let (stdout, stderr) = (NamedTempFile::new()?, NamedTempFile::new()?);
-    let mut child = Command::new(binary)
-        .stdin(fs::File::open(input)?.into_file())
-        .stdout(stdout.reopen()?)
-        .stderr(stderr.reopen()?)
-        .spawn()?;
-    let start = Instant::now();
-    let status = loop {
-        if let Some(status) = child.wait_timeout(Duration::from_millis(50))? {
-            break status;
-        }
-        let written = fs::metadata(&stdout)?.len() + fs::metadata(&stderr)?.len();
-        if start.elapsed() > limit || written > MAX_OUTPUT {
-            child.kill()?;
-            child.wait()?;
-            bail!("stopped after {:.1?} and {written} bytes", start.elapsed());
-        }
+fn assess(binary: &Path, case: &Case, settings: &Settings) -> Result<()> {
+    // Cases wait for each other here, so that a helper is built once.
+    static PROJECT: Mutex<Option<Project>> = Mutex::new(None);
+    let runner = Runner::start(env!("CARGO_TARGET_TMPDIR").as_ref())?;
+    let scratch = runner.scratch().to_owned();
+    let build = |source: &Path| {
+        let mut project = PROJECT.lock().unwrap();
+        let located = project.take().map_or_else(Project::locate, Ok)?;
+        let compiler = Compiler::new(
+            project.insert(located),
+            settings.site,
+            Profile::Release,
+            &scratch,
+        )?;
+        Helper::build(source, &compiler)
     };
-    let errors = fs::read(&stderr)?;
-    let errors = String::from_utf8_lossy(&errors[errors.len().saturating_sub(2000)..]);
-    ensure!(status.success(), "{status}\n{errors}");
-    Ok(fs::read(&stdout)?)
+    let report = Examiner::new(runner, settings, build)?
+        .patient()
+        .assess(binary, case)?;
+    let (verdict, input) = (report.verdict, verdict::shown(&case.input));
+    ensure!(
+        verdict.is_pass(),
+        "{verdict} on {input}{}",
+        report.details(false)
+    );
+    Ok(())
+}
+
+/// Shows that the other tests here can fail.
+fn a_wrong_output_fails() -> Result<()> {
+    let folder = path::absolute("tests/cases/table-recovery")?;
+    let case = Case {
+        name: String::new(),
+        input: folder.join("clean.in"),
+        answers: vec![folder.join("saved-bom-crlf.out")],
+    };
+    let outcome = assess(
+        &common::binary("table-recovery"),
+        &case,
+        &Settings::load(&folder)?,
+    );
+    ensure!(
+        outcome.is_err_and(|error| error.to_string().starts_with("WA on")),
+        "it passed"
+    );
+    Ok(())
 }

@@ -5,7 +5,7 @@
 //! treats the result as a judge would.
 
 mod check;
-mod diagnose;
+mod configurations;
 mod edit;
 mod imports;
 mod inline;
@@ -14,25 +14,21 @@ mod minify;
 mod notice;
 mod print;
 mod prune;
+mod submission;
 mod tokens;
 mod tree;
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anstream::{eprintln, println};
 use anyhow::{Context, Result};
 use fs_err as fs;
+use verdict::runner::Runner;
+use verdict::{Compiler, Profile, Project, Rejected, Settings, Site, Solution, remark, shown};
 
-use crate::compiler::Compiler;
-use crate::project::{Project, Solution};
-use crate::samples::Settings;
-use crate::site::Site;
-
-pub use check::size;
-pub use load::Sources;
-pub use print::Bundle;
+use crate::output::{self, say};
+pub use submission::make;
 
 /// Make the one file that a judge takes, and check it
 #[derive(clap::Args)]
@@ -43,12 +39,15 @@ pub struct Arguments {
     /// Every solution
     #[arg(long, conflicts_with_all = ["name", "stdout"])]
     all: bool,
-    /// The judge to make the file for
-    #[arg(long, value_enum, default_value_t = Site::Luogu)]
-    judge: Site,
+    /// The judge to make the file for [default: the one in problem.toml, or luogu]
+    #[arg(long, value_enum)]
+    judge: Option<Site>,
     /// Print the source, and the report on stderr
     #[arg(long)]
     stdout: bool,
+    /// Write a file that fits and compiles even if samples fail
+    #[arg(long)]
+    force: bool,
 }
 
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
@@ -57,86 +56,82 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         let path = entry?.path();
         let is_named = |name: &String| path == destination(project, name);
         if path.extension() == Some("rs".as_ref()) && arguments.name.as_ref().is_none_or(is_named) {
-            fs::remove_file(path)?;
+            fs::remove_file(path).or_else(ignoring(ErrorKind::NotFound))?;
         }
     }
     let solutions = match &arguments.name {
         Some(name) => vec![project.solution(name)?],
         None => project.solutions(),
     };
-    let compiler = Compiler::for_checks(project, arguments.judge)?;
-    let mut code = ExitCode::SUCCESS;
+    let mut code = 0;
     for solution in solutions {
-        if let Err(error) = submit(project, &solution, &compiler, arguments) {
-            eprintln!("error: {}: {error:#}", solution.name);
-            code = ExitCode::FAILURE;
+        if let Err(error) = submit(project, &solution, arguments) {
+            remark!("error: {}: {error:#}", solution.name);
+            code = code.max(if error.is::<Rejected>() { 1 } else { 2 });
         }
     }
-    let rules = arguments.judge.rules();
-    let version = &compiler.version.semver;
-    if code == ExitCode::SUCCESS && version.minor > rules.rustc.minor {
-        eprintln!(
-            "note: {compiler} is newer than {}'s {}, so it accepts more; \
-             JUDGE_RUSTC names another compiler for the check",
-            rules.name, rules.rustc
-        );
-    }
-    Ok(code)
+    Ok(ExitCode::from(code))
 }
 
-/// The stages up to the text, without the checks.
-pub fn make(project: &Project, solution: &Solution, site: Site) -> Result<Bundle> {
-    let stages = || {
-        let sources = Sources::load(project, solution, !site.rules().has_crates)?;
-        let program = inline::inline(&sources)?;
-        let compiler = Compiler::own(project, site)?;
-        let scratch = project.scratch()?;
-        let kept = prune::prune(&program, &compiler, scratch.path())?;
-        Ok(print::print(&program, &kept))
-    };
-    let bundle = stages().map_err(|error| diagnose::explain(solution, error))?;
-    diagnose::refuse_outside_data(&bundle)?;
-    Ok(bundle)
-}
-
-fn submit(
-    project: &Project,
-    solution: &Solution,
-    compiler: &Compiler,
-    arguments: &Arguments,
-) -> Result<()> {
-    let settings = Settings::load(&solution.folder)?;
-    let rules = arguments.judge.rules();
-    let bundle = make(project, solution, arguments.judge)?;
-    let size = check::size(&bundle, &rules)?;
-    let samples = check::samples(project, solution, &settings, &bundle, compiler)?;
+fn submit(project: &Project, solution: &Solution, arguments: &Arguments) -> Result<()> {
+    let mut settings = Settings::load(&solution.folder)?;
+    settings.site = arguments.judge.unwrap_or(settings.site);
+    let runner = Runner::start(&project.workshop())?;
+    let compiler = Compiler::new(project, settings.site, Profile::Release, runner.scratch())?;
+    let submission = make(solution, &compiler)?;
+    let size = submission.size()?;
+    let program = submission.build(&compiler)?;
+    let samples = check::samples(
+        &program,
+        solution,
+        &settings,
+        &compiler,
+        runner,
+        arguments.force,
+    )?;
     let path = destination(project, &solution.name);
-    write(project, &path, &bundle.text)?;
+    write(project, &path, submission.text())?;
 
     let mut report = format!(
         "{}\n  {size}\n  compiled by {compiler}; {samples}",
-        project.relative(&path).display()
+        shown(&path)
     );
+    let rules = settings.site.rules();
+    if compiler.version.semver.minor > rules.rustc.minor {
+        report += &format!(
+            "\n  {}'s rustc {} is older and accepts less; JUDGE_RUSTC names another for the check",
+            rules.name, rules.rustc
+        );
+    }
     if let Some(url) = settings.url {
         report += &format!("\n  {url}");
     }
     if !arguments.stdout {
-        println!("{report}");
-        return Ok(());
+        return say!("{report}");
     }
-    eprintln!("{report}");
-    match io::stdout().write_all(bundle.text.as_bytes()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        result => result.context("cannot write to stdout"),
+    remark!("{report}");
+    let written = output::stdout().and_then(|mut out| out.write_all(submission.text().as_bytes()));
+    written
+        .or_else(ignoring(ErrorKind::BrokenPipe))
+        .context("cannot write to stdout")
+}
+
+fn ignoring(kind: ErrorKind) -> impl Fn(std::io::Error) -> std::io::Result<()> {
+    move |error| {
+        if error.kind() == kind {
+            Ok(())
+        } else {
+            Err(error)
+        }
     }
 }
 
 /// The file appears whole or not at all.
 fn write(project: &Project, path: &Path, text: &str) -> Result<()> {
-    let scratch = project.scratch()?;
+    fs::create_dir_all(path.with_file_name(""))?;
+    let scratch = tempfile::tempdir_in(project.workshop())?;
     let draft = scratch.path().join("draft");
     fs::write(&draft, text)?;
-    fs::create_dir_all(folder(project))?;
     Ok(fs::rename(draft, path)?)
 }
 

@@ -2,22 +2,17 @@
 
 mod bench;
 mod bundle;
-mod compiler;
 mod judge;
 mod new;
-mod project;
-mod runner;
-mod samples;
-mod site;
-mod size;
-mod verdict;
+mod output;
+mod stress;
+mod trial;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-
-use project::Project;
+use verdict::{Project, remark, runner};
 
 /// The contest loop around the solutions
 #[derive(Parser)]
@@ -25,26 +20,26 @@ use project::Project;
 enum Task {
     New(new::Arguments),
     Judge(judge::Arguments),
+    Stress(stress::Arguments),
     Bundle(bundle::Arguments),
     Bench(bench::Arguments),
-    /// The runner's helper process
-    #[command(hide = true)]
-    Supervise,
 }
 
 fn main() -> ExitCode {
+    runner::supervise_if_asked();
     run(Task::parse()).unwrap_or_else(|error| {
-        anstream::eprintln!("error: {error:#}");
+        remark!("error: {error:#}");
         ExitCode::from(2)
     })
 }
 
 fn run(task: Task) -> Result<ExitCode> {
+    let project = &Project::locate()?;
     match task {
-        Task::New(arguments) => new::main(&Project::locate()?, &arguments),
-        Task::Judge(arguments) => judge::main(&Project::locate()?, &arguments),
-        Task::Bundle(arguments) => bundle::main(&Project::locate()?, &arguments),
-        Task::Bench(arguments) => bench::main(&Project::locate()?, &arguments),
-        Task::Supervise => runner::supervisor::main().map(|()| ExitCode::SUCCESS),
+        Task::New(arguments) => new::main(project, &arguments),
+        Task::Judge(arguments) => judge::main(project, &arguments),
+        Task::Stress(arguments) => stress::main(project, &arguments),
+        Task::Bundle(arguments) => bundle::main(project, &arguments),
+        Task::Bench(arguments) => bench::main(project, &arguments),
     }
 }

@@ -1,104 +1,159 @@
-//! `cargo xtask new`: a solution file and its sample folder, both or neither.
+//! `cargo xtask new`: starts one problem, or a whole contest.
 
+mod address;
 mod companion;
+mod files;
 mod listen;
 mod name;
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anstream::println;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use fs_err as fs;
+use verdict::{Project, remark};
 
-use crate::project::Project;
-use crate::samples::Settings;
-use companion::Problem;
+use crate::output::say;
+use companion::{Parcel, Problem};
+use files::Place;
+use listen::Listener;
 use name::Name;
-
-const TEMPLATE: &str = include_str!("new/template.rs");
 
 /// Start a solution, empty or from Competitive Companion
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The name of the binary and of its sample folder
-    name: String,
+    /// The name of the binary and of its sample folder. Without it, a whole contest is taken
+    #[arg(required_unless_present_any = ["from", "listen"])]
+    name: Option<String>,
     /// Read Competitive Companion's JSON from a file
     #[arg(long, value_name = "FILE", conflicts_with = "listen")]
     from: Option<PathBuf>,
-    /// Take one problem from Competitive Companion, on 127.0.0.1 [default: 4244]
-    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "4244")]
-    listen: Option<u16>,
+    /// Wait for Competitive Companion, on 127.0.0.1 [default: 4244]
+    #[arg(long, value_name = "PORT", num_args = 0..=1)]
+    listen: Option<Option<u16>>,
+}
+
+/// How much of a batch has come.
+#[derive(Default)]
+struct Progress {
+    size: usize,
+    titles: Vec<String>,
 }
 
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
-    let name = Name::parse(&arguments.name)?;
-    let source = project.root().join(format!("src/bin/{name}.rs"));
-    let folder = project.root().join(format!("samples/{name}"));
-    for path in [&source, &source.with_extension(""), &folder] {
-        ensure!(
-            path.symlink_metadata().is_err(),
-            "{} already exists: choose another name",
-            project.relative(path).display()
-        );
-    }
-    let problem = match (&arguments.from, arguments.listen) {
-        (Some(path), _) => Problem::read(fs::File::open(path)?)
-            .with_context(|| format!("cannot import {}", path.display()))?,
-        (_, Some(port)) => listen::receive(port)?,
-        _ => Problem::default(),
+    let place = arguments.name.as_deref().map(Name::parse).transpose()?;
+    let place = place.map(|name| Place::new(project, name));
+    place.as_ref().map(Place::ensure_free).transpose()?;
+    let read = |path: &PathBuf| {
+        let parcels = companion::read(fs::File::open(path)?);
+        parcels.with_context(|| format!("cannot import {}", path.display()))
     };
-    create(&name, &problem, &source, &folder)?;
+    let stored = arguments.from.as_ref().map(read).transpose()?;
+    let listener = arguments.listen.map(Listener::start).transpose()?;
 
-    println!("Created src/bin/{name}.rs and samples/{name}/.");
-    match problem.samples.len() {
-        0 => println!("Save a sample there as 1.in and 1.out, write the solution, then:"),
-        count => println!("Samples saved: {count}. Write the solution, then:"),
+    let Some(place) = place else {
+        return import_all(project, stored.unwrap_or_default(), listener);
+    };
+    let parcels = match listener {
+        Some(listener) => Some(listener.first()?),
+        None => stored,
+    };
+    let count = parcels.as_ref().map_or(0, Vec::len);
+    match parcels.into_iter().flatten().next() {
+        Some(parcel) => {
+            create(
+                &place,
+                &parcel.problem.context("cannot import the problem")?,
+            )?;
+            let size = count.max(parcel.batch.size);
+            if size > 1 {
+                remark!(
+                    "note: this was one of a batch of {size} problems; leave out NAME to take them all"
+                );
+            }
+        }
+        None => create(&place, &Problem::default())?,
     }
-    println!("  cargo run --bin {name} < samples/{name}/1.in");
-    println!("  cargo test {name}");
-    println!("  cargo xtask judge {name}");
-    println!("  cargo xtask bundle {name}");
+    print_next_steps(&place)?;
     Ok(ExitCode::SUCCESS)
 }
 
-/// Every step refuses to overwrite, and a failure removes what the earlier steps made.
-fn create(name: &Name, problem: &Problem, source: &Path, folder: &Path) -> Result<()> {
-    for parent in [source, folder].into_iter().filter_map(Path::parent) {
-        fs::create_dir_all(parent)?;
-    }
-    fs::create_dir(folder)?;
-    let fill = || -> Result<()> {
-        fs::write(
-            folder.join(Settings::FILE),
-            toml::to_string(&problem.settings)?,
-        )?;
-        for (number, sample) in (1..).zip(&problem.samples) {
-            fs::write(folder.join(format!("{number}.in")), &sample.input)?;
-            fs::write(folder.join(format!("{number}.out")), &sample.output)?;
+/// Takes the `stored` problems, and what the listener brings until every batch is complete.
+fn import_all(
+    project: &Project,
+    stored: Vec<Parcel>,
+    listener: Option<Listener>,
+) -> Result<ExitCode> {
+    let (mut first, mut is_whole) = (None, true);
+    let mut batches: BTreeMap<String, Progress> = BTreeMap::new();
+    let mut parcels = listener.as_ref().map_or(Ok(stored), Listener::first)?;
+    loop {
+        for Parcel {
+            title,
+            batch,
+            problem,
+        } in parcels
+        {
+            let import = |problem: Problem| {
+                let place = Place::choose(project, &problem)?;
+                create(&place, &problem).map(|()| place)
+            };
+            match problem.and_then(import) {
+                Ok(place) => drop(first.get_or_insert(place)),
+                Err(error) => {
+                    remark!("error: {title:?} was not imported: {error:#}");
+                    is_whole = false;
+                }
+            }
+            let progress = batches.entry(batch.id).or_default();
+            progress.size = batch.size;
+            progress.titles.push(title);
         }
-        let text = header(name, &problem.settings) + TEMPLATE;
-        let written = fs::File::create_new(source)?.write_all(text.as_bytes());
-        Ok(written.inspect_err(|_| drop(fs::remove_file(source)))?)
-    };
-    fill().inspect_err(|_| drop(fs::remove_dir_all(folder)))
+        batches.retain(|_, progress| progress.titles.len() < progress.size);
+        let Some(listener) = listener.as_ref().filter(|_| !batches.is_empty()) else {
+            break;
+        };
+        let Some(more) = listener.next() else {
+            for Progress { size, titles } in batches.values() {
+                remark!(
+                    "error: the batch stopped short: {} of {size} problems are missing. These came: {titles:?}. \
+                     Run this again and click once more for the rest",
+                    size - titles.len()
+                );
+            }
+            is_whole = false;
+            break;
+        };
+        parcels = more;
+    }
+    first.as_ref().map(print_next_steps).transpose()?;
+    Ok(ExitCode::from(if is_whole { 0 } else { 2 }))
 }
 
-/// Line comments, which only a line break could end; rustc also refuses bidirectional overrides.
-fn header(name: &Name, settings: &Settings) -> String {
-    let is_gap = |c: char| {
-        c.is_control()
-            || c.is_whitespace()
-            || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+fn create(place: &Place, problem: &Problem) -> Result<()> {
+    place.create(problem)?;
+    let (name, count) = (&place.name, problem.samples.len());
+    let samples = match count {
+        _ if problem.is_interactive => {
+            "It is interactive and needs an interactor: see problem.toml.".into()
+        }
+        0 => "Save a sample there as 1.in and 1.out.".into(),
+        _ => format!("Samples saved: {count}."),
     };
-    let line = |text: &str| {
-        let words: Vec<&str> = text.split(is_gap).filter(|word| !word.is_empty()).collect();
-        format!("//! {}\n", words.join(" "))
-    };
-    let mut header = line(settings.title.as_deref().unwrap_or(&name.to_string()));
-    if let Some(url) = &settings.url {
-        header += &format!("//!\n{}", line(url));
+    let (time, memory) = (problem.time_limit_ms, problem.memory_limit_mib);
+    say!(
+        "Created src/bin/{name}.rs and samples/{name}/, with limits {time} ms, {memory} MiB. {samples}"
+    )?;
+    if time.get() > 60_000 || memory.get() < 8 {
+        remark!("warning: those limits look misread; correct them in samples/{name}/problem.toml");
     }
-    header + "\n"
+    Ok(())
+}
+
+fn print_next_steps(Place { name, .. }: &Place) -> Result<()> {
+    say!(
+        "Write the solution, then:\n  cargo run --bin {name} < samples/{name}/1.in\n  \
+         cargo xtask judge {name}\n  cargo xtask bundle {name}"
+    )
 }

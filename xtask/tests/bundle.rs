@@ -37,10 +37,11 @@ fn the_three_bundles_are_small_and_act_as_the_cargo_builds_do() {
         assert!(text.len() <= 40_000, "{name}: {}", text.len());
         assert!(text.starts_with(&workspace.read(&format!("src/bin/{name}.rs"))));
         assert!(
-            text.contains("proconio 0.5.0, by") && text.contains("Permission is hereby granted")
+            text.contains("Copyright 2019 statiolake")
+                && text.contains("Permission is hereby granted")
         );
         assert!(
-            !text.contains("fn peek") && !text.contains("fn get"),
+            !text.contains("fn neighbours") && !text.contains("fn get"),
             "{name}"
         );
         assert_eq!(text.contains("fn boxed"), name == "sudoku-ops");
@@ -75,7 +76,10 @@ fn fixture_solutions_act_as_their_cargo_builds_do() {
     let workspace = Workspace::new("fixtures");
     copy(&fixture("solutions"), &workspace.root.join("src/bin"));
     copy(&fixture("library"), &workspace.root.join("src"));
-    workspace.write("src/lib.rs", "pub mod grid;\npub mod toolbox;\n");
+    workspace.write(
+        "src/lib.rs",
+        "pub mod grid;\npub mod toolbox;\npub mod traps;\n",
+    );
     for file in files_under(&workspace.root.join("src/bin/modules")) {
         let text = fs::read_to_string(&file).unwrap().replace('\n', "\r\n");
         fs::write(file, format!("\u{FEFF}{text}")).unwrap();
@@ -83,7 +87,14 @@ fn fixture_solutions_act_as_their_cargo_builds_do() {
     workspace.cargo("build").succeeds();
 
     // Each solution, with what its bundle must hold and what it must not.
-    let expectations: [(&str, &[&str], &[&str]); 8] = [
+    let expectations: [(&str, &[&str], &[&str]); 11] = [
+        (
+            "traps",
+            &["fn portable", "fn dump"],
+            &["Weight", "LineNumber"],
+        ),
+        ("weight", &[], &["WIDTH", "LineNumber"]),
+        ("buffered", &["BufWriter"], &["\n#[fastout"]),
         ("markers", &["fn permutations"], &["grid_solvers", "Isize1"]),
         ("globs", &["as State"], &["fn permutations"]),
         ("either-side", &["// either "], &["#[test]"]),
@@ -136,7 +147,12 @@ fn each_judge_gets_its_own_file() {
         .succeeds()
         .says("of Codeforces's 64000 bytes")
         .says("mod proconio");
-    let atcoder = bundle("atcoder");
+    let mut command = workspace.xtask_command("bundle sudoku-ops --stdout --judge atcoder");
+    command.env("CARGO_BUILD_BUILD_DIR", workspace.root.join("data/build"));
+    let atcoder = run(command.env(
+        "CARGO_BUILD_TARGET",
+        rustc_version::version_meta().unwrap().host,
+    ));
     atcoder
         .succeeds()
         .says("samples passed locally")
@@ -152,7 +168,16 @@ fn a_failure_names_its_cause_and_leaves_no_file() {
     let large = format!("fn main() {{}}\n// {}", "x".repeat(50_000));
     let outside = format!("fn main() {{ include_str!({:?}); }}", fixture("input.txt"));
     let failures = [
-        ("fn main() { println!(\"2\") }", "WA on samples"),
+        ("fn main() { println!(\"2\") }", "WA on samples/a/1.in"),
+        (
+            "fn main() { loop {} }",
+            "of 2000 ms (the default; set time_limit_ms in samples/a/problem.toml)",
+        ),
+        ("fn main() {}", "`--force` writes"),
+        (
+            "fn main() { env!(\"MINE\"); }",
+            "reads what a judge does not have",
+        ),
         ("fn main() { panic!() }", "RE on samples"),
         ("fn main() {\nlet a: u8 = \"\"; }", "a.rs:2:13"),
         ("fn main( {", "unclosed delimiter"),
@@ -161,12 +186,12 @@ fn a_failure_names_its_cause_and_leaves_no_file() {
             "file not found for module `gone`",
         ),
         (
-            "#[proconio::fastout]\nfn main() {}",
-            "`#[fastout]` is a proc macro",
+            "#[proconio::derive_readable]\nstruct A(u8);\nfn main() {}",
+            "`derive_readable` is a proc macro of proconio-derive",
         ),
         (
-            "use rand::Rng;\nfn main() {}",
-            "`rand` is not a module, nor a crate that can be bundled",
+            "use ac_library::Dsu;\nfn main() {}",
+            "`cargo add ac-library-rs`",
         ),
         (&outside, "`include_str!` reads what a judge does not have"),
         (
@@ -177,10 +202,21 @@ fn a_failure_names_its_cause_and_leaves_no_file() {
     for (source, cause) in failures {
         workspace.write("src/bin/a.rs", source);
         workspace.write("target/submit/a.rs", "stale");
-        let run = workspace.xtask("bundle a --stdout");
-        assert_eq!(run.fails().says(cause).stdout, "");
+        let run = run(workspace
+            .xtask_command("bundle a --stdout")
+            .env("MINE", "1"));
+        assert_eq!(run.exits(1).says(cause).stdout, "");
         assert!(!workspace.has("target/submit/a.rs"));
     }
+
+    workspace.xtask("bundle a --force").exits(1);
+    workspace.write("src/bin/a.rs", "fn main() { line!(); }");
+    let forced = workspace.xtask("bundle a --force");
+    forced
+        .succeeds()
+        .says("warning: WA on samples")
+        .says("warning: `line!`");
+    assert!(workspace.has("target/submit/a.rs"));
 
     workspace.write("target/submit/gone.rs", "stale");
     workspace
@@ -194,4 +230,82 @@ fn a_failure_names_its_cause_and_leaves_no_file() {
     run(command.env("JUDGE_RUSTC", "no-such-rustc"))
         .fails()
         .says("JUDGE_RUSTC: cannot run no-such-rustc");
+}
+
+#[test]
+fn a_fourth_grid_solution_passes_on_every_judge() {
+    let workspace = Workspace::new("grids");
+    copy(&fixture("grids"), &workspace.root.join("src/bin"));
+    workspace.add("samples/maze/1", "2 3\nS#G\n...\n", "4");
+    workspace.add(
+        "samples/walk/1",
+        "RD\n2\n1 -5\n9 3000000000\n",
+        "2999999996",
+    );
+    workspace.add("samples/plain-input/1", "2\nab\ncd\n", "c");
+    for name in ["maze", "walk", "plain-input"] {
+        workspace.xtask(&format!("judge {name}")).succeeds();
+        for judge in ["luogu", "codeforces", "atcoder"] {
+            workspace
+                .xtask(&format!("bundle {name} --judge {judge}"))
+                .succeeds()
+                .says("passed locally: 1");
+        }
+    }
+}
+
+#[test]
+fn whatever_a_judge_switches_on_keeps_what_it_needs() {
+    let workspace = Workspace::new("configurations");
+    copy(&fixture("configurations"), &workspace.root.join("src/bin"));
+    copy(
+        &fixture("solutions/traps.rs"),
+        &workspace.root.join("src/bin/traps.rs"),
+    );
+    copy(&fixture("library"), &workspace.root.join("src"));
+    workspace.write("src/lib.rs", "pub mod traps;\n");
+    let manifest = workspace.read("Cargo.toml") + "[features]\ndefault = [\"local\"]\nlocal = []\n";
+    workspace.write("Cargo.toml", manifest);
+    let output =
+        |name, flags| run_on(&workspace.compile_with(name, flags), &fixture("input.txt")).stdout;
+
+    workspace
+        .xtask("bundle judge-only --judge codeforces")
+        .succeeds();
+    assert_eq!(output("judge-only", "-O --cfg ONLINE_JUDGE"), "1 2 3\n");
+    workspace
+        .xtask("bundle traps")
+        .succeeds()
+        .omits("will not compile");
+    assert!(output("traps", "").ends_with("other\n"));
+    let text = workspace.read("target/submit/traps.rs");
+    let on_windows = text
+        .replace("(windows)", "(all())")
+        .replace("(unix)", "(any())");
+    workspace.write(
+        "target/submit/traps.rs",
+        on_windows
+            .replace("any(windows", "any(all()")
+            .replace(",windows)", ",all())"),
+    );
+    assert!(output("traps", "-O").ends_with("1 2 windows\n"));
+
+    workspace.add("samples/switched-off/1", "echo", "echo");
+    workspace.add("samples/switched-off/2", "another", "another");
+    workspace.xtask("judge switched-off").succeeds();
+    workspace.xtask("judge switched-off --debug").succeeds();
+    workspace
+        .xtask("bundle switched-off")
+        .succeeds()
+        .says("not compile for Luogu with O2 off");
+
+    for mistake in [
+        "#[cfg(ONLINE_JUDGE)] gone();",
+        "#[cfg(windows)] gone();",
+        "use std::os::fd::AsFd;",
+    ] {
+        workspace.write("src/bin/a.rs", format!("fn main() {{ {mistake} }}"));
+        workspace.xtask("bundle a --judge codeforces").exits(1);
+        workspace.xtask("bundle a").succeeds();
+    }
 }

@@ -2,39 +2,12 @@
 
 mod common;
 
-use common::{Run, Workspace, copy, fixture, run};
+use common::{Workspace, run};
 use fs_err as fs;
-
-/// The solution `a` does what the first line of its input says.
-fn workspace(name: &str) -> Workspace {
-    let workspace = Workspace::new(name);
-    copy(
-        &fixture("behaviours.rs"),
-        &workspace.root.join("src/bin/a.rs"),
-    );
-    workspace
-}
-
-fn add(workspace: &Workspace, case: &str, input: &str, answer: &str) {
-    workspace.write(&format!("{case}.in"), input);
-    workspace.write(&format!("{case}.out"), answer);
-}
-
-/// Each row's case and verdict, as `case=verdict`.
-fn rows(run: &Run) -> String {
-    let rows = run
-        .stdout
-        .lines()
-        .map(|line| line.split_whitespace().collect::<Vec<_>>());
-    let rows = rows.filter(|words| words.get(3) == Some(&"ms"));
-    rows.map(|words| words[..2].join("="))
-        .collect::<Vec<_>>()
-        .join(" ")
-}
 
 #[test]
 fn output_is_compared_as_luogu_does() {
-    let workspace = workspace("compare");
+    let workspace = Workspace::with_behaviours("compare");
     let long = "7".repeat(500);
     let cases = [
         ("say 1 2 ~|3  |||", "\u{FEFF}1 2\r\n3"),
@@ -49,11 +22,11 @@ fn output_is_compared_as_luogu_does() {
         ("exit", ""),
     ];
     for (number, (input, answer)) in (1..).zip(cases) {
-        add(&workspace, &format!("samples/a/{number}"), input, answer);
+        workspace.add(&format!("samples/a/{number}"), input, answer);
     }
     let run = workspace.xtask("judge a --time-limit 30000");
     assert_eq!(
-        rows(&run),
+        run.rows(),
         "1=AC 2=AC 3=AC 4=WA 5=WA 6=WA 7=WA 8=WA 9=RE 10=RE"
     );
     assert_eq!(run.code, Some(1));
@@ -64,27 +37,37 @@ fn output_is_compared_as_luogu_does() {
         .says("the last words")
         .says(" 3\n")
         .says("\n3 AC, 5 WA, 2 RE (");
+    run.says("    input: say 1|2\n    output:\n      1\n      2\n")
+        .omits("unread");
     assert!(
         run.stdout
             .lines()
-            .all(|line| line.len() < 100 && !line.contains('\x1B'))
+            .all(|line| line.len() < 250 && !line.contains('\x1B'))
     );
 }
 
 #[test]
 fn time_and_output_are_limited() {
-    let workspace = workspace("limits");
+    let workspace = Workspace::with_behaviours("limits");
     workspace.write("samples/a/problem.toml", "time_limit_ms = 300");
     for behaviour in ["complain", "sleep", "spin"] {
-        add(&workspace, &format!("samples/a/{behaviour}"), behaviour, "");
+        workspace.add(&format!("samples/a/{behaviour}"), behaviour, "");
     }
     assert_eq!(
-        rows(workspace.xtask("judge a").fails()),
+        workspace
+            .xtask("judge a")
+            .fails()
+            .says("of 300 ms (from time_limit_ms in samples/a/problem.toml)")
+            .says("xxxxx")
+            .rows(),
         "complain=TLE sleep=TLE spin=TLE"
     );
-    add(&workspace, "data/flood", "flood", "");
+    workspace.add("data/flood", "flood", "");
     assert_eq!(
-        rows(workspace.xtask("judge a data --time-limit 30000").fails()),
+        workspace
+            .xtask("judge a data --time-limit 30000")
+            .fails()
+            .rows(),
         "flood=OLE"
     );
 }
@@ -92,7 +75,7 @@ fn time_and_output_are_limited() {
 #[cfg(target_os = "linux")]
 #[test]
 fn resident_memory_is_limited_and_the_stack_may_use_it() {
-    let workspace = workspace("memory");
+    let workspace = Workspace::with_behaviours("memory");
     let cases = [
         ("abort", "abort", ""),
         ("bottomless", "descend 99999999999", ""),
@@ -103,18 +86,22 @@ fn resident_memory_is_limited_and_the_stack_may_use_it() {
         ("tiny", "say 1", "1"),
     ];
     for (name, input, answer) in cases {
-        add(&workspace, &format!("data/{name}"), input, answer);
+        workspace.add(&format!("data/{name}"), input, answer);
     }
     // xtask's own memory must not show in the program's figure.
-    add(
-        &workspace,
+    workspace.add(
         "data/large",
         "lines 3000000",
         &"123456789\n".repeat(3_000_000),
     );
     let run = workspace.xtask("judge a data --memory-limit 128 --time-limit 30000");
     let verdicts = "abort=RE bottomless=MLE deep=AC grab=MLE hoard=MLE large=AC reserve=AC tiny=AC";
-    assert_eq!(rows(run.says("SIGABRT")), verdicts);
+    assert_eq!(
+        run.says("SIGABRT")
+            .says("of 128 MiB (from --memory-limit)")
+            .rows(),
+        verdicts
+    );
     let peak = |case| -> f64 {
         let row = run
             .stdout
@@ -139,7 +126,7 @@ fn no_process_outlives_a_run_or_a_ctrl_c() {
         let mut tries = (0..6000).inspect(|_| thread::sleep(Duration::from_millis(10)));
         assert!(tries.any(|_| condition()));
     };
-    let workspace = workspace("processes");
+    let workspace = Workspace::with_behaviours("processes");
     let ids = || fs::read_to_string(workspace.root.join("data/ids")).unwrap_or_default();
     // A zombie has no command line.
     let has_ended = |id| {
@@ -156,14 +143,15 @@ fn no_process_outlives_a_run_or_a_ctrl_c() {
             == 2
     };
 
-    add(&workspace, "data/1", "spawn data/ids", "");
+    let file = workspace.root.join("data/ids").display().to_string();
+    workspace.add("data/1", &format!("spawn {file}"), "");
     workspace
         .xtask("judge a data --time-limit 30000")
         .succeeds();
     eventually(&all_ended);
 
     workspace.write("data/ids", "");
-    add(&workspace, "data/1", "spawn-and-wait data/ids", "");
+    workspace.add("data/1", &format!("spawn-and-wait {file}"), "");
     let mut command = workspace.xtask_command("judge a data --time-limit 900000");
     let mut xtask = command
         .process_group(0)
@@ -179,13 +167,20 @@ fn no_process_outlives_a_run_or_a_ctrl_c() {
 
 #[test]
 fn folders_and_settings_are_read_strictly() {
-    let workspace = workspace("folders");
+    let workspace = Workspace::with_behaviours("folders");
     let judge = || workspace.xtask("judge a data --time-limit 30000");
     judge().fails().says("data");
     workspace.write("data/notes.txt", "");
     judge().fails().says("has no cases");
     workspace.write("data/I.10", "say 1");
-    judge().fails().says("I.10 has no answer");
+    assert_eq!(
+        judge()
+            .exits(2)
+            .says("I.10 has no answer")
+            .says("output: 1")
+            .rows(),
+        "I.10=???"
+    );
 
     workspace.write("data/O.10", b"\xFF\xFE1\0\r\0\n\0");
     for (file, text) in [
@@ -197,7 +192,7 @@ fn folders_and_settings_are_read_strictly() {
         workspace.write(&format!("data/{file}"), text);
     }
     assert_eq!(
-        rows(judge().succeeds().says("\n3 AC (")),
+        judge().succeeds().says("\n3 AC (").rows(),
         "I.2=AC I.10=AC x=AC"
     );
     let coloured = |no_color| {
@@ -223,56 +218,203 @@ fn folders_and_settings_are_read_strictly() {
     workspace.write("samples/a/problem.toml", "compare = false");
     let run = judge();
     assert_eq!(
-        rows(run.succeeds().says("unchecked")),
+        run.succeeds().says("unchecked").says("output: 3").rows(),
         "I.2=ran I.10=ran x=ran"
     );
     assert!(!run.stdout.contains("AC"));
-    add(&workspace, "samples/a/1", "say 1", "2");
+    workspace.add("samples/a/1", "say 1", "2");
     workspace
         .xtask("bundle a")
         .succeeds()
         .says("output unchecked");
-    add(&workspace, "samples/a/1", "panic", "2");
-    assert_eq!(rows(workspace.xtask("judge a").fails()), "1=RE");
+    workspace.add("samples/a/1", "panic", "2");
+    assert_eq!(workspace.xtask("judge a").fails().rows(), "1=RE");
 }
 
 #[test]
-fn a_build_is_reused_until_its_source_or_flags_change() {
-    let workspace = workspace("cache");
-    add(&workspace, "samples/a/1", "overflow", "0");
-    let judge = |flags| workspace.xtask(&format!("judge a --time-limit 30000 {flags}"));
-    let built_at = || {
-        let mut builds = fs::read_dir(workspace.root.join("target/judge/release/a")).unwrap();
-        builds
-            .next()
-            .unwrap()
-            .unwrap()
-            .metadata()
-            .unwrap()
-            .modified()
-            .unwrap()
-    };
-    judge("").succeeds();
-    let first = built_at();
-    judge("--debug")
-        .fails()
-        .says("attempt to add with overflow");
-    judge("").succeeds();
-    assert_eq!(built_at(), first);
+fn every_layout_is_read_and_anything_else_gets_a_warning() {
+    let workspace = Workspace::with_behaviours("layouts");
+    let pairs = [
+        ("kattis/secret/g1/1.in", "kattis/secret/g1/1.ans"),
+        ("kattis/secret/g2/1.in", "kattis/secret/g2/1.ans"),
+        ("polygon/01", "polygon/01.a"),
+        ("atcoder/in/x.txt", "atcoder/out/x.txt"),
+        ("library/in/y.in", "library/out/y.out"),
+        ("1.in.txt", "1.out.txt"),
+        ("2.IN", "2.out.txt"),
+    ];
+    for (number, (input, answer)) in pairs.iter().enumerate() {
+        workspace.write(&format!("data/{input}"), format!("say {number}"));
+        workspace.write(&format!("data/{answer}"), number.to_string());
+    }
+    let strays = [
+        "input3.txt",
+        "4.out",
+        "checker.cpp",
+        "config.yml",
+        "all.zip",
+    ];
+    for file in strays.iter().chain(&["README.md", "notes.txt", ".5.in"]) {
+        workspace.write(&format!("data/{file}"), "");
+    }
+    let run = workspace.xtask("judge a data");
+    let cases = "1 2 atcoder/in/x kattis/secret/g1/1 kattis/secret/g2/1 library/in/y polygon/01 ";
+    assert_eq!(run.succeeds().rows(), cases.replace(' ', "=AC ").trim_end());
+    for stray in strays {
+        assert!(run.stderr.contains(stray), "{run:?}");
+    }
+    run.omits("README").omits("notes").omits("5.in");
+    workspace
+        .xtask("judge a data/all.zip")
+        .exits(2)
+        .says("unpack");
+}
 
+#[test]
+fn a_program_sees_only_what_the_judge_would_show_it() {
+    let workspace = Workspace::with_behaviours("surroundings");
+    workspace.add("samples/a/cfg", "cfg", "false false");
+    workspace.add("samples/a/file", "read samples/a/file.out", "");
+    workspace.add(
+        "samples/a/variables",
+        "variables",
+        "ONLINE_JUDGE=luogu None",
+    );
+    let judge = |flags| {
+        run(workspace
+            .xtask_command(&format!("judge a {flags}"))
+            .env("MINE", "1"))
+    };
+    for flags in ["", "--bundle"] {
+        assert_eq!(judge(flags).rows(), "cfg=AC file=RE variables=AC");
+    }
+    judge("--judge codeforces")
+        .says("found:    true·false")
+        .says("found:    None");
+    workspace.write("samples/a/problem.toml", "judge = \"atcoder\"");
+    judge("").says("found:    false·true");
+    workspace
+        .xtask("bundle a --force")
+        .succeeds()
+        .says("of AtCoder's");
+}
+
+#[test]
+fn debug_turns_on_overflow_checks_and_debug_assertions() {
+    let workspace = Workspace::with_behaviours("debug");
+    workspace.add("samples/a/1", "overflow", "0");
+    workspace.add("samples/a/2", "doubt", "");
+    workspace
+        .xtask("judge a")
+        .succeeds()
+        .omits("input:")
+        .omits("in doubt");
+    workspace
+        .xtask("judge a --verbose")
+        .succeeds()
+        .says("input: overflow")
+        .says("stderr: in doubt");
+    let run = workspace.xtask("judge a --debug");
+    run.exits(1)
+        .says("attempt to add with overflow")
+        .says("the doubt");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn our_own_failures_are_no_verdicts() {
+    let workspace = Workspace::with_behaviours("failures-of-ours");
+    workspace.add("samples/a/1", "signal 40", "");
+    assert_eq!(workspace.xtask("judge a").says("signal 40").rows(), "1=RE");
+
+    workspace.add("samples/a/1", "lines 100000", "");
+    let xtask = env!("CARGO_BIN_EXE_xtask");
+    // A limit on the size of files stands in for a full disk.
+    let small = "trap '' XFSZ; ulimit -f 200;";
+    for (before, after, cause) in [
+        ("", "> /dev/full", "cannot write to stdout"),
+        ("", "1< /dev/null", "cannot write to stdout"),
+        (small, "", "no room for the program's output"),
+        (small, "--bundle", "failed"),
+    ] {
+        let mut shell = workspace.command("sh", "-c");
+        let run = run(shell.arg(format!("{before} {xtask} judge a {after}")));
+        assert_eq!(run.exits(2).says(cause).stdout, "");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_verdict_is_for_the_code_that_the_file_holds() {
+    use std::os::unix::fs::PermissionsExt;
+    use std::time::SystemTime;
+
+    let workspace = Workspace::new("cache");
+    workspace.add("samples/a/1", "", "0");
     workspace.write(
         "src/bin/a.rs",
         "fn main() { print!(\"{}\", grid_solvers::N) }",
     );
-    let run = judge("");
+    let failure = workspace.xtask("judge a");
     assert!(
-        run.fails()
+        failure
+            .exits(1)
             .says("cannot find value `N`")
             .stdout
             .starts_with("CE")
     );
     for (value, verdict) in [(0, "1=AC"), (1, "1=WA")] {
         workspace.write("src/lib.rs", format!("pub const N: u8 = {value};"));
-        assert_eq!(rows(&judge("")), verdict);
+        let file = std::fs::File::options()
+            .write(true)
+            .open(workspace.root.join("src/lib.rs"));
+        file.unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        assert_eq!(workspace.xtask("judge a").rows(), verdict);
     }
+
+    // This compiler reads a right solution, and the file holds the wrong one before and after.
+    let script = "#!/bin/sh
+        case \"$*\" in *src/bin/a.rs*) ;; *) exec rustc \"$@\";; esac
+        echo >> data/builds
+        [ -f data/right.rs ] || exec rustc \"$@\"
+        cp -p src/bin/a.rs data/wrong.rs; mv data/right.rs src/bin/a.rs
+        rustc \"$@\"; mv data/wrong.rs src/bin/a.rs";
+    workspace.write("data/rustc", script);
+    fs::set_permissions(
+        workspace.root.join("data/rustc"),
+        PermissionsExt::from_mode(0o755),
+    )
+    .unwrap();
+    workspace.write("src/bin/a.rs", "fn main() { print!(\"2\") }");
+    workspace.write("data/right.rs", "fn main() { print!(\"0\") }");
+    let judge = || {
+        run(workspace
+            .xtask_command("judge a")
+            .env("JUDGE_RUSTC", "data/rustc"))
+        .rows()
+    };
+    assert_eq!([judge(), judge(), judge()], ["1=AC", "1=WA", "1=WA"]);
+    assert_eq!(workspace.read("data/builds").len(), 2);
+}
+
+#[test]
+fn a_second_run_leaves_the_first_one_its_program() {
+    let workspace = Workspace::with_behaviours("two-runs");
+    let gate = workspace.root.join("data/gate");
+    workspace.add("samples/a/1", &format!("await {}", gate.display()), "");
+    workspace.add("samples/a/2", "say 2", "2");
+    workspace.write("data/gate", "");
+    std::thread::scope(|scope| {
+        let first = scope.spawn(|| workspace.xtask("judge a --time-limit 600000"));
+        while gate.exists() && !first.is_finished() {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        workspace.write("src/bin/a.rs", "fn main() {}");
+        let second = workspace.xtask("judge a");
+        workspace.write("data/gate", "");
+        assert_eq!(
+            [first.join().unwrap().rows(), second.rows()],
+            ["1=AC 2=AC", "1=AC 2=WA"]
+        );
+    });
 }

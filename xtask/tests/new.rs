@@ -13,7 +13,7 @@ fn problem() -> Value {
     json!({
         "name": "A. Sum", "group": "Practice", "url": "https://example.com/problem/A",
         "timeLimit": 15000, "memoryLimit": 64, "interactive": false,
-        "input": {"type": "stdin"}, "output": {"type": "stdout"}, "batch": {"size": 1},
+        "input": {"type": "stdin"}, "output": {"type": "stdout"}, "batch": {"id": "one", "size": 3},
         "tests": [
             {"input": "2\r\n1 2\r\n", "output": "3\r\n"},
             {"input": "1\n5\n", "output": "5\n"},
@@ -62,12 +62,16 @@ fn the_whole_loop() {
     assert!(send(&address, "GET / HTTP/1.1\r\n\r\n").starts_with("HTTP/1.1 405"));
     let body = problem().to_string();
     assert!(send(&address, &post(body.len(), &body)).starts_with("HTTP/1.1 200"));
-    finish(child).succeeds().says("cargo xtask judge sum");
+    finish(child)
+        .succeeds()
+        .says("15000 ms, 64 MiB")
+        .says("cargo xtask judge sum")
+        .says("a batch of 3");
     assert_eq!(workspace.read("samples/sum/1.in"), "2\n1 2\n");
 
     // The template compiles, and is wrong.
     let test = || workspace.cargo("test --test samples sum");
-    test().fails().says("- expected: 3\\n\n+ found:    2\\n");
+    test().fails().says("- expected: 3\n    + found:    2");
     workspace
         .xtask("judge sum")
         .fails()
@@ -96,7 +100,9 @@ fn the_whole_loop() {
     workspace.write("samples/sum/pasted.out", "\u{FEFF}7  \r\n\r\n");
     test().succeeds().says("3 passed");
     workspace.write("src/bin/sum.rs", solution.replace("\"{}\"", "\"{} \""));
-    test().fails().says("+ found:    7·\\n");
+    test().succeeds();
+    workspace.write("src/bin/sum.rs", solution.replace("\"{}\"", "\" {}\""));
+    test().fails().says("+ found:    ·7");
     workspace.write("samples/sum/problem.toml", "compare = false");
     test().succeeds().says("sum/pasted (output unchecked)");
     fs_err::remove_file(workspace.root.join("src/bin/sum.rs")).unwrap();
@@ -178,7 +184,6 @@ fn a_problem_that_cannot_be_imported_leaves_nothing() {
         ("{\"name\": ".into(), "malformed JSON"),
         ("{\"name\": \"A\"}".into(), "missing field `tests`"),
         (with("group", "x".repeat(16_000_000).into()), "over 16 MB"),
-        (with("interactive", true.into()), "interactive"),
         (
             with("input", json!({"type": "file", "fileName": "a.in"})),
             "in place of stdin",
@@ -208,4 +213,94 @@ fn a_problem_that_cannot_be_imported_leaves_nothing() {
     let run = workspace.xtask(&format!("new a --listen {port}"));
     run.fails().says(&format!("cannot listen on port {port}"));
     assert!(!workspace.has("samples/a") && !workspace.has("src/bin/a.rs"));
+}
+
+fn posted(address: &str, name: &str, url: &str, size: usize) {
+    let mut problem = problem();
+    (problem["name"], problem["url"], problem["batch"]["size"]) =
+        (name.into(), url.into(), size.into());
+    problem["interactive"] = (name == "Guess").into();
+    if name == "Files" {
+        problem["input"] = json!({"type": "file", "fileName": "a.in"});
+    }
+    let body = problem.to_string();
+    send(address, &post(body.len(), &body));
+}
+
+#[test]
+fn a_whole_contest() {
+    let workspace = Workspace::new("contest");
+    let problems = [
+        (
+            "A",
+            "https://atcoder.jp/contests/abc096/tasks/abc096_a?lang=en",
+            "abc096_a",
+        ),
+        (
+            "B",
+            "https://codeforces.com/contest/118/problem/A",
+            "cf118a",
+        ),
+        ("B", "https://codeforces.com/problemset/problem/118/A", ""),
+        ("C", "https://www.luogu.com.cn/problem/P8549", "p8549"),
+        ("D", "https://www.luogu.com.cn/problem/CF118A", "cf118a-2"),
+        ("Files", "https://example.com/1", ""),
+        ("../A. Sum", "https://example.com/2", "a-sum"),
+        ("A. Sum", "https://example.com/3", "a-sum-2"),
+        ("题", "https://example.com/con", "con-problem"),
+        ("Guess", "https://example.com/4", "guess"),
+    ];
+    let (child, address) = listen(&workspace, "");
+    let _unused = TcpStream::connect(&address).unwrap();
+    for (title, url, _) in problems {
+        posted(&address, title, url, problems.len());
+    }
+    let run = finish(child);
+    run.exits(2)
+        .says("src/bin/cf118a.rs already exists")
+        .says("\"Files\" was not imported");
+    for (_, url, name) in problems.iter().filter(|problem| !problem.2.is_empty()) {
+        assert!(workspace.read(&format!("src/bin/{name}.rs")).contains(url));
+    }
+    assert!(
+        workspace
+            .read("samples/abc096_a/problem.toml")
+            .contains("judge = \"atcoder\"")
+    );
+    workspace
+        .xtask("bundle cf118a --force")
+        .succeeds()
+        .says("of Codeforces's");
+
+    run.says("needs an interactor").omits("missing");
+    assert!(
+        !workspace.has("samples/guess/1.in")
+            && workspace.read("src/bin/guess.rs").contains("flush")
+    );
+    workspace.xtask("bundle guess").succeeds().omits("dialogue");
+}
+
+#[test]
+fn a_batch_that_stops_short_keeps_what_came() {
+    let workspace = Workspace::new("short");
+    let (child, address) = listen(&workspace, "");
+    posted(&address, "First", "", 3);
+    finish(child).exits(2).says("2 of 3 problems are missing");
+    assert!(workspace.has("samples/first/2.out"));
+}
+
+#[test]
+fn a_killed_import_does_not_block_one_from_utf16() {
+    let workspace = Workspace::new("killed");
+    let units = format!("\u{FEFF}{}", problem())
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect::<Vec<_>>();
+    workspace.write("data/problem.json", units);
+    // What the two steps of `new` leave behind.
+    workspace.write("samples/.a-sum.new/9.in", "");
+    workspace.write("samples/a-sum/.unfinished", "");
+    workspace.xtask("new --from data/problem.json").succeeds();
+    assert_eq!(workspace.read("samples/a-sum/2.out"), "5\n");
+    assert!(!workspace.has("samples/a-sum/9.in") && !workspace.has("samples/a-sum/.unfinished"));
 }

@@ -1,20 +1,22 @@
 //! Interleaved timing of whole processes, file to file.
 
+use std::array;
 use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use fs_err as fs;
+use verdict::runner::{Ending, Limits, Process, Runner, Surroundings};
+use verdict::{Bytes, Comparison};
 
+use super::targets::Figures;
 use super::workloads::Workload;
-use crate::runner::{Ending, Job, Limits};
-use crate::samples::Comparison;
-use crate::size::Bytes;
 
 const LIMITS: Limits = Limits {
     time: Duration::from_secs(60),
     memory: Bytes::mib(1024),
+    stack_factor: 1,
     output: Bytes::mib(1024),
 };
 
@@ -28,77 +30,64 @@ pub enum Sink {
 
 const NULL_DEVICE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 
-/// A command on an input.
+/// A command on an input. An empty command goes unmeasured.
 pub struct Entry<'a> {
-    pub label: String,
+    pub label: &'static str,
     pub command: &'a [String],
     pub workload: &'a Workload,
 }
 
-pub struct Figures {
-    pub label: String,
-    pub median: Duration,
-    pub peak_memory: Option<Bytes>,
-}
-
 /// Checks each entry's answer in a first, untimed round, then runs `rounds` in shuffled order.
-pub fn measure(
-    entries: &[Entry],
+pub fn measure<const N: usize>(
+    runner: &mut Runner,
+    entries: [Entry; N],
     rounds: usize,
     sink: Sink,
-    scratch: &Path,
-) -> Result<Vec<Figures>> {
+) -> Result<[Figures; N]> {
     let mut jobs = Vec::new();
     for (index, entry) in entries.iter().enumerate() {
-        let (program, arguments) = entry.command.split_first().context("empty command")?;
-        let job = Job {
-            program: program.into(),
-            arguments: arguments.into(),
-            input: scratch.join(format!("{index}.in")),
-            output: scratch.join("output"),
-            limits: LIMITS,
-        };
-        fs::write(&job.input, &entry.workload.input)?;
-        jobs.push((index, job));
+        if let [program, arguments @ ..] = entry.command {
+            let process = Process {
+                program: program.into(),
+                arguments: arguments.iter().map(Into::into).collect(),
+                surroundings: Surroundings::Inherited,
+                limits: LIMITS,
+            };
+            let input = runner.scratch().join(format!("{index}.in"));
+            fs::write(&input, &entry.workload.input)?;
+            jobs.push((index, process, input));
+        }
     }
-    let mut runs: Vec<Vec<_>> = vec![Vec::new(); entries.len()];
+    let (mut runs, mut output) = ([const { Vec::new() }; N], runner.scratch().join("output"));
     let mut rng = fastrand::Rng::with_seed(1);
     for round in 0..=rounds {
-        for (index, job) in &mut jobs {
-            let (entry, run) = (&entries[*index], job.run()?);
-            let (label, ending) = (&entry.label, &run.ending);
+        for (index, process, input) in &jobs {
+            let Entry {
+                label, workload, ..
+            } = entries[*index];
+            let run = runner.run(process.clone(), input, &output)?;
             ensure!(
-                *ending == Ending::Success,
-                "{label}: {ending:?}\n{}",
+                run.ending == Ending::SUCCESS,
+                "{label}: {}\n{}",
+                run.ending,
                 run.end_of_stderr
             );
             match round {
-                0 => check(entry.workload, &job.output)
-                    .with_context(|| format!("{label}: wrong answer"))?,
+                0 => check(workload, &output).with_context(|| format!("{label}: wrong answer"))?,
                 _ => runs[*index].push((run.time, run.peak_memory)),
             }
-            // Some file systems flush a file that is overwritten.
-            if job.output.starts_with(scratch) {
-                fs::remove_file(&job.output)?;
-            }
-            if sink == Sink::Null {
-                job.output = NULL_DEVICE.into();
-            }
+        }
+        if sink == Sink::Null {
+            output = NULL_DEVICE.into();
         }
         rng.shuffle(&mut jobs);
     }
-    let figures = entries.iter().zip(runs).map(|(entry, mut runs)| {
-        runs.sort();
-        Figures {
-            label: entry.label.clone(),
-            median: runs[runs.len() / 2].0,
-            peak_memory: runs.iter().filter_map(|run| run.1).max(),
-        }
-    });
-    Ok(figures.collect())
+    Ok(array::from_fn(|at| {
+        Figures::new(entries[at].label, runs[at].clone())
+    }))
 }
 
-/// Reads one period at a time, since the longest output has 380 MB.
+/// Compares the output with the answer one repeat at a time, since the longest has 380 MB.
 fn check(workload: &Workload, output: &Path) -> Result<()> {
     let (mut file, answer) = (fs::File::open(output)?, workload.answer.as_bytes());
     for left in (0..workload.repeats).rev() {
@@ -109,7 +98,7 @@ fn check(workload: &Workload, output: &Path) -> Result<()> {
         };
         let mut part = Vec::new();
         file.by_ref().take(length).read_to_end(&mut part)?;
-        if let Some(difference) = Comparison::Luogu.difference(answer, &part) {
+        if let Some(difference) = Comparison::Lines.difference(answer, &part) {
             bail!("{difference}");
         }
     }

@@ -12,8 +12,8 @@ pub struct Workload {
 
 const SEED: u64 = 1;
 
-/// The operations in one period of a sudoku-ops script.
-pub const PERIOD: usize = 100;
+/// A sudoku-ops script gives the same output again after this many operations.
+const PERIOD: usize = 100;
 
 impl Workload {
     pub fn new(input: impl Into<String>, answer: impl Into<String>) -> Self {
@@ -43,6 +43,21 @@ pub fn table(n: usize) -> Workload {
     Workload::new(
         format!("{n}\n{}", text(&|sum| labels[sum - 2])),
         text(&|sum| if is_smallest { sum } else { mirror(sum) }),
+    )
+}
+
+/// Signed nine-digit numbers, and their sum.
+pub fn signed_grid(side: usize) -> Workload {
+    let mut rng = Rng::with_seed(SEED);
+    let number = |_| rng.i64(100_000_000..=999_999_999) * if rng.bool() { 1 } else { -1 };
+    let cells = (0..side * side).map(number).collect_vec();
+    let rows = cells
+        .chunks(side)
+        .map(|row| row.iter().join(" "))
+        .join("\n");
+    Workload::new(
+        format!("{side} {side}\n{rows}\n"),
+        cells.iter().sum::<i64>().to_string(),
     )
 }
 

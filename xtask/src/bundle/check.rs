@@ -1,64 +1,55 @@
-//! Stage 5: the file is measured, compiled and run as a judge would.
+//! Stage 5: the compiled file is run on the samples, as a judge would run it.
 
-use anstream::eprintln;
-use anyhow::{Context, Result, ensure};
-use itertools::Itertools;
+use std::path::Path;
 
-use super::Bundle;
-use crate::compiler::Compiler;
-use crate::project::{Project, Solution};
-use crate::samples::{self, Settings};
-use crate::site::Rules;
-use crate::verdict;
+use anyhow::{Result, ensure};
+use verdict::runner::Runner;
+use verdict::{Check, Compiler, Examiner, Helper, Rejected, Settings, Solution, remark, shown};
 
-/// Describes the size against the limit.
-pub fn size(bundle: &Bundle, rules: &Rules) -> Result<String> {
-    let (size, limit, site) = (bundle.text.len(), rules.max_source_bytes, rules.name);
-    let largest = bundle.contributors.iter().take(6);
-    ensure!(
-        size <= limit,
-        "{size} bytes is over {site}'s limit of {limit}. The largest parts:\n{}",
-        (largest.map(|(name, bytes)| format!("{bytes:>8}  {name}"))).join("\n")
-    );
-    Ok(format!("{size} of {site}'s {limit} bytes"))
-}
-
-/// Compiles the bundle and runs it on the samples. Describes what passed.
+/// Describes what passed. A failed sample is an error, or with `force` a warning.
 pub fn samples(
-    project: &Project,
+    program: &Path,
     solution: &Solution,
     settings: &Settings,
-    bundle: &Bundle,
     compiler: &Compiler,
+    runner: Runner,
+    force: bool,
 ) -> Result<String> {
-    let scratch = project.scratch()?;
-    let program = (compiler.build(&bundle.text, scratch.path()))
-        .with_context(|| format!("{compiler} does not compile the bundle"))?;
     let cases = match solution.folder.exists() {
-        true => samples::cases(&solution.folder)?,
+        true => verdict::cases(&solution.folder, settings)?,
         false => Vec::new(),
     };
-    for case in &cases {
-        let report = verdict::assess(&program, case, settings, scratch.path())?;
-        ensure!(
-            !report.verdict.is_failure(),
-            "{} on {}{}",
-            report.verdict,
-            project.relative(&case.input).display(),
-            report
-                .details()
-                .iter()
-                .map(|line| format!("\n  {line}"))
-                .join("")
+    if cases.is_empty() {
+        remark!(
+            "warning: {} has no samples, so the file was not run",
+            shown(&solution.folder)
         );
+        return Ok("not run".into());
     }
-    Ok(match cases.len() {
-        0 => {
-            let folder = project.relative(&solution.folder).display();
-            eprintln!("warning: {folder} has no samples, so the file was not run");
-            "not run".into()
+    let mut examiner = Examiner::new(runner, settings, |source| Helper::build(source, compiler))?;
+    let (count, mut failed) = (cases.len(), 0);
+    for case in &cases {
+        let report = examiner.assess(program, case)?;
+        if !report.verdict.is_pass() {
+            let failure = format!(
+                "{} on {}{}",
+                report.verdict,
+                shown(&case.input),
+                report.details(false)
+            );
+            ensure!(
+                force,
+                Rejected::new(failure + "\n`--force` writes the file all the same.")
+            );
+            remark!("warning: {failure}");
+            failed += 1;
         }
-        count if settings.compare => format!("samples passed locally: {count}"),
-        count => format!("samples run: {count}, output unchecked (compare = false)"),
+    }
+    Ok(match settings.check {
+        _ if failed > 0 => {
+            format!("samples FAILED: {failed} of {count}; written because of --force")
+        }
+        Check::Nothing => format!("samples run: {count}, output unchecked (compare = false)"),
+        _ => format!("samples passed locally: {count}"),
     })
 }

@@ -34,7 +34,7 @@ impl<'a> Edits<'a> {
 
     /// An edit inside another one is dropped.
     pub fn apply(mut self) -> String {
-        (self.edits).sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
+        (self.edits).sort_by_key(|(range, _)| (range.start, !range.is_empty(), Reverse(range.end)));
         let (mut result, mut done) = (String::new(), 0);
         for (range, with) in self.edits {
             if range.start >= done {

@@ -4,6 +4,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Ident, UseTree};
 
+use super::edit::range;
+
 /// A path's segments, without generic arguments.
 pub type Path = Vec<String>;
 
@@ -12,6 +14,8 @@ pub struct Import {
     pub name: String,
     pub path: Path,
     pub tokens: TokenStream,
+    /// The byte where its last name starts.
+    pub at: usize,
 }
 
 pub fn imports(tree: &UseTree) -> Vec<Import> {
@@ -20,6 +24,7 @@ pub fn imports(tree: &UseTree) -> Vec<Import> {
         let is_self = ident.is_some_and(|ident| ident == "self");
         vec![Import {
             name,
+            at: range(tree).start,
             path: ident
                 .filter(|_| !is_self)
                 .iter()
@@ -38,8 +43,14 @@ pub fn imports(tree: &UseTree) -> Vec<Import> {
         UseTree::Glob(_) => leaf("*".into(), None),
         UseTree::Group(group) => group.items.iter().flat_map(imports).collect(),
         UseTree::Path(step) => {
-            let ident = &step.ident;
-            let longer = |Import { name, path, tokens }| Import {
+            let (ident, is_glob) = (&step.ident, matches!(*step.tree, UseTree::Glob(_)));
+            let longer = |Import {
+                              name,
+                              path,
+                              tokens,
+                              at,
+                          }| Import {
+                at: if is_glob { range(ident).start } else { at },
                 name: if name == "self" {
                     ident.to_string()
                 } else {

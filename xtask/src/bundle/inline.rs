@@ -13,13 +13,11 @@ use anyhow::Result;
 use quote::ToTokens;
 
 use super::edit::{Edits, range};
-use super::load::{Crate, Sources};
-use super::minify::without_remarks;
-use super::notice::Notice;
+use super::load::{Crate, Origin, Sources, Used};
 use super::tokens::find_attribute;
-use super::tree::Tree;
+use super::tree::{Id, Tree, prefix};
 use outline::Outline;
-use paths::{Renames, path_to};
+use paths::{Place, Renames, path_to};
 
 /// Those of `std` that a solution might define for itself.
 const STD_MACROS: &str = "assert assert_eq assert_ne concat dbg debug_assert debug_assert_eq \
@@ -31,8 +29,10 @@ pub struct Program {
     pub solution: String,
     /// The items of the solution and of the libraries.
     pub tree: Tree,
-    /// By the name of a third-party crate.
-    pub notices: BTreeMap<String, Notice>,
+    /// By the name of a library's module.
+    pub origins: BTreeMap<String, Origin>,
+    /// The bytes of each library before pruning.
+    pub sizes: BTreeMap<String, usize>,
 }
 
 struct Outlines<'a> {
@@ -55,23 +55,40 @@ pub fn inline(sources: &Sources) -> Result<Program> {
     for Crate { name, text, .. } in &sources.libraries {
         outlines.libraries.insert(name, Outline::of(text)?);
     }
-    let mut libraries = Vec::new();
+    let (mut libraries, mut hoisted) = (Vec::new(), BTreeSet::new());
     for library in &sources.libraries {
-        let text = outlines.rewrite_library(library)?;
-        let tokens = without_remarks(text.parse().map_err(syn::Error::from)?);
-        libraries.push((library.name.as_str(), syn::parse2(tokens)?));
+        let text = outlines.rewrite_library(library, &mut hoisted)?;
+        libraries.push((library.name.as_str(), syn::parse_str(&text)?));
     }
-    let solution = Rewrite::new(&sources.solution, &outlines.solution, None, &outlines).finish()?;
-    let notice = |library: &Crate| Some((library.name.clone(), library.notice.clone()?));
+    let mut solution =
+        Rewrite::new(&sources.solution, &outlines.solution, None, &outlines).finish()?;
+    solution.extend(hoisted);
+    let each = || sources.libraries.iter();
     Ok(Program {
         tree: Tree::new(syn::parse_str(&solution)?, libraries),
         solution,
-        notices: sources.libraries.iter().filter_map(notice).collect(),
+        origins: each()
+            .map(|library| (library.name.clone(), library.origin.clone()))
+            .collect(),
+        sizes: each()
+            .map(|library| (library.name.clone(), library.text.len()))
+            .collect(),
     })
 }
 
+impl Program {
+    /// The user's dependency that brought this item, if it is someone else's.
+    pub fn dependency_of(&self, id: Id) -> Option<&str> {
+        match &self.origins[self.tree.library_of(id)?] {
+            Origin::Foreign { dependency, .. } => Some(dependency),
+            _ => None,
+        }
+    }
+}
+
 impl Outlines<'_> {
-    fn rewrite_library(&self, library: &Crate) -> Result<String> {
+    /// `hoisted` gets the items that only the root of the file may hold.
+    fn rewrite_library(&self, library: &Crate, hoisted: &mut BTreeSet<String>) -> Result<String> {
         let outline = &self.libraries[library.name.as_str()];
         let mut rewrite = Rewrite::new(library, outline, Some(path_to(&library.name)), self);
         // The solution's macros come first in the file, so they would shadow the ones meant here.
@@ -92,14 +109,22 @@ impl Outlines<'_> {
             .renames
             .add_macros(outline.exported(), &library.name);
 
-        // Twins under opposite `cfg`s share one re-export.
+        for item in &outline.extern_crates {
+            if let Some(Used::External(name)) = library.uses.get(&item.ident.to_string())
+                && find_attribute(&item.attrs, "macro_use").is_some()
+            {
+                hoisted.insert(format!("\n#[macro_use]\nextern crate {name} as _;\n"));
+            }
+        }
+
+        // A set, since a macro may be defined twice under different `cfg`s.
         let mut exports = BTreeSet::new();
         for definition in &outline.macros {
             if let (Some(export), Some(name)) = (
                 find_attribute(&definition.attrs, "macro_export"),
                 &definition.ident,
             ) {
-                let prefixed = format!("__{}_{name}", library.name);
+                let prefixed = format!("{}{name}", prefix(&library.name));
                 // This drops `local_inner_macros`: the calls inside get full paths anyway.
                 rewrite.edits.replace(range(export), "#[macro_export]");
                 rewrite.edits.replace(range(name), &prefixed);
@@ -115,10 +140,20 @@ impl<'a> Rewrite<'a> {
     fn new(krate: &'a Crate, outline: &Outline, own: Option<String>, all: &Outlines) -> Self {
         let is_library = own.is_some();
         let mut edits = Edits::new(&krate.text);
-        let with_path = |(name, used): (&String, &String)| (name.clone(), path_to(used));
+        let path_of = |used: &Used| match used {
+            Used::Inlined(name) => path_to(name),
+            Used::External(name) => format!("::{name}"),
+        };
+        // A crate that the judge has under the same name needs no change.
+        let moved = krate
+            .uses
+            .iter()
+            .filter(|&(name, used)| !matches!(used, Used::External(own) if own == name));
         let mut renames = Renames {
             own,
-            crates: krate.uses.iter().map(with_path).collect(),
+            crates: moved
+                .map(|(name, used)| (name.clone(), path_of(used)))
+                .collect(),
             macros: BTreeMap::new(),
         };
 
@@ -134,12 +169,25 @@ impl<'a> Rewrite<'a> {
         for item in &outline.extern_crates {
             let name = item.ident.to_string();
             let path = match krate.uses.get(&name) {
+                Some(Used::External(own)) if !is_library => {
+                    if *own != name {
+                        let alias = if item.rename.is_some() {
+                            String::new()
+                        } else {
+                            format!(" as {name}")
+                        };
+                        edits.replace(range(&item.ident), format!("{own}{alias}"));
+                    }
+                    continue;
+                }
                 Some(used) => {
-                    if find_attribute(&item.attrs, "macro_use").is_some() {
+                    if let Used::Inlined(used) = used
+                        && find_attribute(&item.attrs, "macro_use").is_some()
+                    {
                         let imported = all.libraries[used.as_str()].exported();
                         renames.add_macros(imported.filter(|name| !outline.defines(name)), used);
                     }
-                    path_to(used)
+                    path_of(used)
                 }
                 None if is_library && ["std", "core", "alloc"].contains(&&*name) => "::std".into(),
                 None => continue,
@@ -161,7 +209,12 @@ impl<'a> Rewrite<'a> {
     fn finish(mut self) -> Result<String> {
         let tokens = self.text.parse().map_err(syn::Error::from)?;
         let is_solution = self.renames.own.is_none();
-        self.renames.apply(tokens, is_solution, &mut self.edits);
+        let place = if is_solution {
+            Place::Top
+        } else {
+            Place::Elsewhere
+        };
+        self.renames.apply(tokens, place, &mut self.edits);
         Ok(self.edits.apply())
     }
 }

@@ -1,104 +1,266 @@
-//! Stage 1: each crate as one text, with its module files in place and its tests gone.
+//! Stage 1: the solution and each crate that it uses as one text, ready for edition 2024.
 
 mod cfg;
+mod edition;
+mod fastout;
 mod modules;
+mod outside;
+mod remarks;
+mod unused;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::env;
 
 use anyhow::Result;
-use cargo_metadata::{DependencyKind, Package};
+use cargo_metadata::{Package, PackageId};
+use fs_err as fs;
+use syn::{Attribute, Item};
+use verdict::{Compiler, Solution, hash};
 
 use super::notice::Notice;
-use crate::compiler::CRATES;
-use crate::project::{Project, Solution};
-use cfg::Features;
+use super::tokens::{find_attribute, words};
+use cfg::Settled;
 
-/// The one pattern of itertools 0.14.0 that edition 2024 refuses, and the same one spelt in full.
-const EDITION_FIX: (&str, &str) = (
-    "PermutationState::Buffered { ref k, min_n } =>",
-    "&mut PermutationState::Buffered { ref k, ref mut min_n } =>",
-);
+/// The solution alone.
+pub struct Root {
+    text: String,
+    /// The crates that it uses in any configuration.
+    pub crates: Vec<String>,
+}
 
-#[derive(Hash)]
 pub struct Sources {
     pub solution: Crate,
-    /// Our own library first, if there is one.
     pub libraries: Vec<Crate>,
+    /// The crates that the judge provides, by their own names.
+    pub external: BTreeMap<String, PackageId>,
 }
 
-#[derive(Hash)]
 pub struct Crate {
+    /// The name of its module, which no other crate has.
     pub name: String,
     pub text: String,
-    /// The inlined crates that it uses: from its name for them to theirs.
-    pub uses: BTreeMap<String, String>,
-    /// `None` for our own code.
-    pub notice: Option<Notice>,
+    /// By its names for them.
+    pub uses: BTreeMap<String, Used>,
+    pub origin: Origin,
 }
 
-impl Sources {
-    /// Without `inlines_crates`, only our own code.
-    pub fn load(project: &Project, solution: &Solution, inlines_crates: bool) -> Result<Self> {
-        let mut loader = Loader {
-            project,
-            inlines_crates,
-            queue: vec![&project.package],
-        };
-        let mut solution = loader.load(&project.package, &solution.name, &solution.source)?;
-        let (mut libraries, mut done) = (Vec::new(), 0);
-        while let Some(&package) = loader.queue.get(done) {
-            done += 1;
-            if let Some(target) = package.targets.iter().find(|target| target.is_lib()) {
-                let library = loader.load(package, &target.name, target.src_path.as_ref())?;
-                if library.notice.is_none() {
-                    (solution.uses).insert(library.name.clone(), library.name.clone());
-                }
-                libraries.push(library);
-            }
-        }
-        Ok(Self {
-            solution,
-            libraries,
-        })
-    }
+pub enum Used {
+    Inlined(String),
+    External(String),
+}
+
+#[derive(Clone)]
+pub enum Origin {
+    /// The user's: this package, or a crate by path.
+    Own,
+    /// Someone else's. It is here because the user's code uses the package `dependency`.
+    Foreign { notice: Notice, dependency: String },
+    /// It cannot come along, so its module is empty.
+    ProcMacro {
+        package: String,
+        macros: Vec<String>,
+    },
 }
 
 struct Loader<'a> {
-    project: &'a Project,
-    inlines_crates: bool,
-    queue: Vec<&'a Package>,
+    compiler: &'a Compiler<'a>,
+    /// Each crate to inline: its package, its module, and the dependency that brought it.
+    queue: Vec<(&'a Package, String, Option<String>)>,
+    external: BTreeMap<String, PackageId>,
+}
+
+impl Root {
+    pub fn load(solution: &Solution, compiler: &Compiler) -> Result<Self> {
+        let text = flatten(&solution.source, &Settled::default(), compiler)?;
+        let (text, usage) = unused::trim(&text, &compiler.project.package.id, true, compiler)?;
+        let mentioned = words(&text)?;
+        let crates = usage
+            .anywhere
+            .into_iter()
+            .filter(|name| mentioned.contains(name))
+            .collect();
+        Ok(Self { text, crates })
+    }
+
+    /// The crates that the chosen judge's build uses. An unused import counts as a use for rustc,
+    /// so this asks again now that those are gone.
+    pub fn needs(&self, compiler: &Compiler) -> Result<Vec<String>> {
+        let (_, usage) = unused::trim(&self.text, &compiler.project.package.id, true, compiler)?;
+        Ok(usage.on_the_judge)
+    }
+
+    /// The solution with these of its crates, and with all that they use in turn.
+    pub fn with_crates(&self, names: &[String], compiler: &Compiler) -> Result<Sources> {
+        let (queue, external) = (Vec::new(), BTreeMap::new());
+        let mut loader = Loader {
+            compiler,
+            queue,
+            external,
+        };
+        let known = compiler.crates()?.uses(&compiler.project.package.id, true);
+        let wanted = known.filter(|(name, _)| names.contains(name));
+        let solution = Crate {
+            name: String::new(),
+            text: self.text.clone(),
+            uses: wanted
+                .map(|(name, id)| (name.clone(), loader.add(id, None)))
+                .collect(),
+            origin: Origin::Own,
+        };
+        let mut libraries = Vec::new();
+        while let Some((package, name, dependency)) = loader.queue.get(libraries.len()).cloned() {
+            libraries.push(loader.load(package, name, dependency)?);
+        }
+        Ok(Sources {
+            solution,
+            libraries,
+            external: loader.external,
+        })
+    }
 }
 
 impl Loader<'_> {
-    fn load(&mut self, package: &Package, name: &str, root: &Path) -> Result<Crate> {
-        let resolved = self.project.resolved(package)?;
-        let mut uses = BTreeMap::new();
-        for dependency in &resolved.deps {
-            let used = &self.project.metadata[&dependency.pkg];
-            let is_normal = (dependency.dep_kinds.iter()).any(|d| d.kind == DependencyKind::Normal);
-            let is_known = CRATES.contains(&used.name.as_str()) || used.name == "either";
-            if self.inlines_crates && is_normal && is_known {
-                uses.insert(dependency.name.clone(), used.name.to_string());
-                if !self.queue.iter().any(|queued| queued.id == used.id) {
-                    self.queue.push(used);
-                }
-            }
+    fn add(&mut self, id: &PackageId, dependency: Option<&String>) -> Used {
+        let package = &self.compiler.project.metadata[id];
+        let library = package
+            .targets
+            .iter()
+            .find(|t| t.is_lib() || t.is_rlib() || t.is_proc_macro());
+        let mut name = library
+            .map_or(&*package.name, |target| &target.name)
+            .replace('-', "_");
+        let is_published = package
+            .source
+            .as_ref()
+            .is_some_and(|source| !source.repr.starts_with("git+"));
+        if is_published && self.compiler.site.rules().has_crates {
+            self.external.insert(name.clone(), id.clone());
+            return Used::External(name);
         }
-        let is_ours = package.id == self.project.package.id;
-        // In the crates, these two only bring in other crates, which cannot come along.
-        let can_inline = |feature: &String| is_ours || !["derive", "serde"].contains(&&**feature);
-        let features = resolved.features.iter().map(ToString::to_string);
-        let features = Features(features.filter(can_inline).collect());
-        let mut text = modules::crate_text(root, &features)?;
-        if name == "itertools" {
-            text = text.replace(EDITION_FIX.0, EDITION_FIX.1);
+        if let Some((_, name, _)) = self.queue.iter().find(|queued| queued.0.id == *id) {
+            return Used::Inlined(name.clone());
         }
+        // Two versions of one crate.
+        while self.queue.iter().any(|queued| queued.1 == name) {
+            name.push('_');
+        }
+        let dependency = package
+            .source
+            .as_ref()
+            .map(|_| dependency.unwrap_or(&package.name).clone());
+        self.queue.push((package, name.clone(), dependency));
+        Used::Inlined(name)
+    }
+
+    fn load(
+        &mut self,
+        package: &Package,
+        name: String,
+        dependency: Option<String>,
+    ) -> Result<Crate> {
+        let crates = self.compiler.crates()?;
+        let target = &crates[&package.id].target;
+        if target.is_proc_macro() {
+            let macros = proc_macros(&fs::read_to_string(&target.src_path)?);
+            let origin = Origin::ProcMacro {
+                package: package.name.to_string(),
+                macros,
+            };
+            return Ok(Crate {
+                name,
+                text: String::new(),
+                uses: BTreeMap::new(),
+                origin,
+            });
+        }
+        let text = library_text(package, self.compiler)?;
+        let mentioned = words(&text)?;
+        let wanted = crates
+            .uses(&package.id, false)
+            .filter(|(name, _)| mentioned.contains(*name));
+        let uses = wanted
+            .map(|(name, id)| (name.clone(), self.add(id, dependency.as_ref())))
+            .collect();
+        let origin = dependency.map_or(Origin::Own, |dependency| {
+            let notice = Notice::of(package, target.src_path.as_ref());
+            Origin::Foreign { notice, dependency }
+        });
         Ok(Crate {
-            name: name.into(),
+            name,
             text,
             uses,
-            notice: (!is_ours).then(|| Notice::of(package)),
+            origin,
         })
     }
+}
+
+/// Preparing a library takes runs of rustc, so the result is kept, under a first line that says
+/// what it was made from.
+fn library_text(package: &Package, compiler: &Compiler) -> Result<String> {
+    let (project, crates) = (compiler.project, compiler.crates()?);
+    let built = &crates[&package.id];
+    let flat = || {
+        flatten(
+            built.target.src_path.as_ref(),
+            &Settled(built.cfg.clone()),
+            compiler,
+        )
+    };
+    // Only the user's own code can change under the same id.
+    let own = package.source.is_none().then(flat).transpose()?;
+    let surroundings = own.as_ref().map(|_| (compiler.flags(), crates.stamp));
+    let tools = (
+        fs::metadata(env::current_exe()?)?.modified()?,
+        compiler.to_string(),
+    );
+    let stamp = format!("{:x}\n", hash((tools, &built.cfg, &own, surroundings)));
+    let path = project
+        .workshop()
+        .join(format!("sources/{:x}", hash(&package.id)));
+    if let Some(text) = fs::read_to_string(&path)
+        .unwrap_or_default()
+        .strip_prefix(&stamp)
+    {
+        return Ok(text.into());
+    }
+
+    let is_own = own.is_some();
+    let mut text = remarks::strip(&own.map_or_else(flat, Ok)?)?;
+    text = edition::migrate(text, package, compiler)?;
+    if is_own {
+        text = unused::trim(&text, &package.id, false, compiler)?.0;
+    }
+    super::write(project, &path, &(stamp + &text))?;
+    Ok(text)
+}
+
+fn flatten(root: &std::path::Path, settled: &Settled, compiler: &Compiler) -> Result<String> {
+    let has_fastout = compiler.site.rules().has_crates;
+    settled.spell_out(&modules::crate_text(root, settled, has_fastout)?)
+}
+
+/// The names that the root file of a proc-macro crate exports.
+fn proc_macros(text: &str) -> Vec<String> {
+    let derived = |attribute: &Attribute| {
+        let name = attribute
+            .meta
+            .require_list()
+            .ok()?
+            .tokens
+            .clone()
+            .into_iter()
+            .next()?;
+        Some(name.to_string())
+    };
+    let name = |item| match item {
+        Item::Fn(function) if matches!(function.vis, syn::Visibility::Public(_)) => {
+            let derive = find_attribute(&function.attrs, "proc_macro_derive");
+            derive
+                .and_then(derived)
+                .or(Some(function.sig.ident.to_string()))
+        }
+        _ => None,
+    };
+    let items = syn::parse_file(text).map(|file| file.items);
+    items.into_iter().flatten().filter_map(name).collect()
 }

@@ -1,6 +1,8 @@
 //! Tokens as text, with no more white space than it takes to read the same tokens back.
 
-use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
+use std::collections::BTreeSet;
+
+use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
 use super::tokens::is;
 
@@ -10,19 +12,31 @@ const WIDTH: usize = 120;
 /// Pairs of marks that would read as one operator, a comment, or a reserved prefix.
 const GLUED: &str = "&& || << :: .. .= == != <= >= += -= *= /= %= ^= &= |= -> => <- // /* ##";
 
-/// Attributes that change nothing in the compiled program.
-const REMARKS: [&str; 6] = ["doc", "must_use", "deprecated", "warn", "deny", "forbid"];
-
 #[derive(Default)]
 pub struct Minifier {
     pub text: String,
+    /// The macros that may turn their arguments into text. Calls of them keep their spacing.
+    pub quoting: BTreeSet<String>,
     line_start: usize,
     last: Option<TokenTree>,
 }
 
 impl Minifier {
     pub fn push(&mut self, stream: TokenStream) {
+        let mut is_quoted = false;
         for token in stream {
+            let is_call = is(Some(&token), "!")
+                && self
+                    .last
+                    .as_ref()
+                    .is_some_and(|name| self.quoting.contains(&name.to_string()));
+            if std::mem::replace(&mut is_quoted, is_call)
+                && let TokenTree::Group(arguments) = &token
+                && let Some(text) = arguments.span().source_text()
+            {
+                self.bracket(&text);
+                continue;
+            }
             if let TokenTree::Group(group) = &token {
                 let (open, close) = match group.delimiter() {
                     Delimiter::Parenthesis => ("(", ")"),
@@ -74,46 +88,13 @@ fn needs_space(last: &TokenTree, next: &TokenTree, text: &str) -> bool {
     }
 }
 
-/// Drops doc comments and other attributes that are only there for people and for Clippy.
-pub fn without_remarks(stream: TokenStream) -> TokenStream {
-    let mut kept: Vec<TokenTree> = Vec::new();
-    for token in stream {
-        let TokenTree::Group(group) = token else {
-            kept.push(token);
-            continue;
-        };
-        let marks = if is(kept.last(), "!") { 2 } else { 1 };
-        match kept.len().checked_sub(marks) {
-            Some(start) if is(kept.get(start), "#") && is_remark(&group) => kept.truncate(start),
-            _ => kept.push(Group::new(group.delimiter(), without_remarks(group.stream())).into()),
-        }
-    }
-    kept.into_iter().collect()
-}
-
-fn is_remark(attribute: &Group) -> bool {
-    let tokens: Vec<TokenTree> = attribute.stream().into_iter().collect();
-    let is_for_clippy = match &tokens[..] {
-        [_, TokenTree::Group(lints)] => {
-            let lints = lints.stream().to_string();
-            lints
-                .split(',')
-                .all(|lint| lint.trim().starts_with("clippy"))
-        }
-        _ => false,
-    };
-    // With a `$` it belongs to a macro's pattern, or to what the macro writes.
-    let is_literal = !tokens.iter().any(|token| is(Some(token), "$"));
-    is_literal && (is_for_clippy || REMARKS.iter().any(|name| is(tokens.first(), name)))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn minified(source: &str) -> String {
         let mut minifier = Minifier::default();
-        minifier.push(without_remarks(source.parse().unwrap()));
+        minifier.push(source.parse().unwrap());
         minifier.text
     }
 
@@ -132,11 +113,5 @@ mod tests {
         for (source, expected) in cases {
             assert_eq!(minified(source), expected);
         }
-    }
-
-    #[test]
-    fn only_remarks_are_dropped() {
-        let source = "//! a\n/// b\n#[allow(clippy::c)] #[allow(static_mut_refs)] #[doc = $d] x";
-        assert_eq!(minified(source), "#[allow(static_mut_refs)]#[doc=$d]x");
     }
 }

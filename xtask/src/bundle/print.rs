@@ -1,18 +1,23 @@
 //! Stage 4: the solution as it was written, then the kept items, minified.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use itertools::Itertools;
 
 use super::inline::Program;
+use super::load::Origin;
 use super::minify::Minifier;
 use super::notice;
+use super::tokens::split_words;
 use super::tree::{HOME, Id, Ids, Kind, Tree};
 
 pub struct Bundle {
     pub text: String,
     /// The bytes that the solution and each module take, largest first.
-    pub contributors: Vec<(String, usize)>,
+    pub parts: Vec<(String, usize)>,
+    /// The same for each third-party dependency, with all that it brings.
+    pub dependencies: Vec<(String, usize)>,
     /// Where each item stands, not counting its children.
     places: Vec<(Range<usize>, Id)>,
 }
@@ -32,14 +37,18 @@ pub fn print(program: &Program, kept: &Ids) -> Bundle {
         out: Minifier::default(),
         places: Vec::new(),
     };
+    printer.out.quoting = quoting_macros(tree, kept);
     printer.out.text = format!("{}\n", program.solution.trim_end());
     let libraries = printer.kept_children(tree.home);
     if !libraries.is_empty() {
-        let notice = |&id: &Id| program.notices.get(&tree[id].name);
+        let notice = |&id: &Id| match &program.origins[&tree[id].name] {
+            Origin::Foreign { notice, .. } => Some(notice),
+            _ => None,
+        };
         let notices = libraries.iter().filter_map(notice).collect_vec();
         printer.out.text += &format!(
             "\n// What the solution needs of {}, minified.\n{}\
-             #[allow(unused_imports)]\nuse self::{HOME}::*;\n#[allow(warnings)]",
+             #[allow(unused_imports)]\nuse self::{HOME}::*;\n#[allow(warnings, static_mut_refs)]",
             libraries.iter().map(|&id| &tree[id].name).join(", "),
             notice::comment(&notices)
         );
@@ -58,18 +67,35 @@ pub fn print(program: &Program, kept: &Ids) -> Bundle {
             .rev()
             .join("::")
     };
-    let sizes = printer
-        .places
-        .iter()
-        .map(|(range, id)| (module_name(*id), range.len()));
-    let contributors = (sizes.into_grouping_map().sum().into_iter())
-        .chain([("the solution".into(), program.solution.len())])
-        .sorted_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
+    let sizes = || printer.places.iter().map(|(range, id)| (*id, range.len()));
+    let modules = sizes().map(|(id, size)| (module_name(id), size));
+    let foreign =
+        sizes().filter_map(|(id, size)| Some((program.dependency_of(id)?.to_owned(), size)));
     Bundle {
+        parts: largest_first(modules.chain([("the solution".into(), program.solution.len())])),
+        dependencies: largest_first(foreign),
         text: printer.out.text,
-        contributors: contributors.collect(),
         places: printer.places,
     }
+}
+
+fn largest_first(sizes: impl Iterator<Item = (String, usize)>) -> Vec<(String, usize)> {
+    let sums = sizes.into_grouping_map().sum().into_iter();
+    sums.sorted_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)))
+        .collect()
+}
+
+/// `stringify`, and the kept macros that lead to it.
+fn quoting_macros(tree: &Tree, kept: &Ids) -> BTreeSet<String> {
+    let mut quoting = BTreeSet::from(["stringify".to_owned()]);
+    let body = |&id: &Id| Some((tree.macro_name(id)?, tree[id].tokens.to_string()));
+    let macros = kept.iter().filter_map(body).collect_vec();
+    while let Some((name, _)) = macros.iter().find(|(name, body)| {
+        !quoting.contains(*name) && split_words(body).any(|word| quoting.contains(word))
+    }) {
+        quoting.insert(name.to_string());
+    }
+    quoting
 }
 
 impl Printer<'_> {
@@ -97,14 +123,16 @@ impl Printer<'_> {
 }
 
 impl Bundle {
+    /// The library's item that holds this byte.
+    pub fn item_at(&self, at: usize) -> Option<Id> {
+        let place = self.places.iter().find(|(range, _)| range.contains(&at));
+        place.map(|&(_, id)| id)
+    }
+
     /// The function or member whose own name stands at this byte.
     pub fn function_at(&self, tree: &Tree, at: usize) -> Option<Id> {
-        let &(_, id) = self.places.iter().find(|(range, _)| range.contains(&at))?;
-        let mut words = self
-            .text
-            .get(at..)?
-            .split(|c: char| !c.is_alphanumeric() && c != '_');
-        let is_function = matches!(tree[id].kind, Kind::Function | Kind::Member);
-        (is_function && words.next()? == tree[id].name).then_some(id)
+        let (id, word) = (self.item_at(at)?, split_words(self.text.get(at..)?).next()?);
+        (matches!(tree[id].kind, Kind::Function | Kind::Member) && word == tree[id].name)
+            .then_some(id)
     }
 }

@@ -1,8 +1,14 @@
 //! Stage 3: the items that the solution needs.
 //!
-//! Names alone say which items might be used, but not whose `.get()` or `.merge()` is meant. rustc
-//! knows, so the functions that it calls dead are barred and the names are followed again. Every
-//! step is type-checked, and one that fails falls back to keeping more.
+//! Say it calls `.sorted()` on an iterator and `.get(0)` on a `Vec`:
+//!
+//! 1. Following names keeps `Itertools::sorted`. It also keeps `Itertools::get` and all that this
+//!    needs, since a name does not say whose `get` is meant.
+//! 2. rustc knows. It calls `Itertools::get` dead in every configuration, so that one is barred.
+//! 3. The names are followed again without it, and rustc checks what is left.
+//!
+//! If step 2 does not compile, a macro may hide a name from us, and whole crates are kept. If step
+//! 3 does not, the barred functions that rustc misses are let back in.
 
 mod expansion;
 mod graph;
@@ -10,101 +16,135 @@ mod mentions;
 mod reach;
 mod scope;
 
-use std::path::Path;
-
 use anyhow::Result;
+use cargo_metadata::diagnostic::Diagnostic;
+use itertools::Itertools;
+use verdict::{Compiler, Rejected, quoted};
 
+use super::configurations::{self, Outcome, lint};
 use super::inline::Program;
-use super::print::print;
+use super::load::Origin;
+use super::print::{Bundle, print};
+use super::tokens::split_words;
 use super::tree::{Ids, Kind};
-use crate::compiler::{Compiler, Rejected};
 use graph::Graph;
 use reach::reach;
 
-/// Which crates are kept whole, besides the solution.
-#[derive(Clone, Copy)]
-enum Whole {
-    None,
-    OwnLibrary,
-    All,
-}
+const DEAD: &str = "dead_code";
 
-/// The outer error is a fault of the tools; the inner one is rustc's answer.
-type Attempt = Result<Result<Ids, Rejected>>;
+pub struct Pruned {
+    pub kept: Ids,
+    /// The warnings for the user, or why the kept items do not compile.
+    pub outcome: Result<Vec<String>, Rejected>,
+}
 
 struct Pruner<'a> {
     program: &'a Program,
     graph: Graph<'a>,
-    compiler: &'a Compiler,
-    scratch: &'a Path,
+    compiler: &'a Compiler<'a>,
+    flags: Vec<String>,
 }
 
-pub fn prune(program: &Program, compiler: &Compiler, scratch: &Path) -> Result<Ids> {
+/// `links` are the flags for the crates that the judge has.
+pub fn prune(program: &Program, compiler: &Compiler, links: &[String]) -> Result<Pruned> {
+    let tree = &program.tree;
+    let flags = [
+        links,
+        &["--edition=2024".into(), format!("--force-warn={DEAD}")],
+    ]
+    .concat();
     let pruner = Pruner {
         program,
-        graph: Graph::new(&program.tree),
+        graph: Graph::new(tree),
         compiler,
-        scratch,
+        flags,
     };
-    let rejected = match pruner.shrink(Whole::None)? {
-        Ok(kept) => return Ok(kept),
-        Err(rejected) => rejected,
+    let roots = |is_whole: &dyn Fn(&str) -> bool| -> Ids {
+        tree.ids()
+            .filter(|&id| tree.library_of(id).is_none_or(is_whole))
+            .collect()
     };
-    // A macro can hide a name from us.
-    for whole in [Whole::OwnLibrary, Whole::All] {
-        if let Ok(kept) = pruner.shrink(whole)? {
-            return Ok(kept);
+    let first = pruner.shrink(&roots(&|_| false))?;
+    if first.outcome.is_err() {
+        let is_own = |name: &str| matches!(program.origins[name], Origin::Own);
+        let could_fit = |name: &str| {
+            is_own(name) || program.sizes[name] <= compiler.site.rules().max_source_bytes
+        };
+        for roots in [roots(&|_| false), roots(&is_own), roots(&could_fit)]
+            .iter()
+            .dedup()
+            .skip(1)
+        {
+            let pruned = pruner.shrink(roots)?;
+            if pruned.outcome.is_ok() {
+                return Ok(pruned);
+            }
         }
     }
-    Err(rejected.into())
+    Ok(first)
 }
 
 impl Pruner<'_> {
-    fn shrink(&self, whole: Whole) -> Attempt {
-        let Program { tree, notices, .. } = self.program;
-        let is_whole = |library: &str| match whole {
-            Whole::None => false,
-            Whole::OwnLibrary => !notices.contains_key(library),
-            Whole::All => true,
-        };
-        let roots = tree
-            .ids()
-            .filter(|&id| tree.library_of(id).is_none_or(is_whole));
-        let roots = roots.collect();
-        let named = reach(&self.graph, &roots, &Ids::new());
-        let mut barred = match self.dead_functions(&named)? {
-            Ok(dead) => dead,
-            rejected => return Ok(rejected),
-        };
-        // A dead trait impl stays, and may call a dead function: let back in what rustc misses.
-        while !barred.is_empty() {
-            let kept = reach(&self.graph, &roots, &barred);
-            let Err(Rejected(errors)) = self.dead_functions(&kept)? else {
-                return Ok(Ok(kept));
-            };
-            let headlines = errors.lines().filter(|line| line.starts_with("error"));
-            let missed: Vec<&str> = headlines
-                .filter_map(|line| line.split('`').nth(1))
-                .collect();
+    fn shrink(&self, roots: &Ids) -> Result<Pruned> {
+        let tree = &self.program.tree;
+        let named = reach(&self.graph, roots, &Ids::new());
+        let (bundle, outcomes) = self.check(&named)?;
+        let mut barred = self.dead_everywhere(&bundle, &outcomes);
+        let failing = outcomes.iter().filter(|outcome| outcome.result.is_err());
+        let failing = failing.map(|outcome| outcome.name.clone()).collect_vec();
+        let outcome = configurations::judge(outcomes);
+
+        while outcome.is_ok() && !barred.is_empty() {
+            let kept = reach(&self.graph, roots, &barred);
+            let outcomes = self.check(&kept)?.1.into_iter();
+            let new = outcomes.filter(|outcome| !failing.contains(&outcome.name));
+            let errors = new.filter_map(|outcome| outcome.result.err()).collect_vec();
+            if errors.is_empty() {
+                return Ok(Pruned { kept, outcome });
+            }
+            // A dead trait impl stays, and may call a dead function.
+            let missed = errors
+                .iter()
+                .flat_map(|error| &error.spans)
+                .map(quoted)
+                .join(" ");
             let before = barred.len();
-            barred.retain(|&id| !missed.contains(&&*tree[id].name));
+            barred.retain(|&id| !split_words(&missed).contains(&&*tree[id].name));
             if barred.len() == before {
-                // The provided methods of `Itertools` hold most of the weight.
+                // The provided methods of traits such as `Itertools` hold most of the weight.
                 barred.retain(|&id| matches!(tree[tree[id].parent].kind, Kind::Trait));
             }
             if barred.len() == before {
                 break;
             }
         }
-        Ok(Ok(named))
+        Ok(Pruned {
+            kept: named,
+            outcome,
+        })
     }
 
-    fn dead_functions(&self, kept: &Ids) -> Attempt {
+    fn check(&self, kept: &Ids) -> Result<(Bundle, Vec<Outcome>)> {
         let bundle = print(self.program, kept);
-        let function = |offset| bundle.function_at(&self.program.tree, offset);
-        Ok(match self.compiler.dead_code(&bundle.text, self.scratch) {
-            Ok(offsets) => Ok(offsets.into_iter().filter_map(function).collect()),
-            Err(error) => Err(error.downcast()?),
-        })
+        let outcomes = configurations::check(&bundle.text, &self.flags, self.compiler)?;
+        Ok((bundle, outcomes))
+    }
+
+    /// A configuration that cannot be checked here may need any function.
+    fn dead_everywhere(&self, bundle: &Bundle, outcomes: &[Outcome]) -> Ids {
+        let functions = |warnings: &[Diagnostic]| -> Ids {
+            let spans = lint(warnings, DEAD).flat_map(|warning| &warning.spans);
+            let starts = spans
+                .filter(|span| span.is_primary)
+                .map(|span| span.byte_start as usize);
+            starts
+                .filter_map(|at| bundle.function_at(&self.program.tree, at))
+                .collect()
+        };
+        let dead = outcomes.iter().filter_map(|outcome| match &outcome.result {
+            Ok(warnings) => Some(functions(warnings)),
+            Err(_) => (!outcome.is_conclusive).then(Ids::new),
+        });
+        dead.reduce(|a, b| &a & &b).unwrap_or_default()
     }
 }

@@ -1,6 +1,8 @@
 //! Looking at a token among its neighbours. Macros hold tokens, not syntax, so the stages that
 //! must see into them work at this level.
 
+use std::collections::HashSet;
+
 use proc_macro2::{Spacing, TokenStream, TokenTree};
 use syn::Attribute;
 
@@ -13,6 +15,23 @@ pub fn each_level(stream: TokenStream, visit: &mut impl FnMut(&[TokenTree])) {
             each_level(group.stream(), visit);
         }
     }
+}
+
+/// Every name in the code of `text`.
+pub fn words(text: &str) -> syn::Result<HashSet<String>> {
+    let mut words = HashSet::new();
+    each_level(text.parse()?, &mut |tokens| {
+        let names = tokens
+            .iter()
+            .filter(|token| matches!(token, TokenTree::Ident(_)));
+        words.extend(names.map(ToString::to_string));
+    });
+    Ok(words)
+}
+
+/// The words of a piece of text that need not be whole tokens.
+pub fn split_words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
 
 /// Whether `token` is this word or this one punctuation mark.

@@ -122,12 +122,23 @@ impl Tree {
         matches!(self[id].kind, Kind::Macro { .. })
     }
 
+    /// The name that a macro is called by. An exported one is defined under a prefix.
+    pub fn macro_name(&self, id: Id) -> Option<&str> {
+        let name = self[id].name.as_str();
+        let unprefixed = self
+            .library_of(id)
+            .and_then(|library| name.strip_prefix(&prefix(library)));
+        self.is_macro(id).then(|| unprefixed.unwrap_or(name))
+    }
+
     /// The inlined crate that `id` belongs to.
+    pub fn root_of(&self, id: Id) -> Option<Id> {
+        self.ancestors(id).find(|&id| self[id].parent == self.home)
+    }
+
+    /// That crate's name.
     pub fn library_of(&self, id: Id) -> Option<&str> {
-        let library = self
-            .ancestors(id)
-            .find(|&id| self[id].parent == self.home)?;
-        Some(&self[library].name)
+        Some(&self[self.root_of(id)?].name)
     }
 
     fn add(&mut self, parent: Id, kind: Kind, name: impl ToString, tokens: TokenStream) -> Id {
@@ -197,7 +208,10 @@ impl Tree {
             leading_colon,
             ..
         } = item;
-        for Import { name, path, tokens } in imports(&item.tree) {
+        for Import {
+            name, path, tokens, ..
+        } in imports(&item.tree)
+        {
             let tokens = quote!(#(#attrs)* #vis use #leading_colon #tokens;);
             self.add(parent, Kind::Import(path), name, tokens);
         }
@@ -253,6 +267,11 @@ impl Tree {
             self.add(id, kind, name, member.to_token_stream());
         }
     }
+}
+
+/// What stands before the names of a library's exported macros.
+pub fn prefix(library: &str) -> String {
+    format!("__{library}_")
 }
 
 /// All of an item but its closing braces.

@@ -1,19 +1,39 @@
-//! A problem in the JSON of the Competitive Companion browser extension.
+//! Problems in the JSON of the Competitive Companion browser extension.
 
 use std::io::Read;
 use std::num::NonZeroU32;
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use serde::Deserialize;
+use serde_json::Value;
+use verdict::{Bytes, Keys};
 
-use crate::samples::Settings;
-use crate::size::Bytes;
+use super::address::Address;
 
 const MAX_SIZE: Bytes = Bytes(16_000_000);
+const MALFORMED: &str = "malformed JSON for a problem";
 
-#[derive(Default)]
+/// One problem as it arrived. Even one that is refused counts toward its batch.
+pub struct Parcel {
+    pub title: String,
+    pub batch: Batch,
+    pub problem: Result<Problem>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Batch {
+    pub id: String,
+    pub size: usize,
+}
+
 pub struct Problem {
-    pub settings: Settings,
+    pub title: Option<String>,
+    pub url: Option<String>,
+    pub time_limit_ms: NonZeroU32,
+    pub memory_limit_mib: NonZeroU32,
+    pub is_interactive: bool,
     pub samples: Vec<Sample>,
 }
 
@@ -41,17 +61,42 @@ struct Stream {
     r#type: String,
 }
 
+/// One problem or more: objects in a row, or in an array.
+pub fn read(source: impl Read) -> Result<Vec<Parcel>> {
+    let mut bytes = Vec::new();
+    source.take(MAX_SIZE.0 + 1).read_to_end(&mut bytes)?;
+    check_size(Bytes(bytes.len() as u64))?;
+    // JSON starts with an ASCII character, so UTF-16 shows even without a BOM.
+    let bom: &[u8] = match bytes[..] {
+        [_, 0, ..] => b"\xFF\xFE",
+        [0, ..] => b"\xFE\xFF",
+        _ => b"",
+    };
+    let text = verdict::decode([bom, &bytes].concat());
+    let values = serde_json::Deserializer::from_slice(&text)
+        .into_iter()
+        .map_ok(|value| match value {
+            Value::Array(values) => values,
+            value => vec![value],
+        });
+    let parcels = values.flatten_ok().map_ok(|value| Parcel {
+        title: value["name"].as_str().unwrap_or("").into(),
+        batch: Batch::deserialize(&value["batch"]).unwrap_or_default(),
+        problem: Problem::of(value),
+    });
+    let parcels: Vec<_> = parcels.try_collect().context(MALFORMED)?;
+    ensure!(!parcels.is_empty(), MALFORMED);
+    Ok(parcels)
+}
+
+pub fn check_size(size: Bytes) -> Result<()> {
+    ensure!(size <= MAX_SIZE, "the JSON is over {} MB", MAX_SIZE.in_mb());
+    Ok(())
+}
+
 impl Problem {
-    pub fn read(source: impl Read) -> Result<Self> {
-        let mut bytes = Vec::new();
-        source.take(MAX_SIZE.0 + 1).read_to_end(&mut bytes)?;
-        check_size(Bytes(bytes.len() as u64))?;
-        let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&bytes);
-        let json: Json = serde_json::from_slice(bytes).context("malformed JSON for a problem")?;
-        ensure!(
-            json.interactive != Some(true),
-            "the problem is interactive, and samples cannot test that"
-        );
+    fn of(value: Value) -> Result<Self> {
+        let json = Json::deserialize(value).context(MALFORMED)?;
         for (stream, standard) in [(&json.input, "stdin"), (&json.output, "stdout")] {
             ensure!(
                 stream
@@ -60,28 +105,49 @@ impl Problem {
                 "the problem uses a file in place of {standard}, and file I/O is not supported"
             );
         }
-
         // Where a page gives no limit, the extension sends nothing, null or 0.
         let limit = |limit: Option<f64>| NonZeroU32::new(limit?.ceil() as u32);
         let given = |text: String| (!text.trim().is_empty()).then_some(text);
-        let defaults = Settings::default();
-        let settings = Settings {
-            title: given(json.name),
-            url: json.url.and_then(given),
-            time_limit_ms: limit(json.time_limit).unwrap_or(defaults.time_limit_ms),
-            memory_limit_mib: limit(json.memory_limit).unwrap_or(defaults.memory_limit_mib),
-            ..defaults
-        };
         let with_lf = |Sample { input, output }: Sample| Sample {
             input: input.replace("\r\n", "\n"),
             output: output.replace("\r\n", "\n"),
         };
-        let samples = json.tests.into_iter().map(with_lf).collect();
-        Ok(Self { settings, samples })
+        Ok(Self {
+            title: given(json.name),
+            url: json.url.and_then(given),
+            time_limit_ms: limit(json.time_limit).unwrap_or(Keys::TIME_LIMIT_MS),
+            memory_limit_mib: limit(json.memory_limit).unwrap_or(Keys::MEMORY_LIMIT_MIB),
+            is_interactive: json.interactive == Some(true),
+            samples: json.tests.into_iter().map(with_lf).collect(),
+        })
+    }
+
+    pub fn address(&self) -> Option<Address> {
+        Address::of(self.url.as_ref()?)
+    }
+
+    pub fn keys(&self) -> Keys {
+        Keys {
+            title: self.title.clone(),
+            url: self.url.clone(),
+            judge: self.address().map(|address| address.site),
+            time_limit_ms: Some(self.time_limit_ms),
+            memory_limit_mib: Some(self.memory_limit_mib),
+            compare: Some(true),
+            ..Keys::default()
+        }
     }
 }
 
-pub fn check_size(size: Bytes) -> Result<()> {
-    ensure!(size <= MAX_SIZE, "the JSON is over {} MB", MAX_SIZE.in_mb());
-    Ok(())
+impl Default for Problem {
+    fn default() -> Self {
+        Self {
+            title: None,
+            url: None,
+            time_limit_ms: Keys::TIME_LIMIT_MS,
+            memory_limit_mib: Keys::MEMORY_LIMIT_MIB,
+            is_interactive: false,
+            samples: Vec::new(),
+        }
+    }
 }

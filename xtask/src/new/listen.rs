@@ -1,18 +1,29 @@
-//! Takes one POST on the loopback address.
+//! Takes POSTs on the loopback address.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
 use std::time::Duration;
 
-use anstream::{eprintln, println};
 use anyhow::{Context, Result, ensure};
+use verdict::{Bytes, remark};
 
-use super::companion::{self, Problem};
-use crate::size::Bytes;
+use super::companion::{self, Parcel};
+use crate::output::say;
 
+/// One of the ports that the extension sends to without any setting.
+const DEFAULT_PORT: u16 = 4244;
 const MAX_HEAD: u64 = 64 << 10;
 /// Browsers open connections that they never use.
 const PATIENCE: Duration = Duration::from_secs(3);
+/// A batch has stopped short once nothing has come for this long.
+const SILENCE: Duration = Duration::from_secs(10);
+
+/// What a POST held, and its connection, which still waits for the response.
+type Post = (Result<Vec<Parcel>>, TcpStream);
+
+pub struct Listener(Receiver<Post>);
 
 /// What the head of a POST says of its body.
 struct Head {
@@ -20,38 +31,71 @@ struct Head {
     expects_continue: bool,
 }
 
-pub fn receive(port: u16) -> Result<Problem> {
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
-        format!("cannot listen on port {port}; if it is in use, name another with `--listen PORT`")
-    })?;
-    println!(
-        "Listening on {}. Add that port to Competitive Companion's custom ports, \
-         then click its button on the problem's page.",
-        listener.local_addr()?
-    );
-    loop {
-        let (stream, _) = listener.accept()?;
-        stream.set_read_timeout(Some(PATIENCE))?;
-        let mut reader = BufReader::new(&stream);
-        match read_head(&mut reader) {
-            Ok(head) => {
-                let problem = read_body(&head, reader, &stream);
-                respond(
-                    &stream,
-                    if problem.is_ok() {
-                        "200 OK"
-                    } else {
-                        "400 Bad Request"
-                    },
-                );
-                return problem.context("cannot import the problem that was sent");
+impl Listener {
+    pub fn start(port: Option<u16>) -> Result<Self> {
+        let port = port.unwrap_or(DEFAULT_PORT);
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
+            format!(
+                "cannot listen on port {port}; if it is in use, name another with `--listen PORT`"
+            )
+        })?;
+        let setting = if port == DEFAULT_PORT {
+            ""
+        } else {
+            " That port must be among its custom ports."
+        };
+        say!(
+            "Listening on {}. Click Competitive Companion's button on the problem's or the contest's page.{setting}",
+            listener.local_addr()?
+        )?;
+        let (sender, posts) = mpsc::channel();
+        // The extension waits only half a second, so no connection may hold up another.
+        thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                let sender = sender.clone();
+                thread::spawn(move || serve(stream, &sender));
             }
-            Err(error) => {
-                eprintln!("note: ignored a connection: {error}");
-                respond(&stream, "405 Method Not Allowed");
-            }
+        });
+        Ok(Self(posts))
+    }
+
+    /// Waits as long as it takes.
+    pub fn first(&self) -> Result<Vec<Parcel>> {
+        answer(self.0.recv()?).context("cannot import the problem that was sent")
+    }
+
+    /// `None` once the sender has gone silent. A POST that cannot be read is reported and skipped.
+    pub fn next(&self) -> Option<Vec<Parcel>> {
+        let parcels = answer(self.0.recv_timeout(SILENCE).ok()?);
+        Some(
+            parcels
+                .inspect_err(|error| remark!("error: a problem was not imported: {error:#}"))
+                .unwrap_or_default(),
+        )
+    }
+}
+
+fn serve(stream: TcpStream, sender: &Sender<Post>) {
+    let _ = stream.set_read_timeout(Some(PATIENCE));
+    let mut reader = BufReader::new(&stream);
+    if !reader.fill_buf().is_ok_and(|bytes| !bytes.is_empty()) {
+        return;
+    }
+    match read_head(&mut reader) {
+        Ok(head) => drop(sender.send((read_body(&head, reader, &stream), stream))),
+        Err(error) => {
+            remark!("note: ignored a connection: {error}");
+            respond(&stream, "405 Method Not Allowed");
         }
     }
+}
+
+fn answer((parcels, stream): Post) -> Result<Vec<Parcel>> {
+    let is_good = parcels
+        .as_ref()
+        .is_ok_and(|all| all.iter().all(|parcel| parcel.problem.is_ok()));
+    respond(&stream, if is_good { "200 OK" } else { "400 Bad Request" });
+    parcels
 }
 
 fn read_head(reader: &mut impl BufRead) -> Result<Head> {
@@ -80,7 +124,7 @@ fn read_head(reader: &mut impl BufRead) -> Result<Head> {
     }
 }
 
-fn read_body(head: &Head, reader: impl Read, mut stream: &TcpStream) -> Result<Problem> {
+fn read_body(head: &Head, reader: impl Read, mut stream: &TcpStream) -> Result<Vec<Parcel>> {
     let length = head.length.context("the request has no Content-Length")?;
     companion::check_size(length)?;
     if head.expects_continue {
@@ -92,7 +136,7 @@ fn read_body(head: &Head, reader: impl Read, mut stream: &TcpStream) -> Result<P
         count.is_ok_and(|count| count as u64 == length.0),
         "the request was cut short"
     );
-    Problem::read(&body[..])
+    companion::read(&body[..])
 }
 
 fn respond(mut stream: &TcpStream, status: &str) {

@@ -10,6 +10,7 @@ const MAX_LENGTH: usize = 64;
 /// Cargo's own folders, this workspace's other binaries, and Windows devices.
 const RESERVED: &str = "build deps examples incremental grid-solvers xtask con prn aux nul";
 
+#[derive(Clone)]
 pub struct Name(String);
 
 impl Name {
@@ -22,11 +23,22 @@ impl Name {
             ),
         }
     }
+
+    /// A valid name, from the first of `texts` that has an ASCII letter or digit.
+    pub fn derive<'a>(mut texts: impl Iterator<Item = &'a str>) -> Self {
+        let text = texts.find(|text| text.contains(|c: char| c.is_ascii_alphanumeric()));
+        Self(slug(text.unwrap_or("")))
+    }
+
+    pub fn numbered(&self, number: usize) -> Self {
+        let suffix = format!("-{number}");
+        Self(format!("{self:.0$}{suffix}", MAX_LENGTH - suffix.len()))
+    }
 }
 
 impl Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
+        f.pad(&self.0)
     }
 }
 
@@ -49,9 +61,13 @@ fn fault(text: &str) -> Option<&'static str> {
 
 fn suggestion(text: &str) -> String {
     let file = text.split(['/', '\\']).rfind(|part| !part.is_empty());
-    let stem = file.unwrap_or("").trim_end_matches(".rs");
-    let words = stem.split(|c: char| !c.is_ascii_alphanumeric());
+    slug(&file.unwrap_or("").trim_end_matches(".rs").replace('_', "-"))
+}
+
+fn slug(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let mut name = words
+        .map(|word| word.trim_matches('_'))
         .filter(|word| !word.is_empty())
         .join("-")
         .to_lowercase();

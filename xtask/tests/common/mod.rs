@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use fs_err as fs;
+use itertools::Itertools;
 
 pub const PROBLEMS: [&str; 3] = ["rotated-blocks", "sudoku-ops", "table-recovery"];
 
@@ -46,13 +47,22 @@ impl Workspace {
     /// What cargo built there in an earlier run is kept, to save time.
     pub fn new(name: &str) -> Self {
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-        for stale in ["src", "samples", "data", "target/submit", "target/judge"] {
+        for stale in ["src", "samples", "data", "target/submit"] {
             let _ = fs::remove_dir_all(root.join(stale));
         }
-        let fixed = "Cargo.toml Cargo.lock src/main.rs src/grid.rs src/grid tests xtask/Cargo.toml xtask/src";
+        let fixed = "Cargo.toml Cargo.lock src/main.rs src/grid.rs src/grid tests xtask/Cargo.toml xtask/src xtask/verdict";
         let problems = PROBLEMS.map(|name| format!("src/bin/{name}.rs samples/{name}"));
         for path in format!("{fixed} {}", problems.join(" ")).split(' ') {
             copy(&repository().join(path), &root.join(path));
+        }
+        // The crates take long to build, so all workspaces share what xtask has built.
+        #[cfg(unix)]
+        {
+            let shared = root.with_file_name("shared");
+            for folder in [&shared, &root.join("target")] {
+                fs::create_dir_all(folder).unwrap();
+            }
+            let _ = std::os::unix::fs::symlink(shared, root.join("target/xtask"));
         }
         let workspace = Self { root };
         workspace.write("src/lib.rs", "pub mod grid;\n");
@@ -63,6 +73,21 @@ impl Workspace {
         let path = self.root.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
+    }
+
+    /// The solution `a` does what the first line of its input says.
+    pub fn with_behaviours(name: &str) -> Self {
+        let workspace = Self::new(name);
+        copy(
+            &fixture("behaviours.rs"),
+            &workspace.root.join("src/bin/a.rs"),
+        );
+        workspace
+    }
+
+    pub fn add(&self, case: &str, input: &str, answer: &str) {
+        self.write(&format!("{case}.in"), input);
+        self.write(&format!("{case}.out"), answer);
     }
 
     pub fn read(&self, path: &str) -> String {
@@ -98,8 +123,12 @@ impl Workspace {
 
     /// Compiles `target/submit/NAME.rs` as Luogu does, apart from xtask's own check.
     pub fn compile_bundle(&self, name: &str) -> PathBuf {
+        self.compile_with(name, "-C opt-level=2")
+    }
+
+    pub fn compile_with(&self, name: &str, flags: &str) -> PathBuf {
         let rustc = env::var("JUDGE_RUSTC").unwrap_or("rustc".into());
-        let flags = format!("--edition 2024 -C opt-level=2 target/submit/{name}.rs --out-dir data");
+        let flags = format!("--edition 2024 {flags} target/submit/{name}.rs --out-dir data");
         run(&mut self.command(&rustc, &flags)).succeeds();
         self.root.join("data").join(name)
     }
@@ -107,6 +136,13 @@ impl Workspace {
 
 pub fn run(command: &mut Command) -> Run {
     command.output().unwrap().into()
+}
+
+/// Whether a tool that only some users need is installed. CI has them all.
+pub fn has_tool(name: &str) -> bool {
+    let is_there = Command::new(name).arg("--version").output().is_ok();
+    assert!(is_there || env::var_os("CI").is_none(), "no {name}");
+    is_there
 }
 
 pub fn run_on(program: &Path, input: &Path) -> Run {
@@ -126,8 +162,7 @@ impl From<Output> for Run {
 impl Run {
     #[track_caller]
     pub fn succeeds(&self) -> &Self {
-        assert_eq!(self.code, Some(0), "{}{}", self.stdout, self.stderr);
-        self
+        self.exits(0)
     }
 
     #[track_caller]
@@ -138,6 +173,29 @@ impl Run {
             self.stdout,
             self.stderr
         );
+        self
+    }
+
+    #[track_caller]
+    pub fn exits(&self, code: i32) -> &Self {
+        assert_eq!(self.code, Some(code), "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Each row's case and verdict, as `case=verdict`.
+    pub fn rows(&self) -> String {
+        let rows = self
+            .stdout
+            .lines()
+            .map(|line| line.split_whitespace().collect_vec());
+        let rows = rows.filter(|words| words.get(3) == Some(&"ms"));
+        rows.map(|words| words[..2].join("=")).join(" ")
+    }
+
+    #[track_caller]
+    pub fn omits(&self, words: &str) -> &Self {
+        let all = format!("{}{}", self.stdout, self.stderr);
+        assert!(!all.contains(words), "{words:?} in:\n{all}");
         self
     }
 

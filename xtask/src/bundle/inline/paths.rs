@@ -16,6 +16,13 @@ pub struct Renames {
     pub macros: BTreeMap<String, String>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    /// The solution's root module, where the glob import already finds the crates.
+    Top,
+    Elsewhere,
+}
+
 pub fn path_to(library: &str) -> String {
     format!("crate::{HOME}::{library}")
 }
@@ -26,8 +33,7 @@ impl Renames {
         self.macros.extend(names.map(with_path));
     }
 
-    /// `at_top` is the solution's root module, where the glob import already finds the crates.
-    pub fn apply(&self, stream: TokenStream, at_top: bool, edits: &mut Edits) {
+    pub fn apply(&self, stream: TokenStream, place: Place, edits: &mut Edits) {
         let tokens: Vec<TokenTree> = stream.into_iter().collect();
         for (at, token) in tokens.iter().enumerate() {
             let (before, after) = (&tokens[..at], &tokens[at + 1..]);
@@ -39,8 +45,16 @@ impl Renames {
                         && group.delimiter() == Delimiter::Parenthesis
                         && group.stream().to_string() == "crate";
                     let leaves_top = is(back(2), "mod") || is(back(3), "macro_rules");
-                    if !is_visibility {
-                        self.apply(group.stream(), at_top && !leaves_top, edits);
+                    // No path starts inside the braces of `use a::{b::c}`.
+                    let is_inert = ends_with_colons(before) || is(back(2), "stringify");
+                    match &self.own {
+                        // Or the solution would see the crate's private methods.
+                        Some(own) if is_visibility => {
+                            edits.replace(range(group), format!("(in {own})"))
+                        }
+                        _ if is_visibility || is_inert => {}
+                        _ if leaves_top => self.apply(group.stream(), Place::Elsewhere, edits),
+                        _ => self.apply(group.stream(), place, edits),
                     }
                     continue;
                 }
@@ -56,7 +70,8 @@ impl Renames {
             } else if let Some(path) = self.crates.get(&word)
                 && (starts_with_colons(after) || is_imported)
             {
-                (!at_top || after_colons || is_imported).then_some(path)
+                let is_found = place == Place::Top && *path == path_to(&word);
+                (!is_found || after_colons || is_imported).then_some(path)
             } else {
                 (self.macros.get(&word)).filter(|_| starts_with_call(after) || is_imported)
             };

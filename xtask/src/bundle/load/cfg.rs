@@ -1,17 +1,22 @@
-//! The part of `cfg` that must be settled before bundling: features and tests.
+//! The part of `cfg` that must be settled before bundling: features, build scripts and tests.
 //!
-//! Bare rustc knows no features, and tests are dead weight. Any other condition is left to it.
+//! Bare rustc knows nothing of the first two, and tests are dead weight. Any other condition is
+//! left to it.
 
-use proc_macro2::{TokenStream, TokenTree};
+use anyhow::Result;
+use proc_macro2::TokenTree;
+use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Meta, Token};
 
 use crate::bundle::edit::{Edits, range};
 use crate::bundle::tokens::{each_level, is};
 
-pub struct Features(pub Vec<String>);
+/// The conditions that cargo sets for a crate, as `feature="x"` or `name`.
+#[derive(Default)]
+pub struct Settled(pub Vec<String>);
 
-impl Features {
+impl Settled {
     /// Whether `attribute` keeps its item or drops it, where that is known.
     pub fn keeps(&self, attribute: &Attribute) -> Option<bool> {
         if attribute.path().is_ident("cfg") {
@@ -21,16 +26,21 @@ impl Features {
         }
     }
 
-    /// Turns each enabled `feature = "x"` into `all()`, also where a macro passes it along.
-    pub fn spell_out(&self, stream: TokenStream, edits: &mut Edits) {
+    /// Turns each of these conditions into `all()`, also inside macros.
+    pub fn spell_out(&self, text: &str) -> Result<String> {
+        let mut edits = Edits::new(text);
         let mut replace = |tokens: &[TokenTree]| {
-            for window in tokens.windows(3) {
-                if is(window.first(), "feature") && is(window.get(1), "=") && self.has(&window[2]) {
-                    edits.replace(range(&window[0]).start..range(&window[2]).end, "all()");
+            for condition in tokens.split(|token| is(Some(token), ",")) {
+                if let (Some(first), Some(last)) = (condition.first(), condition.last())
+                    && self
+                        .0
+                        .contains(&condition.iter().map(ToString::to_string).collect())
+                {
+                    edits.replace(range(first).start..range(last).end, "all()");
                 }
             }
         };
-        each_level(stream, &mut |tokens| {
+        each_level(text.parse().map_err(syn::Error::from)?, &mut |tokens| {
             for (at, token) in tokens.iter().enumerate() {
                 if (is(Some(token), "cfg") || is(Some(token), "cfg_attr"))
                     && let Some(TokenTree::Group(condition)) =
@@ -40,24 +50,25 @@ impl Features {
                 }
             }
         });
+        Ok(edits.apply())
     }
 
-    fn has(&self, literal: &impl quote::ToTokens) -> bool {
-        let name = syn::parse2::<syn::LitStr>(literal.to_token_stream());
-        name.is_ok_and(|name| self.0.contains(&name.value()))
-    }
-
-    fn holds(&self, condition: &Meta) -> Option<bool> {
+    pub fn holds(&self, condition: &Meta) -> Option<bool> {
+        let is_set = self
+            .0
+            .contains(&condition.to_token_stream().to_string().replace(" = ", "="));
         match (
             condition.path().get_ident()?.to_string().as_str(),
             condition,
         ) {
-            ("test" | "doc" | "doctest", Meta::Path(_)) => Some(false),
-            ("feature", Meta::NameValue(feature)) => Some(self.has(&feature.value)),
+            _ if is_set => Some(true),
+            ("feature" | "test" | "doc" | "doctest" | "docsrs", _) => Some(false),
             ("not", Meta::List(list)) => Some(!self.holds(&list.parse_args().ok()?)?),
-            (operator @ ("all" | "any"), Meta::List(list)) => {
-                let parts = list.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated);
-                let parts: Vec<_> = parts.ok()?.iter().map(|part| self.holds(part)).collect();
+            (operator @ ("all" | "any"), Meta::List(_)) => {
+                let parts: Vec<_> = arguments(condition)?
+                    .iter()
+                    .map(|part| self.holds(part))
+                    .collect();
                 let decisive = operator == "any";
                 match parts.contains(&Some(decisive)) {
                     true => Some(decisive),
@@ -67,4 +78,13 @@ impl Features {
             _ => None,
         }
     }
+}
+
+/// The `a` and `b` of `name(a, b)`.
+pub fn arguments(meta: &Meta) -> Option<Vec<Meta>> {
+    let parts = meta
+        .require_list()
+        .ok()?
+        .parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated);
+    Some(parts.ok()?.into_iter().collect())
 }

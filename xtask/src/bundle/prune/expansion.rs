@@ -6,7 +6,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::mentions::Mentions;
 use crate::bundle::tokens::{each_level, is};
-use crate::bundle::tree::{Id, Tree};
+use crate::bundle::tree::{Id, Kind, Tree};
 
 const DEFINERS: [&str; 8] = [
     "fn", "mod", "struct", "enum", "trait", "type", "const", "static",
@@ -16,29 +16,39 @@ const DEFINERS: [&str; 8] = [
 pub struct Expansion {
     /// The items that it may define.
     pub names: BTreeSet<String>,
-    /// The methods of the traits that it may define.
-    pub methods: BTreeSet<String>,
+    /// The functions that it may define, in a trait, in an impl or alone.
+    pub functions: BTreeSet<String>,
+    pub has_trait: bool,
     /// The trait and the type of each impl.
     pub headers: Vec<TokenStream>,
 }
 
 impl Expansion {
-    pub fn of(call: Id, tree: &Tree, mentions: &HashMap<Id, Mentions>) -> Self {
+    pub fn of(
+        call: Id,
+        tree: &Tree,
+        mentions: &HashMap<Id, Mentions>,
+        macros: &HashMap<&str, Vec<Id>>,
+    ) -> Self {
         // The call, then every macro that it may lead to.
         let (mut involved, mut done) = (vec![call], 0);
-        while let Some(id) = involved.get(done) {
+        while let Some(&caller) = involved.get(done) {
             done += 1;
-            let called: Vec<&String> = mentions[id]
+            let called: Vec<&String> = mentions[&caller]
                 .macros
                 .iter()
                 .filter_map(|p| p.last())
                 .collect();
-            for id in tree.ids().filter(|&id| tree.is_macro(id)) {
-                // An exported macro has a prefix by now.
-                let is_called = |name: &&String| {
-                    tree[id].name == **name || tree[id].name.ends_with(&format!("_{name}"))
-                };
-                if called.iter().any(is_called) && !involved.contains(&id) {
+            for &id in called
+                .iter()
+                .filter_map(|name| macros.get(name.as_str()))
+                .flatten()
+            {
+                // Another crate's macro can only be meant if it is exported.
+                let is_exported = matches!(tree[id].kind, Kind::Macro { is_exported: true });
+                if !involved.contains(&id)
+                    && (is_exported || tree.root_of(id) == tree.root_of(caller))
+                {
                     involved.push(id);
                 }
             }
@@ -46,18 +56,14 @@ impl Expansion {
 
         let arguments = &mentions[&call].members;
         let mut expansion = Self::default();
-        let mut has_trait = false;
         for id in involved {
-            has_trait |= mentions[&id].paths.contains(&vec!["trait".to_owned()]);
+            expansion.has_trait |= mentions[&id].paths.contains(&vec!["trait".to_owned()]);
             expansion.scan(tree[id].tokens.clone(), arguments);
             each_level(tree[id].tokens.clone(), &mut |tokens| {
                 for pair in tokens.windows(2).filter(|pair| is(pair.first(), "fn")) {
-                    expansion.methods.insert(pair[1].to_string());
+                    expansion.functions.insert(pair[1].to_string());
                 }
             });
-        }
-        if !has_trait {
-            expansion.methods.clear();
         }
         expansion
     }
@@ -69,7 +75,11 @@ impl Expansion {
             rest = after;
             if let TokenTree::Group(group) = token {
                 self.scan(group.stream(), arguments);
-            } else if is(Some(token), "impl") {
+            } else if is(Some(token), "impl")
+                && after
+                    .iter()
+                    .any(|next| is_body(next) || is(Some(next), "for"))
+            {
                 // What stands in an impl's body defines nothing in the module.
                 let end = after.iter().position(is_body).unwrap_or(after.len());
                 self.headers.push(header(&after[..end]));

@@ -20,7 +20,9 @@ pub struct Graph<'a> {
     pub conditions: HashMap<Id, Vec<Vec<Id>>>,
     /// For each module and method name, the traits in scope that have such a method.
     pub traits: HashMap<(Id, String), Vec<Route>>,
-    /// `macro_rules!` is found by its place in the text, so any of that name may be meant.
+    /// The methods that each trait impl, or macro call with one, defines.
+    pub overrides: HashMap<Id, Vec<String>>,
+    /// `macro_rules!` is found by its place in the text, so any of that name in a crate may be meant.
     pub macros: HashMap<&'a str, Vec<Id>>,
 }
 
@@ -31,14 +33,38 @@ impl<'a> Graph<'a> {
             _ => Mentions::of(&tree[id].tokens),
         };
         let mentions = tree.ids().map(|id| (id, mentions_of(id))).collect();
+        let macros = tree
+            .ids()
+            .filter_map(|id| Some((tree.macro_name(id)?, id)))
+            .into_group_map();
         let expansions: HashMap<Id, Expansion> = (tree.ids())
             .filter(|&id| matches!(tree[id].kind, Kind::Expansion))
-            .map(|id| (id, Expansion::of(id, tree, &mentions)))
+            .map(|id| (id, Expansion::of(id, tree, &mentions, &macros)))
             .collect();
         let written = (expansions.iter().sorted_by_key(|(id, _)| **id))
             .flat_map(|(&id, call)| call.names.iter().map(move |name| (id, name.clone())));
         let macros = tree.ids().filter(|&id| tree.is_macro(id));
+        let overrides = |id: Id| match (&tree[id].kind, expansions.get(&id)) {
+            (
+                Kind::Impl {
+                    is_inherent: false, ..
+                },
+                _,
+            ) => Some((
+                id,
+                tree[id]
+                    .children
+                    .iter()
+                    .map(|&m| tree[m].name.clone())
+                    .collect(),
+            )),
+            (_, Some(call)) if !call.headers.is_empty() => {
+                Some((id, call.functions.iter().cloned().collect()))
+            }
+            _ => None,
+        };
         let mut graph = Self {
+            overrides: tree.ids().filter_map(overrides).collect(),
             tree,
             scopes: Scopes::new(tree, &mentions, written),
             mentions,
@@ -53,7 +79,7 @@ impl<'a> Graph<'a> {
                 let Some(id) = route.target else { continue };
                 let methods = match (&tree[id].kind, expansions.get(&id)) {
                     (Kind::Trait, _) => tree[id].children.iter().map(|&m| &tree[m].name).collect(),
-                    (_, Some(call)) => call.methods.iter().collect(),
+                    (_, Some(call)) if call.has_trait => call.functions.iter().collect(),
                     _ => Vec::new(),
                 };
                 for method in methods {
@@ -96,7 +122,9 @@ impl<'a> Graph<'a> {
                     }
                     types => vec![types],
                 };
-                headers.flat_map(conditions).collect()
+                // An impl names a type or a trait of its own crate, so that crate must be in use.
+                let in_use = |types: Vec<Id>| types.into_iter().chain(tree.root_of(id)).collect();
+                headers.flat_map(conditions).map(in_use).collect()
             }
             _ => Vec::new(),
         }
@@ -130,7 +158,10 @@ impl<'a> Graph<'a> {
         if node.name == "*" {
             return !targets.any(|id| self.tree.is_module(id));
         }
+        // A proc-macro crate is an empty module.
+        let is_empty = |&id: &Id| self.tree.is_module(id) && self.tree[id].children.is_empty();
         targets.next().is_none()
+            && !routes.iter().any(|route| route.via.iter().any(is_empty))
             && path
                 .last()
                 .is_some_and(|name| name.starts_with(char::is_uppercase))

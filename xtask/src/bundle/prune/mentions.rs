@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use crate::bundle::imports::{Import, Path, imports};
-use crate::bundle::tokens::{ends_with_colons, is, starts_with_call, starts_with_colons};
+use crate::bundle::tokens::{
+    ends_with_colons, is, split_words, starts_with_call, starts_with_colons,
+};
 
 #[derive(Default)]
 pub struct Mentions {
@@ -73,8 +75,7 @@ impl Mentions {
             .split('{')
             .skip(1)
             .filter_map(|rest| rest.split_once('}'));
-        let words = placeholders
-            .flat_map(|(text, _)| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let words = placeholders.flat_map(|(text, _)| split_words(text));
         // `{:0WIDTH$}` pads with zeros.
         let names = words
             .map(|word| word.trim_start_matches('0'))

@@ -14,6 +14,7 @@ pub fn reach(graph: &Graph, roots: &Ids, barred: &Ids) -> Ids {
         barred,
         kept: Ids::new(),
         members: BTreeSet::new(),
+        overridden: BTreeSet::new(),
         read: HashSet::new(),
     };
     let mut due: Vec<Id> = roots.iter().copied().collect();
@@ -32,16 +33,21 @@ struct Search<'a> {
     kept: Ids,
     /// The member names in use.
     members: BTreeSet<&'a str>,
+    /// The methods of kept trait impls. An impl cannot override a method that its trait has lost.
+    overridden: BTreeSet<&'a str>,
     /// Each item whose mentions were followed, with the module that they were looked up in.
     read: HashSet<(Id, Id)>,
 }
 
 impl Search<'_> {
     fn is_due(&self, id: Id) -> bool {
-        let node = &self.graph.tree[id];
-        let is_unused = matches!(node.kind, Kind::Member) && !self.members.contains(&*node.name);
+        let (tree, name) = (self.graph.tree, self.graph.tree[id].name.as_str());
+        let is_unused = matches!(tree[id].kind, Kind::Member) && !self.members.contains(name);
+        let is_overridden =
+            matches!(tree[tree[id].parent].kind, Kind::Trait) && self.overridden.contains(name);
         let is_met = |condition: &Vec<Id>| condition.iter().all(|id| self.kept.contains(id));
-        !(is_unused || self.kept.contains(&id) || self.barred.contains(&id))
+        !self.kept.contains(&id)
+            && (is_overridden || !is_unused && !self.barred.contains(&id))
             && self.graph.conditions[&id].iter().any(is_met)
     }
 
@@ -59,14 +65,8 @@ impl Search<'_> {
         if self.kept.insert(id) {
             self.keep(tree[id].parent);
             self.read(id, tree.module_of(id));
-            // An impl cannot override a method that its trait has lost.
-            if let Kind::Impl {
-                is_inherent: false, ..
-            } = tree[id].kind
-            {
-                self.members
-                    .extend(tree[id].children.iter().map(|&m| tree[m].name.as_str()));
-            }
+            let overrides = self.graph.overrides.get(&id).into_iter().flatten();
+            self.overridden.extend(overrides.map(String::as_str));
         }
     }
 
@@ -113,6 +113,11 @@ impl Search<'_> {
         for path in &mentions.macros {
             let by_text = macros.get(path.join("::").as_str()).into_iter().flatten();
             let routes = by_text
+                .filter(|&&found| {
+                    [id, module]
+                        .iter()
+                        .any(|&id| tree.root_of(id) == tree.root_of(found))
+                })
                 .map(|&id| Route::to(id))
                 .chain(scopes.resolve(module, path));
             for route in routes.filter(|route| route.target.is_none_or(is_macro)) {

@@ -1,0 +1,48 @@
+//! What a problem's URL tells: its judge, and its name there.
+
+use verdict::Site;
+
+const DOMAINS: [(&str, Site); 5] = [
+    ("atcoder.jp", Site::Atcoder),
+    ("codeforces.com", Site::Codeforces),
+    ("luogu.com", Site::Luogu),
+    ("luogu.com.cn", Site::Luogu),
+    ("luogu.org", Site::Luogu),
+];
+
+/// Two URLs of one problem on a known judge give equal values.
+#[derive(PartialEq)]
+pub struct Address {
+    pub site: Site,
+    /// The parts of the problem's name, such as `cf`, `118` and `a`. Empty on any other page.
+    pub code: Vec<String>,
+}
+
+impl Address {
+    pub fn of(url: &str) -> Option<Self> {
+        let url = url.to_lowercase();
+        let mut parts = url
+            .split_once("://")?
+            .1
+            .split(['?', '#'])
+            .next()?
+            .split('/');
+        let host = format!(".{}", parts.next()?);
+        let &(_, site) = DOMAINS
+            .iter()
+            .find(|(domain, _)| host.ends_with(&format!(".{domain}")))?;
+        let path: Vec<&str> = parts.filter(|part| !part.is_empty()).collect();
+        let code = match (site, &path[..]) {
+            (
+                Site::Codeforces,
+                &([.., "problem", contest, index] | [.., contest, "problem", index]),
+            ) => vec!["cf", contest, index],
+            (Site::Atcoder, &[.., "tasks", task]) | (Site::Luogu, &[.., "problem", task]) => {
+                vec![task]
+            }
+            _ => Vec::new(),
+        };
+        let code = code.into_iter().map(String::from).collect();
+        Some(Self { site, code })
+    }
+}

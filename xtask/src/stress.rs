@@ -1,0 +1,205 @@
+//! `cargo xtask stress`: a solution against generated inputs, until one fails.
+
+mod helpers;
+
+use std::collections::HashSet;
+use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use fs_err as fs;
+use verdict::runner::{Ending, Runner};
+use verdict::{Case, Check, Examiner, Helper, Project, Report, hash, remark, shown};
+
+use crate::output::say;
+use crate::{judge, trial};
+
+const ROUNDS: u64 = 1000;
+
+/// How long the search for a shorter input goes on after the first failure.
+const SHRINKING: Duration = Duration::from_secs(1);
+
+/// Hunt for a failing input with samples/NAME/generator.* and brute.*
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A solution in src/bin/
+    name: String,
+    /// How many seeds to try [default: 1000]
+    #[arg(long, value_name = "N")]
+    rounds: Option<NonZeroU64>,
+    /// The first seed; each round adds one
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    options: trial::Options,
+}
+
+struct Hunt {
+    examiner: Examiner,
+    program: PathBuf,
+    generator: Helper,
+    brute: Option<Helper>,
+    /// The scratch files of the current round.
+    case: Case,
+    /// A hash of each input so far.
+    seen: HashSet<u64>,
+    shortest: Option<Failure>,
+}
+
+struct Failure {
+    seed: u64,
+    input: Vec<u8>,
+    answer: Option<Vec<u8>>,
+    report: Report,
+}
+
+pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
+    let solution = project.solution(&arguments.name)?;
+    let settings = arguments.options.settings(&solution)?;
+    let (generator, brute) = helpers::find(&solution.folder, &settings.check)?;
+    let runner = Runner::start(&project.workshop())?;
+    let compiler = (arguments.options).compiler(project, settings.site, runner.scratch())?;
+    let Some(program) = trial::compiled(compiler.solution(&solution.source))? else {
+        return Ok(ExitCode::FAILURE);
+    };
+    // A checker gets an empty answer where there is no brute force.
+    let has_answer = brute.is_some() || matches!(settings.check, Check::Checker(_));
+    let case = Case {
+        name: String::new(),
+        input: runner.scratch().join("stress.in"),
+        answers: Vec::from_iter(has_answer.then(|| runner.scratch().join("stress.out"))),
+    };
+    for file in case
+        .answers
+        .iter()
+        .chain([&runner.scratch().join("nothing")])
+    {
+        fs::write(file, "")?;
+    }
+    let build = |source: &Path| Helper::build(source, &compiler);
+    let mut hunt = Hunt {
+        generator: build(&generator)?,
+        brute: brute.as_deref().map(build).transpose()?,
+        examiner: Examiner::new(runner, &settings, build)?,
+        program,
+        case,
+        seen: HashSet::new(),
+        shortest: None,
+    };
+
+    let outcome = hunt.run(arguments);
+    show_progress("");
+    if let Some(failure) = hunt.shortest {
+        let input = failure.save(&solution.folder)?;
+        judge::print_row(&format!("seed {}", failure.seed), 0, &failure.report, true)?;
+        say!(
+            "Saved as {}, which `cargo xtask judge {}` now runs.",
+            shown(&input),
+            solution.name
+        )?;
+        if let Err(error) = outcome {
+            remark!("warning: the search for a shorter input ended early: {error:#}");
+        }
+        return Ok(ExitCode::FAILURE);
+    }
+    let (rounds, distinct) = (outcome?, hunt.seen.len());
+    say!("No failure in {rounds} rounds, with {distinct} distinct inputs (local run).")?;
+    if distinct == 1 && rounds > 1 {
+        remark!("warning: {} seems to ignore its seed", shown(&generator));
+    }
+    if matches!(settings.check, Check::Nothing) {
+        say!("The output went unchecked: problem.toml has compare = false.")?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Hunt {
+    /// Gives the number of rounds. Shrinking goes past the default number, but not past `--rounds`.
+    fn run(&mut self, arguments: &Arguments) -> Result<u64> {
+        let rounds = arguments.rounds.map_or(ROUNDS, NonZeroU64::get);
+        let (mut done, mut deadline) = (0, None);
+        while match deadline {
+            Some(deadline) => {
+                Instant::now() < deadline && (done < rounds || arguments.rounds.is_none())
+            }
+            None => done < rounds,
+        } {
+            let seed = arguments.seed.wrapping_add(done);
+            done += 1;
+            show_progress(&format!("round {done} of {rounds}"));
+            self.round(seed).with_context(|| format!("seed {seed}"))?;
+            if self.shortest.is_some() {
+                deadline.get_or_insert(Instant::now() + SHRINKING);
+            }
+        }
+        Ok(done)
+    }
+
+    fn round(&mut self, seed: u64) -> Result<()> {
+        let (runner, case) = (&mut self.examiner.runner, &self.case);
+        let nothing = runner.scratch().join("nothing");
+        let mut run = |helper: &Helper, argument: Option<String>, input: &Path, output: &Path| {
+            let run = runner.run(helper.process(argument), input, output)?;
+            ensure!(run.ending == Ending::SUCCESS, helper.failure(&run));
+            Ok(())
+        };
+        run(
+            &self.generator,
+            Some(seed.to_string()),
+            &nothing,
+            &case.input,
+        )?;
+        let input = fs::read(&case.input)?;
+        self.seen.insert(hash(&input));
+        if (self.shortest.as_ref()).is_some_and(|shortest| shortest.input.len() <= input.len()) {
+            return Ok(());
+        }
+        if let Some((brute, answer)) = self.brute.as_ref().zip(case.answers.first()) {
+            run(brute, None, &case.input, answer)?;
+        }
+        let report = self.examiner.assess(&self.program, case)?;
+        if !report.verdict.is_pass() {
+            let answer = case.answer()?;
+            self.shortest = Some(Failure {
+                seed,
+                input,
+                answer,
+                report,
+            });
+        }
+        Ok(())
+    }
+}
+
+impl Failure {
+    /// Saves it as `stress-SEED`, with a further number if another case has that name.
+    fn save(&self, folder: &Path) -> Result<PathBuf> {
+        let fits = |path: PathBuf, content: Option<&Vec<u8>>| {
+            !path.exists() || fs::read(path).ok().as_ref() == content
+        };
+        let mut input = folder.join(format!("stress-{}.in", self.seed));
+        for number in 2.. {
+            if fits(input.clone(), Some(&self.input))
+                && fits(input.with_extension("out"), self.answer.as_ref())
+            {
+                break;
+            }
+            input.set_file_name(format!("stress-{}-{number}.in", self.seed));
+        }
+        if let Some(answer) = &self.answer {
+            fs::write(input.with_extension("out"), answer)?;
+        }
+        fs::write(&input, &self.input)?;
+        Ok(input)
+    }
+}
+
+/// Rewrites the terminal's last line.
+fn show_progress(text: &str) {
+    if io::stderr().is_terminal() {
+        let _ = io::stderr().write_all(format!("\r{text:40}\r").as_bytes());
+    }
+}

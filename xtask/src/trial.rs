@@ -1,0 +1,63 @@
+//! What `judge` and `stress` share: their options, and the build of the solution.
+
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use verdict::{Compiler, Limit, Profile, Project, Rejected, Settings, Site, Solution, Verdict};
+
+use crate::output::{painted, say};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// In place of the one in problem.toml
+    #[arg(long, value_name = "MS")]
+    time_limit: Option<NonZeroU32>,
+    /// In place of the one in problem.toml
+    #[arg(long, value_name = "MIB")]
+    memory_limit: Option<NonZeroU32>,
+    /// The judge to build for, in place of the one in problem.toml
+    #[arg(long, value_enum)]
+    judge: Option<Site>,
+    /// Turn on overflow checks and debug_assert!
+    #[arg(long)]
+    debug: bool,
+}
+
+impl Options {
+    pub fn settings(&self, solution: &Solution) -> Result<Settings> {
+        let mut settings = Settings::load(&solution.folder)?;
+        let limit = |value: Option<NonZeroU32>, flag: &str| {
+            let origin = format!("from {flag}");
+            value.map(|value| Limit { value, origin })
+        };
+        settings.time_ms = limit(self.time_limit, "--time-limit").unwrap_or(settings.time_ms);
+        settings.memory_mib =
+            limit(self.memory_limit, "--memory-limit").unwrap_or(settings.memory_mib);
+        settings.site = self.judge.unwrap_or(settings.site);
+        Ok(settings)
+    }
+
+    pub fn compiler<'a>(
+        &self,
+        project: &'a Project,
+        site: Site,
+        scratch: &Path,
+    ) -> Result<Compiler<'a>> {
+        let profile = if self.debug {
+            Profile::Debug
+        } else {
+            Profile::Release
+        };
+        Compiler::new(project, site, profile, scratch)
+    }
+}
+
+/// The program, or `None` once its CE has been shown.
+pub fn compiled(build: Result<PathBuf>) -> Result<Option<PathBuf>> {
+    let build = Rejected::catch(build)?;
+    if let Err(rejected) = &build {
+        say!("{}  {rejected}", painted(Verdict::CompileError, 0))?;
+    }
+    Ok(build.ok())
+}

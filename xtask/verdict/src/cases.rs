@@ -1,0 +1,160 @@
+//! Finds the inputs under a folder and pairs them with their answers.
+
+mod strays;
+
+use std::collections::BTreeSet;
+use std::path::{self, Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use fs_err as fs;
+use itertools::Itertools;
+
+use crate::{Comparison, Settings, shown};
+
+pub struct Case {
+    pub name: String,
+    pub input: PathBuf,
+    /// If there are several, they must agree.
+    pub answers: Vec<PathBuf>,
+}
+
+/// A file of test data. An input and its answer have the same name.
+struct Part<'a> {
+    name: String,
+    is_input: bool,
+    is_txt: bool,
+    path: &'a Path,
+}
+
+/// The cases in natural order. Files that seem to matter but go unused get a warning.
+pub fn cases(folder: &Path, settings: &Settings) -> Result<Vec<Case>> {
+    ensure!(
+        !(folder.is_file() && strays::is_archive(folder)),
+        "{} is an archive: unpack it, and name the folder",
+        shown(folder)
+    );
+    let folder = &path::absolute(folder)?;
+    let mut files = BTreeSet::new();
+    walk(folder, &[], &mut files)?;
+    let parts = files
+        .iter()
+        .filter_map(|path| Part::of(path, folder, &files));
+    let (inputs, answers): (Vec<_>, Vec<_>) = parts.partition(|part| part.is_input);
+    let answers = answers.iter().into_group_map_by(|answer| &answer.name);
+    let uses = inputs.iter().counts_by(|input| &input.name);
+
+    let case = |input: &Part| {
+        // `1.in` takes `1.out.txt` only where there is no `1.out`.
+        let answers = answers.get(&input.name).into_iter().flatten();
+        let answers = answers.max_set_by_key(|answer| answer.is_txt == input.is_txt);
+        Case {
+            name: match uses[&input.name] {
+                1 => input.name.clone(),
+                _ => with_slashes(input.path, folder),
+            },
+            input: input.path.into(),
+            answers: answers.iter().map(|answer| answer.path.into()).collect(),
+        }
+    };
+    let mut cases = inputs.iter().map(case).collect_vec();
+    cases.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
+    for used in cases
+        .iter()
+        .flat_map(|case| case.answers.iter().chain([&case.input]))
+    {
+        files.remove(used);
+    }
+    strays::warn(&files, folder, settings);
+    Ok(cases)
+}
+
+/// Skips hidden files, and links that lead back to one of the `outer` folders.
+fn walk(folder: &Path, outer: &[PathBuf], files: &mut BTreeSet<PathBuf>) -> Result<()> {
+    let real = fs::canonicalize(folder)?;
+    if outer.contains(&real) {
+        return Ok(());
+    }
+    let outer = [outer, &[real]].concat();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        match entry.path() {
+            _ if entry.file_name().as_encoded_bytes().starts_with(b".") => {}
+            path if path.is_dir() => walk(&path, &outer, files)?,
+            path => drop(files.insert(path)),
+        }
+    }
+    Ok(())
+}
+
+impl<'a> Part<'a> {
+    fn of(path: &'a Path, folder: &Path, files: &BTreeSet<PathBuf>) -> Option<Self> {
+        let relative = with_slashes(path, folder);
+        let mut folders = relative.split('/').collect_vec();
+        let file = folders.pop()?;
+        // `in/` and `out/` count as the folder that holds them.
+        let side = folders
+            .iter()
+            .rposition(|&name| name == "in" || name == "out");
+        let side = side.map(|at| std::mem::replace(&mut folders[at], "in"));
+        let is_txt = file.to_ascii_lowercase().ends_with(".txt");
+        let plain = &file[..file.len() - if is_txt { ".txt".len() } else { 0 }];
+        let (stem, extension) = plain.rsplit_once('.').unwrap_or((plain, ""));
+
+        let mut with_a = path.as_os_str().to_owned();
+        with_a.push(".a");
+        let (name, is_input) = match (stem, extension.to_ascii_lowercase().as_str()) {
+            (_, "in") => (stem.into(), true),
+            (_, "out" | "ans") => (stem.into(), false),
+            ("I" | "O", _) if file != stem => (format!("I{}", &plain[1..]), stem == "I"),
+            (_, "a") => (stem.into(), false),
+            _ if files.contains(Path::new(&with_a)) => (file.into(), true),
+            _ if is_txt || extension.is_empty() => (plain.into(), side? == "in"),
+            _ => return None,
+        };
+        let name = folders.into_iter().chain([name.as_str()]).join("/");
+        Some(Self {
+            name,
+            is_input,
+            is_txt,
+            path,
+        })
+    }
+}
+
+fn with_slashes(path: &Path, folder: &Path) -> String {
+    let parts = path.strip_prefix(folder).unwrap_or(path).iter();
+    parts.map(|part| part.to_string_lossy()).join("/")
+}
+
+impl Case {
+    /// The answer in UTF-8, if the case has one.
+    pub fn answer(&self) -> Result<Option<Vec<u8>>> {
+        let Some((first, others)) = self.answers.split_first() else {
+            return Ok(None);
+        };
+        let answer = decode(fs::read(first)?);
+        for other in others {
+            ensure!(
+                (Comparison::Lines.difference(&answer, &decode(fs::read(other)?))).is_none(),
+                "{} and {} are different answers to one input: remove one",
+                shown(first),
+                shown(other)
+            );
+        }
+        Ok(Some(answer))
+    }
+}
+
+/// A file's bytes as UTF-8 without a BOM.
+pub fn decode(bytes: Vec<u8>) -> Vec<u8> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units).into_bytes()
+    };
+    match bytes.as_slice() {
+        [0xEF, 0xBB, 0xBF, rest @ ..] => rest.to_vec(),
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        _ => bytes,
+    }
+}

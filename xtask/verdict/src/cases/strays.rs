@@ -1,0 +1,69 @@
+//! Warnings for files that no case uses, where leaving them out could make a verdict false.
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use crate::{Keys, Settings, remark, shown};
+
+/// The most files that one warning lists.
+const LISTED: usize = 8;
+
+const ARCHIVES: &str = "zip 7z rar tar gz tgz xz bz2 zst";
+const PROGRAMS: &str = "rs py cpp cc cxx c java kt pas";
+const DOCUMENTS: &str = "h hpp sh exe o pyc md pdf html tex png jpg svg json toml xml yml yaml";
+const CHECKERS: &str = "checker check chk spj interactor";
+const LIMITS: &str = "config.yml config.yaml problem.yaml problem.xml info.toml problem.toml";
+const DATA_WORDS: &str = "in out inp ans input output answer expected sample test data case";
+
+pub fn warn(files: &BTreeSet<PathBuf>, folder: &Path, settings: &Settings) {
+    let strays = files.iter().filter(|file| !settings.uses(file));
+    let strays = strays.filter_map(|file| Some((advice(file, folder)?, shown(file))));
+    for (advice, files) in strays.into_group_map().into_iter().sorted() {
+        let more = match files.len().saturating_sub(LISTED) {
+            0 => String::new(),
+            count => format!(" and {count} more"),
+        };
+        remark!(
+            "warning: {}{more}: {advice}",
+            files.iter().take(LISTED).join(", ")
+        );
+    }
+}
+
+pub fn is_archive(file: &Path) -> bool {
+    is_among(file.extension(), ARCHIVES)
+}
+
+fn advice(file: &Path, folder: &Path) -> Option<String> {
+    let name = file.strip_prefix(folder).ok()?.to_string_lossy();
+    let is_data_word = |word: &str| is_among(Some(word.trim_end_matches('s').as_ref()), DATA_WORDS);
+    let seems_data = name.contains(|c: char| c.is_ascii_digit())
+        || name.split(|c: char| !c.is_alphabetic()).any(is_data_word)
+        || is_among(file.extension(), "ans a");
+    let settings = Keys::FILE;
+    if is_archive(file) {
+        Some("not read: unpack an archive to have its cases run".into())
+    } else if is_among(file.file_name(), LIMITS) {
+        Some(format!(
+            "not read: limits come from the problem's own {settings}"
+        ))
+    } else if is_among(file.extension(), PROGRAMS) {
+        is_among(file.file_stem(), CHECKERS).then(|| {
+            format!("not run: put it beside the problem's {settings}, and name it there as `checker` or `interactor`")
+        })
+    } else {
+        (seems_data && !is_among(file.extension(), DOCUMENTS)).then(|| {
+            "not run: it has no input beside it, or is not named like X.in and X.out".into()
+        })
+    }
+}
+
+fn is_among(word: Option<&OsStr>, list: &str) -> bool {
+    word.is_some_and(|word| {
+        list.split(' ')
+            .any(|known| word.eq_ignore_ascii_case(known))
+    })
+}

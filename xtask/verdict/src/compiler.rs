@@ -1,0 +1,238 @@
+//! Bare `rustc`, called as a judge calls it.
+
+mod cache;
+mod crates;
+mod rejected;
+
+use std::env;
+use std::ffi::OsString;
+use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, bail};
+use cargo_metadata::diagnostic::Diagnostic;
+use fs_err as fs;
+use rustc_version::VersionMeta;
+use tempfile::TempDir;
+
+use crate::{Project, Site, shown};
+pub(crate) use cache::Inputs;
+pub use cache::hash;
+pub use crates::Crates;
+pub use rejected::{Rejected, quoted};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Profile {
+    Release,
+    /// With overflow checks and `debug_assert!`.
+    Debug,
+}
+
+pub struct Compiler<'a> {
+    pub project: &'a Project,
+    pub site: Site,
+    pub version: VersionMeta,
+    program: OsString,
+    profile: Profile,
+    scratch: PathBuf,
+    crates: OnceLock<Crates>,
+}
+
+impl<'a> Compiler<'a> {
+    /// The one that `JUDGE_RUSTC` names, or else the user's own. Its programs go to `scratch`.
+    pub fn new(project: &'a Project, site: Site, profile: Profile, scratch: &Path) -> Result<Self> {
+        let own = Self::own(project, site, profile, scratch);
+        let Some(mut program) = env::var_os("JUDGE_RUSTC").filter(|name| !name.is_empty()) else {
+            return Ok(own);
+        };
+        let version = VersionMeta::for_command(Command::new(&program))
+            .with_context(|| format!("JUDGE_RUSTC: cannot run {}", program.display()))?;
+        if Path::new(&program).components().count() > 1 {
+            program = std::path::absolute(program)?.into();
+        }
+        Ok(Self {
+            program,
+            version,
+            ..own
+        })
+    }
+
+    /// The user's own toolchain.
+    pub fn own(project: &'a Project, site: Site, profile: Profile, scratch: &Path) -> Self {
+        Self {
+            project,
+            site,
+            version: project.rustc.clone(),
+            program: env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()),
+            profile,
+            scratch: scratch.into(),
+            crates: OnceLock::new(),
+        }
+    }
+
+    pub fn scratch(&self) -> &Path {
+        &self.scratch
+    }
+
+    /// What the judge passes to rustc, besides the edition.
+    pub fn flags(&self) -> Vec<String> {
+        let (rules, is_debug) = (self.site.rules(), self.profile == Profile::Debug);
+        let mut flags = vec![
+            format!("-Copt-level={}", rules.opt_level),
+            format!("-Cdebug-assertions={is_debug}"),
+            format!("-Coverflow-checks={is_debug}"),
+        ];
+        flags.extend(rules.cfg.map(|cfg| format!("--cfg={cfg}")));
+        flags
+    }
+
+    /// The project's library and its dependencies, built with the judge's flags.
+    pub fn crates(&self) -> Result<&Crates> {
+        if let Some(crates) = self.crates.get() {
+            return Ok(crates);
+        }
+        let crates = Crates::build(self)?;
+        Ok(self.crates.get_or_init(|| crates))
+    }
+
+    /// Builds a solution against the crates. As on a judge, it cannot see the user's files and
+    /// variables, unless the build is for debugging.
+    pub fn solution(&self, source: &Path) -> Result<PathBuf> {
+        self.with_crates(source, self.profile == Profile::Release)
+    }
+
+    pub(crate) fn with_crates(&self, source: &Path, is_sealed: bool) -> Result<PathBuf> {
+        let crates = self.crates()?;
+        let links = crates.links_to(crates.uses(&self.project.package.id, true));
+        let recipe = (
+            &self.version.short_version_string,
+            self.flags(),
+            &links,
+            is_sealed,
+        );
+        self.cached(source, hash(recipe), crates.stamp, |program| {
+            let (root, source) = (self.project.root(), self.project.relative(source));
+            let is_source = |file: &Path| file.extension() == Some("rs".as_ref());
+            self.link(
+                root,
+                source,
+                &links,
+                program,
+                is_sealed.then_some(&is_source),
+            )
+        })
+    }
+
+    /// Builds the one file that a judge gets. `links` are the flags for the crates that it has.
+    pub fn submission(&self, text: &str, links: &[String]) -> Result<PathBuf> {
+        let folder = self.folder_with(text)?.keep();
+        let (program, source) = (executable(&folder), Path::new("main.rs"));
+        let is_source = |file: &Path| file == folder.join(source);
+        self.link(&folder, source, links, &program, Some(&is_source))?;
+        Ok(program)
+    }
+
+    /// Type-checks `text` with no flags but these, and gives the warnings.
+    pub fn check(&self, text: &str, flags: &[String]) -> Result<Vec<Diagnostic>> {
+        let folder = self.folder_with(text)?;
+        let mut command = self.command(folder.path());
+        self.run(command.args(["main.rs", "--emit=metadata"]).args(flags))
+    }
+
+    /// What `cfg` sees when building for `target`, one name or `name="value"` a line.
+    pub fn cfg_of(&self, target: &str) -> Result<String> {
+        let output = self
+            .command(&self.scratch)
+            .args(["-O", "--print=cfg", "--target", target])
+            .output()?;
+        Ok(String::from_utf8(output.stdout)?)
+    }
+
+    /// With `may_read`, the build reads no other file and none of the user's variables.
+    fn link(
+        &self,
+        folder: &Path,
+        source: &Path,
+        links: &[String],
+        program: &Path,
+        may_read: Option<&dyn Fn(&Path) -> bool>,
+    ) -> Result<Inputs> {
+        let mut command = self.command(folder);
+        command.args(["--edition=2024", "--crate-name=main", "-Cstrip=debuginfo"]);
+        command.args(self.flags()).args(links).arg(source);
+        command.args(["--emit=link,dep-info", "-o"]).arg(program);
+        let variable = self.site.rules().variable;
+        command.envs(variable);
+        if may_read.is_none() {
+            command.env("CARGO_MANIFEST_DIR", self.project.root());
+        }
+        self.run(&mut command)?;
+        let inputs = Inputs::read(&program.with_extension("d"), folder)?;
+        let Some(may_read) = may_read else {
+            return Ok(inputs);
+        };
+        if let Some(file) = inputs.files.iter().find(|file| !may_read(file)) {
+            bail!(Rejected::new(format!(
+                "{}: {}",
+                shown(file),
+                rejected::OUTSIDE_DATA
+            )));
+        }
+        // rustc needs some of the user's variables, so only those that the source read are hidden.
+        let mut seen = inputs
+            .variables
+            .iter()
+            .filter(|&name| variable.is_none_or(|own| own.0 != name))
+            .peekable();
+        if seen.peek().is_some() {
+            self.run(seen.fold(&mut command, Command::env_remove))?;
+        }
+        Ok(inputs)
+    }
+
+    fn folder_with(&self, text: &str) -> Result<TempDir> {
+        let folder = TempDir::new_in(&self.scratch)?;
+        fs::write(folder.path().join("main.rs"), text)?;
+        Ok(folder)
+    }
+
+    fn command(&self, folder: &Path) -> Command {
+        let mut command = Command::new(&self.program);
+        command.current_dir(folder).arg("--error-format=json");
+        // Cargo set these for the tool that is running, not for the source.
+        for (name, _) in
+            env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"CARGO_"))
+        {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    fn run(&self, command: &mut Command) -> Result<Vec<Diagnostic>> {
+        let output = command
+            .output()
+            .with_context(|| format!("cannot run {self}"))?;
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        let diagnostics = stderr.lines().flat_map(serde_json::from_str).collect();
+        match output.status.success() {
+            true => Ok(diagnostics),
+            false => Err(rejected::failure(
+                diagnostics,
+                &format!("{self} failed ({})", output.status),
+                &stderr,
+            )),
+        }
+    }
+}
+
+impl Display for Compiler<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "rustc {}", self.version.semver)
+    }
+}
+
+fn executable(folder: &Path) -> PathBuf {
+    folder.join(format!("main{}", env::consts::EXE_SUFFIX))
+}

@@ -1,0 +1,126 @@
+//! A program that serves a problem: its checker, interactor, generator or brute force.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+
+use crate::compiler::Inputs;
+use crate::report::section;
+use crate::runner::{Ending, Limits, Process, Run, Surroundings};
+use crate::{Bytes, Compiler, hash, shown};
+
+const LIMITS: Limits = Limits {
+    time: Duration::from_secs(10),
+    memory: Bytes::mib(2048),
+    stack_factor: 1,
+    output: Bytes::mib(64),
+};
+
+/// Runs the script in its arguments. An exception would exit with 1, which testlib reads as WA.
+const PYTHON_START: &str = "\
+import os, runpy, sys, traceback
+del sys.argv[0]
+sys.path[0] = os.path.dirname(sys.argv[0])
+try:
+    runpy.run_path(sys.argv[0], run_name='__main__')
+except Exception:
+    traceback.print_exc()
+    sys.exit(3)";
+
+/// Compiles the script in its arguments, and names the interpreter behind any launcher.
+const PYTHON_CHECK: &str = "\
+import sys
+compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
+print(sys.executable)";
+
+pub struct Helper {
+    name: String,
+    program: PathBuf,
+    arguments: Vec<OsString>,
+}
+
+impl Helper {
+    pub const EXTENSIONS: [&str; 3] = ["rs", "py", "cpp"];
+
+    pub fn build(source: &Path, compiler: &Compiler) -> Result<Self> {
+        let (name, source) = (shown(source), &path::absolute(source)?);
+        ensure!(source.is_file(), "{name} does not exist");
+        let mut arguments = Vec::new();
+        let program = match source.extension().and_then(|extension| extension.to_str()) {
+            Some("rs") => compiler.with_crates(source, false),
+            Some("cpp") => build_cpp(source, compiler),
+            Some("py") => {
+                arguments = vec!["-B".into(), "-c".into(), PYTHON_START.into(), source.into()];
+                let python = if cfg!(windows) { "python" } else { "python3" };
+                let path = output_of(Command::new(python).args(["-c", PYTHON_CHECK]).arg(source));
+                path.map(|path| path.trim_end().into())
+            }
+            _ => bail!("{name} is not a .rs, .py or .cpp file"),
+        };
+        // Flattened to text, so that nobody takes it for the solution's own CE.
+        let program = program.map_err(|error| anyhow!("{name} does not build: {error:#}"))?;
+        Ok(Self {
+            name,
+            program,
+            arguments,
+        })
+    }
+
+    pub fn process(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Process {
+        let given = arguments.into_iter().map(Into::into);
+        Process {
+            program: self.program.clone(),
+            arguments: self.arguments.iter().cloned().chain(given).collect(),
+            surroundings: Surroundings::Helper,
+            limits: LIMITS,
+        }
+    }
+
+    /// The error for a run of this helper that went wrong.
+    pub fn failure(&self, run: &Run) -> Error {
+        let cause = match &run.ending {
+            Ending::OverTime => format!("it hangs, and was stopped after {} s", run.time.as_secs()),
+            Ending::OverOutput => {
+                format!("it floods its output, past {} MiB", LIMITS.output.in_mib())
+            }
+            ending => ending.to_string(),
+        };
+        anyhow!(
+            "{} failed: {cause}{}",
+            self.name,
+            section("stderr", &run.end_of_stderr)
+        )
+    }
+}
+
+fn build_cpp(source: &Path, compiler: &Compiler) -> Result<PathBuf> {
+    let (cxx, folder) = (
+        env::var_os("CXX").unwrap_or("g++".into()),
+        source.with_file_name(""),
+    );
+    compiler.cached(source, hash(&cxx), 0, |program| {
+        let mut command = Command::new(&cxx);
+        command
+            .args(["-std=c++17", "-O2", "-MMD", "-I"])
+            .args([&folder, source]);
+        output_of(command.arg("-o").arg(program))?;
+        Inputs::read(&program.with_extension("d"), &folder)
+    })
+}
+
+fn output_of(command: &mut Command) -> Result<String> {
+    let name = command.get_program().display().to_string();
+    let output = command
+        .output()
+        .with_context(|| format!("cannot run {name}"))?;
+    ensure!(
+        output.status.success(),
+        "{name} failed\n{}",
+        String::from_utf8_lossy(&output.stderr).trim_end()
+    );
+    Ok(String::from_utf8(output.stdout)?)
+}

@@ -1,0 +1,37 @@
+//! The one way to a verdict, for `cargo xtask` and `cargo test` alike.
+//!
+//! [`Settings`] say how a problem is checked and [`cases()`] finds its data. A [`Compiler`] builds
+//! the programs, and an [`Examiner`] runs a case through the [`runner`] and gives its [`Report`].
+
+mod cases;
+mod compare;
+mod compiler;
+mod examiner;
+mod helper;
+pub mod known;
+mod project;
+mod report;
+pub mod runner;
+mod settings;
+mod site;
+mod size;
+
+pub use cases::{Case, cases, decode};
+pub use compare::Comparison;
+pub use compiler::{Compiler, Crates, Profile, Rejected, hash, quoted};
+pub use examiner::Examiner;
+pub use helper::Helper;
+pub use project::{Project, Solution, shown};
+pub use report::{Report, Verdict};
+pub use settings::{Check, Keys, Limit, Settings};
+pub use site::{Rules, Site};
+pub use size::Bytes;
+
+/// Writes a line to stderr. Unlike `eprintln!`, it does not panic when that fails.
+#[macro_export]
+macro_rules! remark {
+    ($($format:tt)*) => {{
+        use std::io::Write as _;
+        let _ = writeln!(std::io::stderr(), $($format)*);
+    }};
+}

@@ -1,0 +1,97 @@
+//! The workspace, as `cargo metadata` describes it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use cargo_metadata::{Metadata, MetadataCommand, Package};
+use itertools::Itertools;
+use rustc_version::VersionMeta;
+
+pub struct Project {
+    pub metadata: Metadata,
+    /// The package of the solutions.
+    pub package: Package,
+    /// The user's own compiler.
+    pub rustc: VersionMeta,
+}
+
+pub struct Solution {
+    pub name: String,
+    pub source: PathBuf,
+    /// `samples/NAME`, which need not exist.
+    pub folder: PathBuf,
+}
+
+impl Project {
+    /// The workspace around the current directory.
+    pub fn locate() -> Result<Self> {
+        let rustc = rustc_version::version_meta().context("cannot run rustc")?;
+        let metadata = MetadataCommand::new()
+            .other_options(["--filter-platform".into(), rustc.host.clone()])
+            .exec()?;
+        let manifest = metadata.workspace_root.join("Cargo.toml");
+        let mut packages = metadata.packages.iter();
+        let package = packages.find(|package| package.manifest_path == manifest);
+        let package = package
+            .context("the workspace has no root package")?
+            .clone();
+        Ok(Self {
+            metadata,
+            package,
+            rustc,
+        })
+    }
+
+    pub fn root(&self) -> &Path {
+        self.metadata.workspace_root.as_std_path()
+    }
+
+    pub fn target(&self) -> &Path {
+        self.metadata.target_directory.as_std_path()
+    }
+
+    /// Where the tools keep what they build.
+    pub fn workshop(&self) -> PathBuf {
+        self.target().join("xtask")
+    }
+
+    /// `path` as the user would type it in the workspace's root.
+    pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
+        path.strip_prefix(self.root()).unwrap_or(path)
+    }
+
+    /// Every binary in `src/bin/`.
+    pub fn solutions(&self) -> Vec<Solution> {
+        let home = self.root().join("src/bin");
+        (self.package.targets.iter())
+            .filter(|target| target.is_bin() && target.src_path.starts_with(&home))
+            .sorted_by_key(|target| &target.name)
+            .map(|target| Solution {
+                name: target.name.clone(),
+                source: target.src_path.clone().into(),
+                folder: self.root().join("samples").join(&target.name),
+            })
+            .collect()
+    }
+
+    pub fn solution(&self, name: &str) -> Result<Solution> {
+        let solutions = self.solutions();
+        let known = solutions.iter().map(|solution| &solution.name).join(", ");
+        let solution = solutions.into_iter().find(|solution| solution.name == name);
+        solution.with_context(|| {
+            format!(
+                "src/bin/ has no solution {name:?}: choose one of {known}, \
+                 or start it with `cargo xtask new`"
+            )
+        })
+    }
+}
+
+/// `path` as the user would type it from where they are.
+pub fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    path.strip_prefix(here)
+        .unwrap_or(path)
+        .display()
+        .to_string()
+}

@@ -1,0 +1,175 @@
+//! Runs programs within limits.
+//!
+//! Runs go through a second copy of the calling program, the supervisor. It has little memory of
+//! its own, so starting a program is fast and the figures are the program's. It also outlives a
+//! Ctrl-C long enough to end what is running and to remove the scratch folder.
+
+mod dialogue;
+#[cfg_attr(unix, path = "runner/unix.rs")]
+#[cfg_attr(not(unix), path = "runner/portable.rs")]
+mod platform;
+mod supervisor;
+
+use std::env;
+use std::ffi::OsString;
+use std::fmt::{self, Display};
+use std::io::{BufRead, BufReader, Write};
+use std::path::{self, Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use fs_err as fs;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+
+use crate::Bytes;
+
+pub use dialogue::Dialogue;
+pub use platform::CAVEAT;
+pub use supervisor::supervise_if_asked;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Process {
+    pub program: PathBuf,
+    pub arguments: Vec<OsString>,
+    pub surroundings: Surroundings,
+    pub limits: Limits,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Surroundings {
+    /// The user's folder and environment.
+    Inherited,
+    /// An empty folder, and the user's environment.
+    Helper,
+    /// An empty folder, and no variable but this one.
+    Judge(Option<(String, String)>),
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Limits {
+    /// By the wall clock.
+    pub time: Duration,
+    /// Resident memory. The stack may take all of it.
+    pub memory: Bytes,
+    /// How many bytes of stack count as one. A debug build has larger frames.
+    pub stack_factor: u64,
+    pub output: Bytes,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Run {
+    pub ending: Ending,
+    pub time: Duration,
+    pub peak_memory: Option<Bytes>,
+    pub end_of_stderr: String,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub enum Ending {
+    Exit(i32),
+    Signal(String),
+    OverTime,
+    OverMemory,
+    OverOutput,
+    /// Nobody was waiting for it any longer.
+    Stopped,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Job {
+    Files {
+        process: Process,
+        input: PathBuf,
+        output: PathBuf,
+    },
+    Dialogue {
+        solution: Process,
+        interactor: Process,
+    },
+}
+
+pub struct Runner {
+    supervisor: Child,
+    scratch: TempDir,
+}
+
+impl Runner {
+    /// The calling program's `main` must start with [`supervise_if_asked`].
+    pub fn start(parent: &Path) -> Result<Self> {
+        fs::create_dir_all(parent)?;
+        let scratch = TempDir::new_in(path::absolute(parent)?)?;
+        let mut command = Command::new(env::current_exe()?);
+        command.arg(supervisor::ARGUMENT).arg(scratch.path());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        platform::own_group(&mut command);
+        let supervisor = command.spawn().context("cannot start the supervisor")?;
+        Ok(Self {
+            supervisor,
+            scratch,
+        })
+    }
+
+    /// A folder that lasts as long as the runner.
+    pub fn scratch(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    pub fn run(&mut self, process: Process, input: &Path, output: &Path) -> Result<Run> {
+        let (input, output) = (input.into(), output.into());
+        self.ask(&Job::Files {
+            process,
+            input,
+            output,
+        })
+    }
+
+    /// Runs two programs, each reading what the other writes.
+    pub fn talk(&mut self, solution: Process, interactor: Process) -> Result<Dialogue> {
+        self.ask(&Job::Dialogue {
+            solution,
+            interactor,
+        })
+    }
+
+    fn ask<T: DeserializeOwned>(&mut self, job: &Job) -> Result<T> {
+        let Child { stdin, stdout, .. } = &mut self.supervisor;
+        let (stdin, stdout) = stdin.as_mut().zip(stdout.as_mut()).context("no pipe")?;
+        stdin.write_all((serde_json::to_string(job)? + "\n").as_bytes())?;
+        match BufReader::new(stdout).lines().next() {
+            Some(reply) => {
+                serde_json::from_str::<Result<T, String>>(&reply?)?.map_err(|e| anyhow!(e))
+            }
+            None => Err(anyhow!(
+                "the supervisor gave no report ({})",
+                self.supervisor.wait()?
+            )),
+        }
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        // Waiting closes the supervisor's stdin, which ends it.
+        let _ = self.supervisor.wait();
+    }
+}
+
+impl Ending {
+    pub const SUCCESS: Self = Self::Exit(0);
+}
+
+impl Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Exit(code) => write!(f, "exit code {code}"),
+            Self::Signal(name) => write!(f, "signal {name}"),
+            Self::OverTime => f.write_str("over the time limit"),
+            Self::OverMemory => f.write_str("over the memory limit"),
+            Self::OverOutput => f.write_str("over the output limit"),
+            Self::Stopped => f.write_str("stopped"),
+        }
+    }
+}

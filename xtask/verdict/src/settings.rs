@@ -1,0 +1,167 @@
+//! `problem.toml`, beside a problem's samples.
+
+use std::io::ErrorKind;
+use std::num::NonZeroU32;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use fs_err as fs;
+use serde::{Deserialize, Serialize};
+
+use crate::{Comparison, Site, shown};
+
+/// The file as it is written. Every key is optional, and so is the file.
+#[derive(Default, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Keys {
+    pub title: Option<String>,
+    pub url: Option<String>,
+    pub judge: Option<Site>,
+    pub time_limit_ms: Option<NonZeroU32>,
+    pub memory_limit_mib: Option<NonZeroU32>,
+    pub compare: Option<bool>,
+    pub tolerance: Option<f64>,
+    pub ignore_case: Option<bool>,
+    pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+}
+
+/// What the keys mean.
+#[derive(Clone)]
+pub struct Settings {
+    folder: PathBuf,
+    pub url: Option<String>,
+    pub site: Site,
+    pub time_ms: Limit,
+    pub memory_mib: Limit,
+    pub check: Check<PathBuf>,
+}
+
+#[derive(Clone)]
+pub struct Limit {
+    pub value: NonZeroU32,
+    /// Where it came from, such as `from --time-limit`.
+    pub origin: String,
+}
+
+/// How a case is checked. `H` is a helper program: its source at first, and later its build.
+#[derive(Clone)]
+pub enum Check<H> {
+    /// The program only has to run to its end.
+    Nothing,
+    Compare(Comparison),
+    Checker(H),
+    /// The checker, if there is one, reads what the interactor wrote.
+    Interactor(H, Option<H>),
+}
+
+impl Keys {
+    pub const FILE: &str = "problem.toml";
+    pub const TIME_LIMIT_MS: NonZeroU32 = NonZeroU32::new(2000).unwrap();
+    pub const MEMORY_LIMIT_MIB: NonZeroU32 = NonZeroU32::new(256).unwrap();
+
+    pub fn load(folder: &Path) -> Result<Self> {
+        let path = folder.join(Self::FILE);
+        match fs::read_to_string(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
+            text => toml::from_str(&text?).with_context(|| format!("in {}", shown(&path))),
+        }
+    }
+
+    fn check(&self, folder: &Path) -> Result<Check<PathBuf>> {
+        let (tolerance, ignore_case) = (self.tolerance, self.ignore_case == Some(true));
+        ensure!(
+            tolerance.is_none_or(|error| error.is_finite() && error >= 0.0),
+            "tolerance must be a number from 0 up, such as 1e-6"
+        );
+        let locate = |file: &PathBuf| {
+            let is_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+            ensure!(
+                file.components().all(is_inside),
+                "{file:?} is not in the problem's folder"
+            );
+            Ok(folder.join(file))
+        };
+        let checker = self.checker.as_ref().map(locate).transpose()?;
+        let interactor = self.interactor.as_ref().map(locate).transpose()?;
+
+        let by_helper = match (interactor, checker) {
+            (Some(interactor), checker) => {
+                Some(("interactor", Check::Interactor(interactor, checker)))
+            }
+            (None, checker) => checker.map(|checker| ("checker", Check::Checker(checker))),
+        };
+        let key = if ignore_case {
+            "ignore_case"
+        } else {
+            "tolerance"
+        };
+        let tokens = Check::Compare(Comparison::Tokens {
+            tolerance,
+            ignore_case,
+        });
+        let by_tokens = (ignore_case || tolerance.is_some()).then_some((key, tokens));
+        let not_at_all =
+            (self.compare == Some(false)).then_some(("compare = false", Check::Nothing));
+        let mut ways = [by_helper, by_tokens, not_at_all].into_iter().flatten();
+        match (ways.next(), ways.next()) {
+            (Some((a, _)), Some((b, _))) => {
+                bail!("`{a}` and `{b}` contradict each other: remove one")
+            }
+            (Some((_, check)), None) => Ok(check),
+            (None, _) => Ok(Check::Compare(Comparison::Lines)),
+        }
+    }
+}
+
+impl Settings {
+    pub fn load(folder: &Path) -> Result<Self> {
+        let (keys, file) = (Keys::load(folder)?, shown(&folder.join(Keys::FILE)));
+        let limit = |key: &str, value: Option<NonZeroU32>, default| Limit {
+            value: value.unwrap_or(default),
+            origin: match value {
+                Some(_) => format!("from {key} in {file}"),
+                None => format!("the default; set {key} in {file}"),
+            },
+        };
+        Ok(Self {
+            check: keys.check(folder).with_context(|| format!("in {file}"))?,
+            time_ms: limit("time_limit_ms", keys.time_limit_ms, Keys::TIME_LIMIT_MS),
+            memory_mib: limit(
+                "memory_limit_mib",
+                keys.memory_limit_mib,
+                Keys::MEMORY_LIMIT_MIB,
+            ),
+            site: keys.judge.unwrap_or_default(),
+            url: keys.url,
+            folder: folder.into(),
+        })
+    }
+
+    /// Whether `file` is these settings' own, or a helper that they name.
+    pub(crate) fn uses(&self, file: &Path) -> bool {
+        let is_file = |path: &PathBuf| fs::canonicalize(path).ok() == fs::canonicalize(file).ok();
+        is_file(&self.folder.join(Keys::FILE))
+            || match &self.check {
+                Check::Checker(checker) => is_file(checker),
+                Check::Interactor(interactor, checker) => {
+                    is_file(interactor) || checker.iter().any(is_file)
+                }
+                _ => false,
+            }
+    }
+}
+
+impl Check<PathBuf> {
+    pub(crate) fn build<H>(&self, build: impl Fn(&Path) -> Result<H>) -> Result<Check<H>> {
+        Ok(match self {
+            Self::Nothing => Check::Nothing,
+            Self::Compare(comparison) => Check::Compare(*comparison),
+            Self::Checker(checker) => Check::Checker(build(checker)?),
+            Self::Interactor(interactor, checker) => Check::Interactor(
+                build(interactor)?,
+                checker.as_deref().map(build).transpose()?,
+            ),
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! The online judges, and how each builds and runs a file.
+
+use clap::ValueEnum;
+use rustc_version::Version;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Site {
+    #[default]
+    Luogu,
+    Codeforces,
+    Atcoder,
+}
+
+pub struct Rules {
+    pub name: &'static str,
+    pub rustc: Version,
+    pub opt_level: u8,
+    /// Whether a submission may go without optimisation, which turns on `debug_assertions`.
+    pub has_debug: bool,
+    pub target: &'static str,
+    pub cfg: Option<&'static str>,
+    /// The environment variable that it sets, and the value.
+    pub variable: Option<(&'static str, &'static str)>,
+    /// Where a judge says KB, this takes the stricter 1,000 bytes.
+    pub max_source_bytes: usize,
+    /// Whether the judge provides published crates.
+    pub has_crates: bool,
+}
+
+const LINUX: &str = "x86_64-unknown-linux-gnu";
+
+impl Site {
+    pub fn rules(self) -> Rules {
+        match self {
+            Self::Luogu => Rules {
+                name: "Luogu",
+                rustc: Version::new(1, 88, 0),
+                opt_level: 2,
+                has_debug: true,
+                target: LINUX,
+                cfg: None,
+                variable: Some(("ONLINE_JUDGE", "luogu")),
+                max_source_bytes: 50_000,
+                has_crates: false,
+            },
+            Self::Codeforces => Rules {
+                name: "Codeforces",
+                rustc: Version::new(1, 89, 0),
+                opt_level: 3,
+                has_debug: false,
+                target: "x86_64-pc-windows-gnu",
+                cfg: Some("ONLINE_JUDGE"),
+                variable: None,
+                max_source_bytes: 64_000,
+                has_crates: false,
+            },
+            Self::Atcoder => Rules {
+                name: "AtCoder",
+                rustc: Version::new(1, 89, 0),
+                opt_level: 3,
+                has_debug: false,
+                target: LINUX,
+                cfg: Some("atcoder"),
+                variable: None,
+                max_source_bytes: 512 << 10,
+                has_crates: true,
+            },
+        }
+    }
+}
