@@ -87,7 +87,7 @@ impl Display for Target {
             bound,
         } = self;
         let figure = figure.map_or("not measured".into(), |figure| format!("{figure:.2}{unit}"));
-        f.write_str(format!("{work:<44}{figure:>13}  {basis:<21}{bound}").trim_end())
+        f.write_str(format!("{work:<47}{figure:>13}  {basis:<21}{bound}").trim_end())
     }
 }
 

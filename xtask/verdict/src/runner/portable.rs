@@ -8,7 +8,7 @@ use std::time::Instant;
 use wait_timeout::ChildExt;
 
 use super::supervisor::{POLL, Watch};
-use super::{Ending, Limits, Run};
+use super::{Ending, Process, Run};
 
 pub const CAVEAT: Option<&str> = Some(
     "on this platform memory is neither measured nor limited, and the stack has its usual size",
@@ -16,7 +16,7 @@ pub const CAVEAT: Option<&str> = Some(
 
 pub fn own_group(_: &mut Command) {}
 
-pub fn run(mut command: Command, _: &Limits, watch: &Watch) -> io::Result<Run> {
+pub fn run(mut command: Command, _: &Process, watch: &Watch) -> io::Result<Run> {
     let start = Instant::now();
     let mut child = command.spawn()?;
     // It holds the child's ends of the pipes.

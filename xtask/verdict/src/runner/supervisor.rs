@@ -136,7 +136,7 @@ pub fn run(
         true => Some(Ending::Stopped),
         false => passed(time, memory),
     };
-    let mut run = platform::run(command, limits, &watch)
+    let mut run = platform::run(command, process, &watch)
         .with_context(|| format!("cannot run {}", process.program.display()))?;
     run.end_of_stderr = stderr.recv_timeout(LINGER).unwrap_or_default();
     if matches!(run.ending, Ending::Exit(_) | Ending::Signal(_)) {

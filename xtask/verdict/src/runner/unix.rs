@@ -19,7 +19,7 @@ use nix::sys::{prctl, ptrace};
 use nix::unistd::Pid;
 
 use super::supervisor::{POLL, Watch};
-use super::{Ending, Limits, Run};
+use super::{Ending, Limits, Process, Run, Surroundings};
 use crate::Bytes;
 
 pub const CAVEAT: Option<&str> = if cfg!(target_os = "linux") {
@@ -33,9 +33,9 @@ pub fn own_group(command: &mut Command) {
     command.process_group(0);
 }
 
-pub fn run(command: Command, limits: &Limits, watch: &Watch) -> io::Result<Run> {
-    let start = Instant::now();
-    let pid = spawn(command, Bytes(limits.memory.0 * limits.stack_factor))?;
+pub fn run(command: Command, process: &Process, watch: &Watch) -> io::Result<Run> {
+    let (start, limits) = (Instant::now(), &process.limits);
+    let pid = spawn(command, process)?;
     let (running, finished) = mpsc::channel::<()>();
     let watchdog = move || {
         while finished.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
@@ -60,22 +60,27 @@ pub fn run(command: Command, limits: &Limits, watch: &Watch) -> io::Result<Run> 
     })
 }
 
-fn spawn(mut command: Command, stack: Bytes) -> io::Result<Pid> {
+fn spawn(mut command: Command, process: &Process) -> io::Result<Pid> {
     own_group(&mut command);
     let (_, most) = getrlimit(Resource::RLIMIT_STACK)?;
-    let stack = most.min(stack.0 as rlim_t);
-    // SAFETY: the hook makes plain system calls; it neither allocates nor locks.
-    unsafe {
-        command.pre_exec(move || {
-            #[cfg(target_os = "linux")]
-            {
-                prctl::set_pdeathsig(Signal::SIGKILL)?;
-                // Some containers forbid it.
-                let _ = ptrace::traceme();
-            }
-            setrlimit(Resource::RLIMIT_CORE, 0, 0)?;
-            Ok(setrlimit(Resource::RLIMIT_STACK, stack, most)?)
-        });
+    let stack = most.min((process.limits.memory.0 * process.limits.stack_factor) as rlim_t);
+    setrlimit(Resource::RLIMIT_CORE, 0, 0)?;
+    if matches!(process.surroundings, Surroundings::Helper) {
+        // A helper needs no exact figures. It inherits the limit, and starts faster without a hook.
+        setrlimit(Resource::RLIMIT_STACK, stack, most)?;
+    } else {
+        // SAFETY: the hook makes plain system calls; it neither allocates nor locks.
+        unsafe {
+            command.pre_exec(move || {
+                #[cfg(target_os = "linux")]
+                {
+                    prctl::set_pdeathsig(Signal::SIGKILL)?;
+                    // Some containers forbid it.
+                    let _ = ptrace::traceme();
+                }
+                Ok(setrlimit(Resource::RLIMIT_STACK, stack, most)?)
+            });
+        }
     }
     Ok(Pid::from_raw(command.spawn()?.id().cast_signed()))
 }
