@@ -13,6 +13,7 @@ memoise = "=0.3.2"
 my-toolkit = { path = "toolkit" }
 num = "=0.4.3"
 rand = "0.9"
+petgraph = "0.8"
 superslice = "=1.0.0"
 "#;
 
@@ -33,6 +34,7 @@ fn added_crates_come_along_or_are_refused_by_name() {
         "small-crates",
         "own-crate",
         "num-gcd",
+        "union-find",
         "habits",
     ] {
         let built = run_on(

@@ -5,6 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 use fs_err as fs;
+use itertools::Itertools;
 use verdict::runner::Runner;
 use verdict::{Compiler, Solution};
 
@@ -27,11 +28,11 @@ struct Builds {
 
 pub fn bench(compiler: &Compiler, runner: &mut Runner, against: &[String]) -> Result<()> {
     let shipped = |name| Builds::of(&compiler.project.solution(name)?, compiler);
-    let own = |text: &str| {
+    let written = |text: &str| {
         let source = compiler.scratch().join("baseline.rs");
         fs::write(&source, text)?;
         let (name, folder) = ("baseline".into(), PathBuf::new());
-        build_bundle(
+        Builds::of(
             &Solution {
                 name,
                 source,
@@ -40,6 +41,7 @@ pub fn bench(compiler: &Compiler, runner: &mut Runner, against: &[String]) -> Re
             compiler,
         )
     };
+    let own = |text| written(text).map(|builds| builds.bundle);
     let entry = |label, command, workload| Entry {
         label,
         command,
@@ -93,6 +95,15 @@ pub fn bench(compiler: &Compiler, runner: &mut Runner, against: &[String]) -> Re
     let [grid, plain] = &measure(runner, sums, 51, Sink::File)?;
     targets::print(&[Target::ratio(plain, grid).at_least(1.5)])?;
 
+    let fastout = written(include_str!("programs/fastout.rs"))?;
+    let lines = Workload::new("", (0..1_000_000).join("\n"));
+    let printers = [
+        entry("#[fastout] bundled", &fastout.bundle, &lines),
+        entry("the real macro", &fastout.linked, &lines),
+    ];
+    let [bundled, real] = &measure(runner, printers, 51, Sink::File)?;
+    targets::print(&[Target::ratio(bundled, real).at_most(1.1)])?;
+
     let (rotated, sudoku) = (shipped("rotated-blocks")?, shipped("sudoku-ops")?);
     let (hardest, short) = (workloads::rotated_blocks(), workloads::sudoku_mixed(100));
     let (empty, nothing) = (own("fn main() {}")?, Workload::new("", ""));
@@ -133,14 +144,10 @@ pub fn bench(compiler: &Compiler, runner: &mut Runner, against: &[String]) -> Re
 
 impl Builds {
     fn of(solution: &Solution, compiler: &Compiler) -> Result<Self> {
+        let command = |program: PathBuf| vec![program.display().to_string()];
         Ok(Self {
-            bundle: build_bundle(solution, compiler)?,
-            linked: vec![compiler.solution(&solution.source)?.display().to_string()],
+            bundle: command(bundle::make(solution, compiler)?.build(compiler)?),
+            linked: command(compiler.solution(&solution.source)?),
         })
     }
-}
-
-fn build_bundle(solution: &Solution, compiler: &Compiler) -> Result<CommandLine> {
-    let program = bundle::make(solution, compiler)?.build(compiler)?;
-    Ok(vec![program.display().to_string()])
 }

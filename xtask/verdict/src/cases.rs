@@ -33,6 +33,7 @@ pub fn cases(folder: &Path, settings: &Settings) -> Result<Vec<Case>> {
         "{} is an archive: unpack it, and name the folder",
         shown(folder)
     );
+    ensure!(folder.is_dir(), "there is no folder {}", shown(folder));
     let folder = &path::absolute(folder)?;
     let mut files = BTreeSet::new();
     walk(folder, &[], &mut files)?;

@@ -8,15 +8,18 @@ use anyhow::Result;
 use cargo_metadata::PackageId;
 use cargo_metadata::diagnostic::Diagnostic;
 use itertools::Itertools;
-use syn::ItemUse;
+use syn::spanned::Spanned;
 use syn::visit::Visit;
+use syn::{ItemExternCrate, ItemUse, Visibility};
 use verdict::Compiler;
 
 use super::outside::blanked;
 use crate::bundle::configurations::{self, Need, Outcome, lint};
 use crate::bundle::edit::{Edits, range};
 use crate::bundle::imports::{Import, imports};
+use crate::bundle::tokens::{find_attribute, split_words};
 
+const STD: [&str; 3] = ["std", "core", "alloc"];
 const IMPORTS: &str = "unused_imports";
 const CRATES: &str = "unused_crate_dependencies";
 
@@ -104,29 +107,54 @@ pub fn trim(
 }
 
 impl Trimmer<'_> {
-    fn can_drop(&self, import: &Import) -> bool {
-        let is_among =
-            |places: &Vec<Range<usize>>| places.iter().any(|place| place.contains(&import.at));
+    fn is_unused(&self, at: usize) -> bool {
+        let is_among = |places: &Vec<Range<usize>>| places.iter().any(|place| place.contains(&at));
+        !self.unused.is_empty() && self.unused.iter().all(is_among)
+    }
+
+    /// Whether the text has `name` anywhere besides `item`.
+    fn is_named(&self, name: &str, item: &impl Spanned) -> bool {
+        let Range { start, end } = range(item);
+        split_words(&self.text[..start])
+            .chain(split_words(&self.text[end..]))
+            .any(|word| word == name)
+    }
+
+    fn can_drop(&self, import: &Import, item: &ItemUse) -> bool {
         let is_std = import
             .path
             .first()
-            .is_some_and(|root| ["std", "core", "alloc"].contains(&&**root));
+            .is_some_and(|root| STD.contains(&&**root));
         // Unchecked code may use a trait or a glob without naming it.
-        let is_never_named = import.name.starts_with(char::is_lowercase)
-            && self.text.matches(&import.name).count()
-                <= import.tokens.to_string().matches(&import.name).count();
-        !is_std
-            && !self.unused.is_empty()
-            && self.unused.iter().all(is_among)
-            && (!self.has_blind_spot || is_never_named)
+        let is_out_of_reach =
+            || import.name.starts_with(char::is_lowercase) && !self.is_named(&import.name, item);
+        !is_std && self.is_unused(import.at) && (!self.has_blind_spot || is_out_of_reach())
     }
 }
 
 impl Visit<'_> for Trimmer<'_> {
+    /// The crate is in scope without it. It matters for its macros, a new name, or `crate::NAME`.
+    fn visit_item_extern_crate(&mut self, item: &ItemExternCrate) {
+        let macros = find_attribute(&item.attrs, "macro_use");
+        let gives_macros = macros
+            .is_some_and(|macros| self.has_blind_spot || !self.is_unused(range(macros).start));
+        let is_private = matches!(item.vis, Visibility::Inherited);
+        let name = item.ident.to_string();
+        let is_reached = self.text.contains(&format!("::{name}"));
+        if is_private
+            && item.rename.is_none()
+            && !gives_macros
+            && !is_reached
+            && !STD.contains(&&*name)
+        {
+            self.edits.remove(item);
+        }
+    }
+
     fn visit_item_use(&mut self, item: &ItemUse) {
         let (dropped, kept): (Vec<_>, Vec<_>) = imports(&item.tree)
             .into_iter()
-            .partition(|import| self.can_drop(import));
+            .partition(|import| self.can_drop(import, item));
         if kept.is_empty() {
             self.edits.remove(item);
         } else if !dropped.is_empty() {

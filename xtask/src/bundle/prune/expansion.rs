@@ -19,6 +19,8 @@ pub struct Expansion {
     /// The functions that it may define, in a trait, in an impl or alone.
     pub functions: BTreeSet<String>,
     pub has_trait: bool,
+    /// Whether it defines a struct or an enum that one of its arguments names.
+    pub has_type: bool,
     /// The trait and the type of each impl.
     pub headers: Vec<TokenStream>,
 }
@@ -88,6 +90,7 @@ impl Expansion {
                 match after.iter().find(|&next| !is(Some(next), "mut")) {
                     Some(TokenTree::Ident(name)) => self.names.extend([name.to_string()]),
                     name if is(name, "$") => {
+                        self.has_type |= ["struct", "enum"].contains(definer);
                         let is_upper = !["fn", "mod"].contains(definer);
                         let fits =
                             |name: &&String| name.starts_with(char::is_uppercase) == is_upper;

@@ -116,6 +116,10 @@ impl<'a> Graph<'a> {
                 let headers = expansion.iter().flat_map(|call| &call.headers);
                 let arguments = self.types(node.parent, &node.tokens, 0);
                 let conditions = |header| match self.types(node.parent, header, 0) {
+                    // The impl is for the type that the call defines, and comes along with that.
+                    types if types.is_empty() && expansion.is_some_and(|call| call.has_type) => {
+                        Vec::new()
+                    }
                     // The impl is for one of the call's arguments.
                     types if types.is_empty() && !arguments.is_empty() => {
                         arguments.iter().map(|&id| vec![id]).collect()
