@@ -37,7 +37,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let cases = verdict::cases(folder, &settings)?;
     ensure!(
         !cases.is_empty(),
-        "{} has no cases: add X.in with X.out or X.ans",
+        "{} has no cases: add X.in with X.out or X.ans, or X.in alone for an interactor",
         shown(folder)
     );
 

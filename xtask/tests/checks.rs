@@ -103,6 +103,11 @@ fn a_checker_gives_the_verdict_unless_it_fails() {
     if has_tool("python3") {
         faults.extend([
             ("c.py", "1 / 0", "ZeroDivisionError"),
+            (
+                "c.py",
+                "from threading import *\nThread(target=lambda: 1 / 0).start()",
+                "ZeroDivisionError",
+            ),
             ("c.py", "if", "c.py does not build"),
         ]);
     }

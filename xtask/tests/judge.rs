@@ -3,6 +3,7 @@
 mod common;
 
 use common::{Workspace, run};
+#[cfg(unix)]
 use fs_err as fs;
 
 #[test]

@@ -20,16 +20,21 @@ const LIMITS: Limits = Limits {
     output: Bytes::mib(64),
 };
 
-/// Runs the script in its arguments. An exception would exit with 1, which testlib reads as WA.
+/// Runs the script in its arguments. An exception would exit with 1, which testlib reads as WA, or
+/// in a thread even with 0.
 const PYTHON_START: &str = "\
-import os, runpy, sys, traceback
+import os, sys, threading
+def fail(*error):
+    sys.__excepthook__(*error)
+    sys.stderr.flush()
+    os._exit(3)
+sys.excepthook = fail
+threading.excepthook = lambda error: error[0] is SystemExit or fail(*error[:3])
 del sys.argv[0]
 sys.path[0] = os.path.dirname(sys.argv[0])
-try:
-    runpy.run_path(sys.argv[0], run_name='__main__')
-except Exception:
-    traceback.print_exc()
-    sys.exit(3)";
+main = sys.modules['__main__'] = type(sys)('__main__')
+main.__file__ = sys.argv[0]
+exec(compile(open(main.__file__, 'rb').read(), main.__file__, 'exec'), vars(main))";
 
 /// Compiles the script in its arguments, and names the interpreter behind any launcher.
 const PYTHON_CHECK: &str = "\
