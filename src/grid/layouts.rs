@@ -53,17 +53,13 @@ impl Grid<char> {
     /// Reads `height` rows of `width` characters from `alphabet`. Separators that are not in it
     /// may stand between them. No row is taken for a title.
     pub fn chars(reader: &mut Reader, height: usize, width: usize, alphabet: &str) -> Result<Self> {
+        let what = format!("one of {alphabet:?}");
         Self::reserve(reader, height, width)?.read(reader, height, |line, cells| {
             for typed in line.text()?.chars() {
                 match (typed, plain(typed)) {
                     (char, _) | (_, char) if alphabet.contains(char) => cells.push(char),
                     (_, ' ') => {}
-                    _ => {
-                        return Err(Error::expected(
-                            format!("one of {alphabet:?}"),
-                            &typed.to_string(),
-                        ));
-                    }
+                    _ => return Err(Error::expected(&what, &typed.to_string())),
                 }
             }
             Ok(())

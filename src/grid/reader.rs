@@ -152,6 +152,7 @@ impl Reader {
         start().unwrap_or(Some(self.lines.number))
     }
 
+    /// The number and the tokens of a coming line that has any, read ahead if need be.
     fn look(&mut self, index: usize) -> Result<Option<(LineNumber, &str)>> {
         while self.ahead.len() <= index
             && let Some(line) = self.lines.read()?

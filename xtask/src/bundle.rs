@@ -74,7 +74,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
 }
 
 fn submit(project: &Project, solution: &Solution, arguments: &Arguments) -> Result<()> {
-    let mut settings = Settings::load(&solution.folder)?;
+    let mut settings = Settings::load(&solution.folder).map_err(check::failed)?;
     settings.site = arguments.judge.unwrap_or(settings.site);
     let runner = Runner::start(&project.workshop())?;
     let compiler = Compiler::new(project, settings.site, Profile::Release, runner.scratch())?;

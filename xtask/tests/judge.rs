@@ -204,7 +204,7 @@ fn folders_and_settings_are_read_strictly() {
     };
     assert!(coloured("") && !coloured("1"));
     workspace.write("data/x.out", "4");
-    judge().fails().says("different answers");
+    judge().exits(2).says("different answers");
 
     for mistake in [
         "time_limit = 5",
@@ -213,7 +213,8 @@ fn folders_and_settings_are_read_strictly() {
         "url = x",
     ] {
         workspace.write("samples/a/problem.toml", format!("# Limits\n{mistake}\n"));
-        judge().fails().says("problem.toml").says("line 2");
+        judge().exits(2).says("problem.toml").says("line 2");
+        workspace.xtask("bundle a").exits(1).says("line 2");
     }
 
     workspace.write("samples/a/problem.toml", "compare = false");

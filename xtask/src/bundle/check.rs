@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, ensure};
 use verdict::runner::Runner;
 use verdict::{Check, Compiler, Examiner, Helper, Rejected, Settings, Solution, remark, shown};
 
@@ -16,7 +16,7 @@ pub fn samples(
     force: bool,
 ) -> Result<String> {
     let cases = match solution.folder.exists() {
-        true => verdict::cases(&solution.folder, settings)?,
+        true => verdict::cases(&solution.folder, settings).map_err(failed)?,
         false => Vec::new(),
     };
     if cases.is_empty() {
@@ -27,8 +27,11 @@ pub fn samples(
         return Ok("not run".into());
     }
     let mut examiner = Examiner::new(runner, settings, |source| Helper::build(source, compiler))?;
-    let (count, mut failed) = (cases.len(), 0);
+    let (count, mut failures) = (cases.len(), 0);
     for case in &cases {
+        if !matches!(settings.check, Check::Nothing) {
+            case.answer().map_err(failed)?;
+        }
         let report = examiner.assess(program, case)?;
         if !report.verdict.is_pass() {
             let failure = format!(
@@ -42,14 +45,19 @@ pub fn samples(
                 Rejected::new(failure + "\n`--force` writes the file all the same.")
             );
             remark!("warning: {failure}");
-            failed += 1;
+            failures += 1;
         }
     }
     Ok(match settings.check {
-        _ if failed > 0 => {
-            format!("samples FAILED: {failed} of {count}; written because of --force")
+        _ if failures > 0 => {
+            format!("samples FAILED: {failures} of {count}; written because of --force")
         }
         Check::Nothing => format!("samples run: {count}, output unchecked (compare = false)"),
         _ => format!("samples passed locally: {count}"),
     })
+}
+
+/// A mistake in the problem's folder counts as a failed bundle, not as a fault of the tools.
+pub fn failed(error: Error) -> Rejected {
+    Rejected::new(format!("{error:#}"))
 }
