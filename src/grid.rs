@@ -51,11 +51,7 @@ impl<T> Grid<T> {
         T: Clone,
     {
         let cells = vec![value; height.saturating_mul(width)];
-        Self {
-            height,
-            width,
-            cells,
-        }
+        Self { height, width, cells }
     }
 
     /// The grid of rows that plain `input!` read. They must have one length.
@@ -65,11 +61,7 @@ impl<T> Grid<T> {
             return Err(Error::row_length(width, row.len()).noting(format_args!("row {number}")));
         }
         let cells = rows.into_iter().flatten().collect();
-        Ok(Self {
-            height,
-            width,
-            cells,
-        })
+        Ok(Self { height, width, cells })
     }
 
     /// The number of rows.
@@ -110,15 +102,8 @@ impl<T> Grid<T> {
     pub fn neighbours(&self, (row, column): Cell) -> impl Iterator<Item = Cell> + use<T> {
         let (height, width) = (self.height, self.width);
         let (up, left) = (row.wrapping_sub(1), column.wrapping_sub(1));
-        let sides = [
-            (up, column),
-            (row, left),
-            (row, column + 1),
-            (row + 1, column),
-        ];
-        sides
-            .into_iter()
-            .filter(move |&(r, c)| r < height && c < width)
+        let sides = [(up, column), (row, left), (row, column + 1), (row + 1, column)];
+        sides.into_iter().filter(move |&(r, c)| r < height && c < width)
     }
 }
 

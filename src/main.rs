@@ -34,18 +34,9 @@ struct Problem {
     solve: fn(&mut Reader, &mut Output) -> Result<()>,
 }
 
-const SUDOKU_OPS: Problem = Problem {
-    name: "sudoku-ops",
-    solve: sudoku_ops::solve,
-};
-const ROTATED_BLOCKS: Problem = Problem {
-    name: "rotated-blocks",
-    solve: rotated_blocks::solve,
-};
-const TABLE_RECOVERY: Problem = Problem {
-    name: "table-recovery",
-    solve: table_recovery::solve,
-};
+const SUDOKU_OPS: Problem = Problem { name: "sudoku-ops", solve: sudoku_ops::solve };
+const ROTATED_BLOCKS: Problem = Problem { name: "rotated-blocks", solve: rotated_blocks::solve };
+const TABLE_RECOVERY: Problem = Problem { name: "table-recovery", solve: table_recovery::solve };
 
 fn main() -> ExitCode {
     match env::args_os().nth(1) {

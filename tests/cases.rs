@@ -41,9 +41,7 @@ fn refusals_name_their_line() {
         for path in inputs(format!("{problem}/refused")) {
             let input = fs::read(&path).unwrap();
             let stem = path.file_stem().unwrap().to_str().unwrap();
-            let line = stem
-                .split_once(".line-")
-                .map(|(_, n)| format!("line {n}: "));
+            let line = stem.split_once(".line-").map(|(_, n)| format!("line {n}: "));
             let named = run(problem, &input);
             let has_line = named.refusal().starts_with(&line.unwrap_or_default());
             assert!(has_line, "{path:?}: {named:?}");

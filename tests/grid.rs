@@ -41,23 +41,11 @@ fn a_rectangle_can_be_searched_and_changed() {
 #[test]
 fn mistakes_name_their_line() {
     let mazes = [
-        (
-            "2 2\nS#\n.x",
-            r##"line 3: expected one of "#.SG", found "x""##,
-        ),
+        ("2 2\nS#\n.x", r##"line 3: expected one of "#.SG", found "x""##),
         ("2 2\nS\n..", "line 2: expected a row of length 2, found 1"),
-        (
-            "2 2\nS#\n...",
-            "line 3: expected a row of length 2, found 3",
-        ),
-        (
-            "2 2\nS#\n",
-            "line 3: expected row 2 of 2, found the end of the input",
-        ),
-        (
-            "\n99999 99999\n",
-            "line 2: a grid of 99999 x 99999 is too large to hold",
-        ),
+        ("2 2\nS#\n...", "line 3: expected a row of length 2, found 3"),
+        ("2 2\nS#\n", "line 3: expected row 2 of 2, found the end of the input"),
+        ("\n99999 99999\n", "line 2: a grid of 99999 x 99999 is too large to hold"),
         (
             "4294967296 4294967296\n",
             "line 1: a grid of 4294967296 x 4294967296 is too large to hold",
@@ -66,16 +54,7 @@ fn mistakes_name_their_line() {
     for (text, message) in mazes {
         assert_eq!(error(maze(text)), message);
     }
-    for token in [
-        "101",
-        "-101",
-        "300",
-        "99999999999999999999",
-        "-",
-        "+",
-        "1-",
-        "--1",
-    ] {
+    for token in ["101", "-101", "300", "99999999999999999999", "-", "+", "1-", "--1"] {
         let mut reader = reader(format!("1 2\n3 {token}"));
         assert_eq!(
             error(Grid::values(&mut reader, 2, 2, -100..=100i8)),
@@ -111,14 +90,8 @@ fn only_a_number_or_a_border_skips_titles_that_look_like_data() {
     for title in ["1. Sample", "2025 January Silver", "=====", "-----"] {
         let titled = |data| reader(format!("{title}\n{data}"));
         assert_eq!(titled("5").number("n", 1..=9).unwrap(), 5);
-        assert_eq!(
-            Grid::values(&mut titled("-5"), 1, 1, -9..=9).unwrap()[(0, 0)],
-            -5
-        );
-        assert_eq!(
-            Grid::boxed(&mut titled("+-+\n|5|\n+-+"), 1).unwrap()[(0, 0)],
-            5
-        );
+        assert_eq!(Grid::values(&mut titled("-5"), 1, 1, -9..=9).unwrap()[(0, 0)], -5);
+        assert_eq!(Grid::boxed(&mut titled("+-+\n|5|\n+-+"), 1).unwrap()[(0, 0)], 5);
     }
     for mistake in ["-", "1e5", "1O", "3 x"] {
         let result = reader(format!("{mistake}\n5")).number("n", 1..=9);
@@ -137,12 +110,7 @@ fn only_a_number_or_a_border_skips_titles_that_look_like_data() {
 #[test]
 fn a_wide_row_and_a_long_text_may_pass_the_usual_line_limit() {
     let row = "-999999999 ".repeat(200_000);
-    let grid = Grid::values(
-        &mut reader(format!("{row}\n{row}")),
-        2,
-        200_000,
-        i32::MIN..=0,
-    );
+    let grid = Grid::values(&mut reader(format!("{row}\n{row}")), 2, 200_000, i32::MIN..=0);
     assert_eq!(grid.unwrap().cells(), vec![-999_999_999; 400_000]);
     assert_eq!(reader(&row).text("a line").unwrap(), row.trim_end());
 }

@@ -27,10 +27,7 @@ fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         text.replace('\n', "  \n\t  ").replace(' ', " \t "),
         format!("\u{FEFF}{text}"),
         text.replace(' ', "\u{A0}"),
-        text.replace(' ', "\u{3000}")
-            .chars()
-            .map(full_width)
-            .join(""),
+        text.replace(' ', "\u{3000}").chars().map(full_width).join(""),
         text.replace(' ', ", ").replace('\n', ",,\n,,,\n"),
         text.replace(' ', ";"),
         text.replace(' ', "，"),
@@ -52,10 +49,7 @@ fn saved_forms(text: &str) -> Vec<Vec<u8>> {
 fn every_saved_form_gives_the_clean_answer() {
     for problem in PROBLEMS {
         let (input, answer) = sample(problem);
-        for (form, binary) in saved_forms(&input)
-            .iter()
-            .cartesian_product([problem, DEFAULT])
-        {
+        for (form, binary) in saved_forms(&input).iter().cartesian_product([problem, DEFAULT]) {
             let run = run(binary, form);
             let shown = form.escape_ascii();
             assert_eq!((run.answer(), &*run.stderr), (&*answer, ""), "{shown}");
@@ -66,17 +60,12 @@ fn every_saved_form_gives_the_clean_answer() {
 #[test]
 fn utf16_without_a_bom_is_named() {
     for problem in PROBLEMS {
-        for (title, unit) in ["", "输入\n"]
-            .iter()
-            .cartesian_product([u16::to_le_bytes, u16::to_be_bytes])
+        for (title, unit) in
+            ["", "输入\n"].iter().cartesian_product([u16::to_le_bytes, u16::to_be_bytes])
         {
             let input = utf16(&format!("{title}{}", sample(problem).0), unit);
             for binary in [problem, DEFAULT] {
-                assert!(
-                    run(binary, &input[2..])
-                        .refusal()
-                        .contains("UTF-16 without a BOM")
-                );
+                assert!(run(binary, &input[2..]).refusal().contains("UTF-16 without a BOM"));
             }
         }
     }
@@ -84,10 +73,7 @@ fn utf16_without_a_bom_is_named() {
 
 #[test]
 fn hexadecimal_digits_may_be_grouped() {
-    for input in [
-        "2\n01 23\n23 01\n10 32\n32 10",
-        "2\n0 1 2 3\n2301\n1032\n3210",
-    ] {
+    for input in ["2\n01 23\n23 01\n10 32\n32 10", "2\n0 1 2 3\n2301\n1032\n3210"] {
         assert_eq!(run(DEFAULT, input).answer(), "0\n");
     }
     // The first row could also be a table's.
@@ -130,35 +116,14 @@ fn errors_name_the_line_and_the_cause() {
     let tables = [
         ("0", r#"line 1: expected N from 1 to 4000, found "0""#),
         ("4001", r#"line 1: expected N from 1 to 4000, found "4001""#),
-        (
-            "-1\n1\n2",
-            r#"line 1: expected N from 1 to 4000, found "-1""#,
-        ),
-        (
-            "1,000",
-            r#"line 1: expected the end of the line, found "000""#,
-        ),
+        ("-1\n1\n2", r#"line 1: expected N from 1 to 4000, found "-1""#),
+        ("1,000", r#"line 1: expected the end of the line, found "000""#),
         ("2\n2 3 4\n3", "line 2: expected a row of length 2, found 3"),
-        (
-            "1\n65538",
-            r#"line 2: expected a value from 2 to 2, found "65538""#,
-        ),
-        (
-            "1\n10002",
-            r#"line 2: expected a value from 2 to 2, found "10002""#,
-        ),
-        (
-            "1\n2.0",
-            r#"line 2: expected a value from 2 to 2, found "2.0""#,
-        ),
-        (
-            "T\r\n\r1\n\r\n1",
-            r#"line 5: expected a value from 2 to 2, found "1""#,
-        ),
-        (
-            "2\n2 3\n3 2",
-            "no swaps of an addition table can produce this table",
-        ),
+        ("1\n65538", r#"line 2: expected a value from 2 to 2, found "65538""#),
+        ("1\n10002", r#"line 2: expected a value from 2 to 2, found "10002""#),
+        ("1\n2.0", r#"line 2: expected a value from 2 to 2, found "2.0""#),
+        ("T\r\n\r1\n\r\n1", r#"line 5: expected a value from 2 to 2, found "1""#),
+        ("2\n2 3\n3 2", "no swaps of an addition table can produce this table"),
     ];
     for (input, message) in tables {
         assert_eq!(run("table-recovery", input).refusal(), message);
@@ -166,31 +131,11 @@ fn errors_name_the_line_and_the_cause() {
 
     let (sudoku, _) = sample("sudoku-ops");
     let edits = [
-        (
-            "\n9\n",
-            "\n1000001\n",
-            r#"line 20: expected T from 0 to 1000000, found "1000001""#,
-        ),
-        (
-            "7 1 2",
-            "7 1 0",
-            r#"line 21: expected a digit from 1 to 9, found "0""#,
-        ),
-        (
-            "7 1 2",
-            "7 1 258",
-            r#"line 21: expected a digit from 1 to 9, found "258""#,
-        ),
-        (
-            "Print",
-            "Print 1",
-            r#"line 29: expected the end of the line, found "1""#,
-        ),
-        (
-            "|5|",
-            "|55|",
-            r#"line 12: expected one digit, found "|55|""#,
-        ),
+        ("\n9\n", "\n1000001\n", r#"line 20: expected T from 0 to 1000000, found "1000001""#),
+        ("7 1 2", "7 1 0", r#"line 21: expected a digit from 1 to 9, found "0""#),
+        ("7 1 2", "7 1 258", r#"line 21: expected a digit from 1 to 9, found "258""#),
+        ("Print", "Print 1", r#"line 29: expected the end of the line, found "1""#),
+        ("|5|", "|55|", r#"line 12: expected one digit, found "|55|""#),
         (
             "+-+",
             "+",
@@ -198,21 +143,14 @@ fn errors_name_the_line_and_the_cause() {
         ),
     ];
     for (from, to, message) in edits {
-        assert_eq!(
-            run("sudoku-ops", sudoku.replacen(from, to, 1)).refusal(),
-            message
-        );
+        assert_eq!(run("sudoku-ops", sudoku.replacen(from, to, 1)).refusal(), message);
     }
 }
 
 #[test]
 fn a_label_counted_past_sixteen_bits_is_refused() {
     let cells = (0..257 * 257).map(|cell| if cell <= 1 << 16 { 2 } else { 3 });
-    let rows = cells
-        .chunks(257)
-        .into_iter()
-        .map(|mut row| row.join(" "))
-        .join("\n");
+    let rows = cells.chunks(257).into_iter().map(|mut row| row.join(" ")).join("\n");
     let run = run("table-recovery", format!("257\n{rows}"));
     assert!(run.refusal().starts_with("no swaps"));
 }
@@ -229,27 +167,17 @@ fn a_foreign_symbol_gives_minus_one_and_a_note() {
 fn the_default_binary_names_the_line_and_the_commands_when_it_cannot_tell() {
     let inputs = [
         ("", 1, "the end of the input"),
-        (
-            "\nS#G\n...\n",
-            2,
-            "\"S#G\" (every line was taken for a title)",
-        ),
+        ("\nS#G\n...\n", 2, "\"S#G\" (every line was taken for a title)"),
         ("Title\n3 4\n1 2 3\n", 2, "\"3 4\" (cannot tell"),
         ("3\n", 1, "\"3\""),
         ("2\n02 03\n03 04\n", 2, "\"02 03\""),
     ];
     for (input, line, found) in inputs {
         let run = run(DEFAULT, input);
-        assert!(
-            run.refusal().starts_with(&format!("line {line}: ")),
-            "{run:?}"
-        );
+        assert!(run.refusal().starts_with(&format!("line {line}: ")), "{run:?}");
         assert!(run.refusal().contains(&format!("found {found}")), "{run:?}");
         for problem in PROBLEMS {
-            assert!(
-                run.refusal()
-                    .contains(&format!("cargo run --bin {problem}"))
-            );
+            assert!(run.refusal().contains(&format!("cargo run --bin {problem}")));
         }
     }
 }

@@ -11,20 +11,13 @@ use wait_timeout::ChildExt;
 
 fn piped(name: &str) -> Command {
     let mut command = Command::new(binary(name));
-    command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
 
 /// Waits for a program that has to end by itself.
 fn finish(mut child: Child) -> Run {
-    if child
-        .wait_timeout(Duration::from_secs(60))
-        .unwrap()
-        .is_none()
-    {
+    if child.wait_timeout(Duration::from_secs(60)).unwrap().is_none() {
         child.kill().unwrap();
     }
     child.wait_with_output().unwrap().into()
@@ -36,30 +29,16 @@ fn endless(start: &str, unit: &str) -> (Run, usize) {
     let mut stdin = child.stdin.take().unwrap();
     stdin.write_all(start.as_bytes()).unwrap();
     let mib = unit.repeat((1 << 20) / unit.len());
-    let taken = (0..300)
-        .take_while(|_| stdin.write_all(mib.as_bytes()).is_ok())
-        .count();
+    let taken = (0..300).take_while(|_| stdin.write_all(mib.as_bytes()).is_ok()).count();
     (finish(child), taken)
 }
 
 #[test]
 fn endless_tokens_lines_and_titles_are_refused_at_once() {
     let inputs = [
-        (
-            "",
-            "9",
-            "line 1: cannot read the input: the line is over 1 MiB",
-        ),
-        (
-            "2\n",
-            "2 ",
-            "line 2: cannot read the input: the line is over 1 MiB",
-        ),
-        (
-            "",
-            "y\n",
-            r#"line 11: expected data after at most 10 title lines, found "y""#,
-        ),
+        ("", "9", "line 1: cannot read the input: the line is over 1 MiB"),
+        ("2\n", "2 ", "line 2: cannot read the input: the line is over 1 MiB"),
+        ("", "y\n", r#"line 11: expected data after at most 10 title lines, found "y""#),
     ];
     for (start, unit, message) in inputs {
         let (run, mib) = endless(start, unit);
@@ -83,12 +62,7 @@ fn the_answer_comes_before_the_input_is_closed() {
         let mut stdin = child.stdin.take().unwrap();
         stdin.write_all(input.as_bytes()).unwrap();
         let mut output = vec![0; answer.len()];
-        child
-            .stdout
-            .as_mut()
-            .unwrap()
-            .read_exact(&mut output)
-            .unwrap();
+        child.stdout.as_mut().unwrap().read_exact(&mut output).unwrap();
         assert_eq!(output, answer.as_bytes());
         drop(stdin);
         assert_eq!(finish(child).answer(), "");
@@ -111,11 +85,7 @@ fn a_closed_pipe_ends_quietly() {
 fn help_is_the_only_argument() {
     let with = |argument| finish(piped(DEFAULT).arg(argument).spawn().unwrap());
     assert!(with("--help").answer().contains("cargo run < FILE"));
-    assert!(
-        with("1.in")
-            .refusal()
-            .starts_with("unexpected argument \"1.in\"")
-    );
+    assert!(with("1.in").refusal().starts_with("unexpected argument \"1.in\""));
 }
 
 #[cfg(target_os = "linux")]

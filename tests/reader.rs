@@ -28,19 +28,10 @@ impl Read for Split {
 fn outcomes(bytes: &[u8], reads: &[usize], side: usize) -> [String; 5] {
     let reader = || Reader::new(Split(Cursor::new(bytes.to_vec()), reads.to_vec()));
     [
-        format!(
-            "{:?}",
-            reader().and_then(|mut r| Grid::numbers(&mut r, side, 0..=9999))
-        ),
-        format!(
-            "{:?}",
-            reader().and_then(|mut r| Grid::symbols(&mut r, side))
-        ),
+        format!("{:?}", reader().and_then(|mut r| Grid::numbers(&mut r, side, 0..=9999))),
+        format!("{:?}", reader().and_then(|mut r| Grid::symbols(&mut r, side))),
         format!("{:?}", reader().and_then(|mut r| Grid::boxed(&mut r, side))),
-        format!(
-            "{:?}",
-            reader().and_then(|mut r| Grid::chars(&mut r, 2, side, "12x,"))
-        ),
+        format!("{:?}", reader().and_then(|mut r| Grid::chars(&mut r, 2, side, "12x,"))),
         format!("{:?}", reader().and_then(|mut r| r.text("a line"))),
     ]
 }

@@ -18,9 +18,8 @@ use verdict::{Case, Check, Compiler, Examiner, Helper, Profile, Project, Setting
 fn main() -> Result<ExitCode> {
     runner::supervise_if_asked();
     let mut trials = vec![trial("control".into(), a_wrong_output_fails)];
-    let folders: Vec<PathBuf> = fs::read_dir("samples")?
-        .map_ok(|entry| entry.path())
-        .try_collect()?;
+    let folders: Vec<PathBuf> =
+        fs::read_dir("samples")?.map_ok(|entry| entry.path()).try_collect()?;
     for folder in folders.iter().filter(|path| path.is_dir()).sorted() {
         let name = folder.file_name().unwrap().to_string_lossy().into_owned();
         if !name.starts_with('.') {
@@ -33,10 +32,7 @@ fn main() -> Result<ExitCode> {
 
 fn problem_trials(name: &str, folder: &Path) -> Result<Vec<Trial>> {
     // Cargo leaves the binary of a deleted solution in place, so look for the source.
-    let sources = [
-        format!("src/bin/{name}.rs"),
-        format!("src/bin/{name}/main.rs"),
-    ];
+    let sources = [format!("src/bin/{name}.rs"), format!("src/bin/{name}/main.rs")];
     ensure!(
         sources.iter().any(|source| Path::new(source).is_file()),
         "samples/{name} has no solution: add src/bin/{name}.rs or remove the folder"
@@ -48,9 +44,7 @@ fn problem_trials(name: &str, folder: &Path) -> Result<Vec<Trial>> {
     };
     let case_trial = |case: Case| {
         let (binary, settings) = (common::binary(name), settings.clone());
-        trial(format!("{name}/{}{remark}", case.name), move || {
-            assess(&binary, &case, &settings)
-        })
+        trial(format!("{name}/{}{remark}", case.name), move || assess(&binary, &case, &settings))
     };
     let cases = verdict::cases(folder, &settings)?;
     Ok(cases.into_iter().map(case_trial).collect())
@@ -68,23 +62,13 @@ fn assess(binary: &Path, case: &Case, settings: &Settings) -> Result<()> {
     let build = |source: &Path| {
         let mut project = PROJECT.lock().unwrap();
         let located = project.take().map_or_else(Project::locate, Ok)?;
-        let compiler = Compiler::new(
-            project.insert(located),
-            settings.site,
-            Profile::Release,
-            &scratch,
-        )?;
+        let compiler =
+            Compiler::new(project.insert(located), settings.site, Profile::Release, &scratch)?;
         Helper::build(source, &compiler)
     };
-    let report = Examiner::new(runner, settings, build)?
-        .patient()
-        .assess(binary, case)?;
+    let report = Examiner::new(runner, settings, build)?.patient().assess(binary, case)?;
     let (verdict, input) = (report.verdict, verdict::shown(&case.input));
-    ensure!(
-        verdict.is_pass(),
-        "{verdict} on {input}{}",
-        report.details(false)
-    );
+    ensure!(verdict.is_pass(), "{verdict} on {input}{}", report.details(false));
     Ok(())
 }
 
@@ -96,14 +80,7 @@ fn a_wrong_output_fails() -> Result<()> {
         input: folder.join("clean.in"),
         answers: vec![folder.join("saved-bom-crlf.out")],
     };
-    let outcome = assess(
-        &common::binary("table-recovery"),
-        &case,
-        &Settings::load(&folder)?,
-    );
-    ensure!(
-        outcome.is_err_and(|error| error.to_string().starts_with("WA on")),
-        "it passed"
-    );
+    let outcome = assess(&common::binary("table-recovery"), &case, &Settings::load(&folder)?);
+    ensure!(outcome.is_err_and(|error| error.to_string().starts_with("WA on")), "it passed");
     Ok(())
 }

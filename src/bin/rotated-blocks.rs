@@ -63,10 +63,7 @@ pub fn solve(reader: &mut Reader, output: &mut Output) -> Result<()> {
     let sudoku = Grid::symbols(reader, order * order)?;
     note_foreign_symbol(&sudoku);
 
-    let mut search = Search {
-        order,
-        ..Search::default()
-    };
+    let mut search = Search { order, ..Search::default() };
     let corners = iproduct!(0..order, 0..order).map(|(x, y)| (x * order, y * order));
     let blocks = corners.map(|corner| orientations(&sudoku, order, corner));
     if let Some(blocks) = blocks.collect::<Option<Vec<_>>>() {

@@ -80,9 +80,7 @@ fn parse(reader: &mut Reader) -> Result<(Board, Vec<Operation>)> {
     }
     let steps = reader.number("T", 0..=MAX_STEPS)?;
     let operation = |step| {
-        reader.line(format_args!("operation {step} of {steps}"), |line| {
-            parse_operation(line, step)
-        })
+        reader.line(format_args!("operation {step} of {steps}"), |line| parse_operation(line, step))
     };
     Ok((board, (1..=steps).map(operation).collect::<Result<_>>()?))
 }

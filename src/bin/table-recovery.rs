@@ -42,9 +42,7 @@ pub fn solve(reader: &mut Reader, output: &mut Output) -> Result<()> {
         .filter(|sums| sums.explains(&table))
         .ok_or_else(|| Error::input("no swaps of an addition table can produce this table"))?
         .or_smaller_mirror();
-    let sums = rows
-        .iter()
-        .map(|&row| columns.iter().map(move |column| row + column));
+    let sums = rows.iter().map(|&row| columns.iter().map(move |column| row + column));
     Ok(grid::write_rows(output, sums)?)
 }
 

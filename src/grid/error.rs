@@ -48,9 +48,7 @@ impl Error {
     }
 
     pub(super) fn row_length(expected: usize, found: usize) -> Self {
-        Self::input(format!(
-            "expected a row of length {expected}, found {found}"
-        ))
+        Self::input(format!("expected a row of length {expected}, found {found}"))
     }
 
     pub(super) fn at(self, line: LineNumber) -> Self {

@@ -92,19 +92,16 @@ impl Grid<u8> {
         let border = "+-".repeat(side) + "+";
         let what = format!("the border {border}");
         let read_border = |reader: &mut Reader| {
-            reader.line(&what, |line| {
-                match unspaced(&std::mem::take(&mut line.text)) {
-                    text if text == border => Ok(()),
-                    text => Err(Error::expected(&what, &text)),
-                }
+            reader.line(&what, |line| match unspaced(&std::mem::take(&mut line.text)) {
+                text if text == border => Ok(()),
+                text => Err(Error::expected(&what, &text)),
             })
         };
         reader.skip_titles(&what)?;
         read_border(reader)?;
         for _ in 0..side {
-            grid = grid.read(reader, 1, |line, cells| {
-                boxed_row(&unspaced(&line.text()?), cells)
-            })?;
+            grid =
+                grid.read(reader, 1, |line, cells| boxed_row(&unspaced(&line.text()?), cells))?;
             read_border(reader)?;
         }
         Ok(grid)
@@ -141,11 +138,7 @@ impl<T> Grid<T> {
             return Err(Error::input(message).at(reader.lines.number));
         }
         reader.lines.max_mib = 1 + width / ((1 << 20) / MAX_CELL);
-        Ok(Self {
-            height,
-            width,
-            cells,
-        })
+        Ok(Self { height, width, cells })
     }
 
     /// Reads the next `rows` rows. `parse` adds a line's cells, and adds none for a blank line.

@@ -30,10 +30,7 @@ impl RawLine {
             return Err(unreadable(cause));
         }
         let text = String::from_utf8_lossy(&self.bytes);
-        Ok(text
-            .trim_start_matches('\u{FEFF}')
-            .trim_end_matches('\x1A')
-            .into())
+        Ok(text.trim_start_matches('\u{FEFF}').trim_end_matches('\x1A').into())
     }
 }
 

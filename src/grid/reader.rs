@@ -28,11 +28,7 @@ impl Reader {
     /// A reader of `source`, which may be UTF-8, or UTF-16 with a BOM.
     pub fn new(source: impl Read + 'static) -> Result<Self> {
         let (lines, ahead, titles) = (Lines::new(source)?, VecDeque::new(), Some(0));
-        Ok(Self {
-            lines,
-            ahead,
-            titles,
-        })
+        Ok(Self { lines, ahead, titles })
     }
 
     /// Reads a line that holds one number within `range`.
@@ -158,13 +154,9 @@ impl Reader {
             && let Some(line) = self.lines.read()?
         {
             let text = normalise(&line.text().map_err(|error| error.at(line.number))?);
-            self.ahead
-                .extend((!text.is_empty()).then_some((line, text)));
+            self.ahead.extend((!text.is_empty()).then_some((line, text)));
         }
-        Ok(self
-            .ahead
-            .get(index)
-            .map(|(line, text)| (line.number, &**text)))
+        Ok(self.ahead.get(index).map(|(line, text)| (line.number, &**text)))
     }
 }
 

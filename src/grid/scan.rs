@@ -55,10 +55,7 @@ fn long_numbers(mut line: &[u8], mut found: impl FnMut(i64)) -> bool {
             (size, line) = (number, &line[8..]);
         }
         while let [digit @ b'0'..=b'9', ref rest @ ..] = *line {
-            (size, line) = (
-                size.wrapping_mul(10).wrapping_add((digit - b'0').into()),
-                rest,
-            );
+            (size, line) = (size.wrapping_mul(10).wrapping_add((digit - b'0').into()), rest);
         }
         // A lone sign is a mistake, and so is `-0` for some types.
         match (before - line.len(), i64::try_from(size), line.first()) {
@@ -141,14 +138,8 @@ fn value(word: u32) -> u16 {
 
 #[test]
 fn only_plain_numbers_of_up_to_four_digits_are_short() {
-    let short = |line: &str| {
-        Some(Vec::from_iter(
-            short_numbers(line.as_bytes())?.into_iter().map(value),
-        ))
-    };
-    assert_eq!(
-        short(&"7 42  905 1000 ".repeat(99)),
-        Some([7, 42, 905, 1000].repeat(99))
-    );
+    let short =
+        |line: &str| Some(Vec::from_iter(short_numbers(line.as_bytes())?.into_iter().map(value)));
+    assert_eq!(short(&"7 42  905 1000 ".repeat(99)), Some([7, 42, 905, 1000].repeat(99)));
     assert_eq!((short("1 10000"), short("1 -1")), (None, None));
 }

@@ -30,10 +30,7 @@ impl Debug for Case {
 fn check(binary: &str, case: Case) -> Result<(), TestCaseError> {
     let run = common::run(binary, &case.input);
     let code = if case.answer.is_some() { 0 } else { 2 };
-    prop_assert_eq!(
-        (run.code, run.stdout),
-        (Some(code), case.answer.unwrap_or_default())
-    );
+    prop_assert_eq!((run.code, run.stdout), (Some(code), case.answer.unwrap_or_default()));
     Ok(())
 }
 

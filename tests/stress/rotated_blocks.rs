@@ -70,13 +70,7 @@ pub fn case() -> impl Strategy<Value = Case> {
     prop_oneof![4 => Just(2), 4 => Just(3), 1 => Just(4)].prop_flat_map(|n| {
         let side = n * n;
         let damage = proptest::option::weighted(0.3, (0..side, 0..side, any::<bool>()));
-        let parts = (
-            lines(n),
-            lines(n),
-            shuffled(0..side),
-            vec(0..4usize, side),
-            damage,
-        );
+        let parts = (lines(n), lines(n), shuffled(0..side), vec(0..4usize, side), damage);
         parts.prop_map(move |(rows, columns, symbols, turns, damage)| {
             let cell = |r: usize, c: usize| symbols[(r % n * n + r / n + c) % side];
             let row = |&r| columns.iter().map(|&c| cell(r, c)).collect_vec();

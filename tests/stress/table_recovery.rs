@@ -19,17 +19,11 @@ fn map(table: &Table, f: impl Fn(usize) -> usize) -> Table {
 }
 
 fn text(table: &Table) -> String {
-    table
-        .iter()
-        .map(|row| row.iter().join(" ") + "\n")
-        .collect()
+    table.iter().map(|row| row.iter().join(" ") + "\n").collect()
 }
 
 fn case(table: &Table, answer: Option<Table>) -> Case {
-    Case {
-        input: format!("{}\n{}", table.len(), text(table)),
-        answer: answer.as_ref().map(text),
-    }
+    Case { input: format!("{}\n{}", table.len(), text(table)), answer: answer.as_ref().map(text) }
 }
 
 /// A table before and after its values were exchanged.
@@ -78,9 +72,7 @@ fn planted((original, table): &(Table, Table)) -> Case {
 }
 
 pub fn planted_case() -> impl Strategy<Value = Case> {
-    (1..=90usize)
-        .prop_flat_map(scrambled)
-        .prop_map(|tables| planted(&tables))
+    (1..=90usize).prop_flat_map(scrambled).prop_map(|tables| planted(&tables))
 }
 
 /// A real table, and the same with two labels exchanged that have the same low byte.

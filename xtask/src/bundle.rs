@@ -81,21 +81,12 @@ fn submit(project: &Project, solution: &Solution, arguments: &Arguments) -> Resu
     let submission = make(solution, &compiler)?;
     let size = submission.size()?;
     let program = submission.build(&compiler)?;
-    let samples = check::samples(
-        &program,
-        solution,
-        &settings,
-        &compiler,
-        runner,
-        arguments.force,
-    )?;
+    let samples =
+        check::samples(&program, solution, &settings, &compiler, runner, arguments.force)?;
     let path = destination(project, &solution.name);
     write(project, &path, submission.text())?;
 
-    let mut report = format!(
-        "{}\n  {size}\n  compiled by {compiler}; {samples}",
-        shown(&path)
-    );
+    let mut report = format!("{}\n  {size}\n  compiled by {compiler}; {samples}", shown(&path));
     let rules = settings.site.rules();
     if compiler.version.semver.minor > rules.rustc.minor {
         report += &format!(
@@ -111,18 +102,12 @@ fn submit(project: &Project, solution: &Solution, arguments: &Arguments) -> Resu
     }
     remark!("{report}");
     let written = output::stdout().and_then(|mut out| out.write_all(submission.text().as_bytes()));
-    written
-        .or_else(ignoring(ErrorKind::BrokenPipe))
-        .context("cannot write to stdout")
+    written.or_else(ignoring(ErrorKind::BrokenPipe)).context("cannot write to stdout")
 }
 
 fn ignoring(kind: ErrorKind) -> impl Fn(std::io::Error) -> std::io::Result<()> {
     move |error| {
-        if error.kind() == kind {
-            Ok(())
-        } else {
-            Err(error)
-        }
+        if error.kind() == kind { Ok(()) } else { Err(error) }
     }
 }
 

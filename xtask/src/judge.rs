@@ -84,10 +84,7 @@ pub fn print_row(name: &str, width: usize, report: &Report, verbose: bool) -> Re
         None => "-".into(),
     };
     let (verdict, time) = (painted(report.verdict, 3), report.run.time.as_millis());
-    say!(
-        "{name:width$}  {verdict}  {time:>5} ms  {memory:>10}{}",
-        report.details(verbose)
-    )
+    say!("{name:width$}  {verdict}  {time:>5} ms  {memory:>10}{}", report.details(verbose))
 }
 
 fn print_summary(verdicts: &[Verdict], settings: &Settings) -> Result<()> {
@@ -97,10 +94,7 @@ fn print_summary(verdicts: &[Verdict], settings: &Settings) -> Result<()> {
         _ => format!("{count} {}", painted(verdict, 0)),
     });
     let (time, memory) = (settings.time_ms.value, settings.memory_mib.value);
-    say!(
-        "{} (local run; limits {time} ms, {memory} MiB)",
-        counts.join(", ")
-    )?;
+    say!("{} (local run; limits {time} ms, {memory} MiB)", counts.join(", "))?;
     if matches!(settings.check, Check::Nothing) {
         say!("The output went unchecked: problem.toml has compare = false.")?;
     }

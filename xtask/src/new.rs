@@ -62,10 +62,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let count = parcels.as_ref().map_or(0, Vec::len);
     match parcels.into_iter().flatten().next() {
         Some(parcel) => {
-            create(
-                &place,
-                &parcel.problem.context("cannot import the problem")?,
-            )?;
+            create(&place, &parcel.problem.context("cannot import the problem")?)?;
             let size = count.max(parcel.batch.size);
             if size > 1 {
                 remark!(
@@ -89,12 +86,7 @@ fn import_all(
     let mut batches: BTreeMap<String, Progress> = BTreeMap::new();
     let mut parcels = listener.as_ref().map_or(Ok(stored), Listener::first)?;
     loop {
-        for Parcel {
-            title,
-            batch,
-            problem,
-        } in parcels
-        {
+        for Parcel { title, batch, problem } in parcels {
             let import = |problem: Problem| {
                 let place = Place::choose(project, &problem)?;
                 create(&place, &problem).map(|()| place)

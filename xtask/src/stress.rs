@@ -72,11 +72,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         input: runner.scratch().join("stress.in"),
         answers: Vec::from_iter(has_answer.then(|| runner.scratch().join("stress.out"))),
     };
-    for file in case
-        .answers
-        .iter()
-        .chain([&runner.scratch().join("nothing")])
-    {
+    for file in case.answers.iter().chain([&runner.scratch().join("nothing")]) {
         fs::write(file, "")?;
     }
     let build = |source: &Path| Helper::build(source, &compiler);
@@ -95,11 +91,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     if let Some(failure) = hunt.shortest {
         let input = failure.save(&solution.folder)?;
         judge::print_row(&format!("seed {}", failure.seed), 0, &failure.report, true)?;
-        say!(
-            "Saved as {}, which `cargo xtask judge {}` now runs.",
-            shown(&input),
-            solution.name
-        )?;
+        say!("Saved as {}, which `cargo xtask judge {}` now runs.", shown(&input), solution.name)?;
         if let Err(error) = outcome {
             remark!("warning: the search for a shorter input ended early: {error:#}");
         }
@@ -146,12 +138,7 @@ impl Hunt {
             ensure!(run.ending == Ending::SUCCESS, helper.failure(&run));
             Ok(())
         };
-        run(
-            &self.generator,
-            Some(seed.to_string()),
-            &nothing,
-            &case.input,
-        )?;
+        run(&self.generator, Some(seed.to_string()), &nothing, &case.input)?;
         let input = fs::read(&case.input)?;
         self.seen.insert(hash(&input));
         if (self.shortest.as_ref()).is_some_and(|shortest| shortest.input.len() <= input.len()) {
@@ -163,12 +150,7 @@ impl Hunt {
         let report = self.examiner.assess(&self.program, case)?;
         if !report.verdict.is_pass() {
             let answer = case.answer()?;
-            self.shortest = Some(Failure {
-                seed,
-                input,
-                answer,
-                report,
-            });
+            self.shortest = Some(Failure { seed, input, answer, report });
         }
         Ok(())
     }

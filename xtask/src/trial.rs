@@ -44,11 +44,7 @@ impl Options {
         site: Site,
         scratch: &Path,
     ) -> Result<Compiler<'a>> {
-        let profile = if self.debug {
-            Profile::Debug
-        } else {
-            Profile::Release
-        };
+        let profile = if self.debug { Profile::Debug } else { Profile::Release };
         Compiler::new(project, site, profile, scratch)
     }
 }

@@ -9,27 +9,14 @@ use common::{PROBLEMS, Workspace, copy, fixture, repository, run, run_on};
 use fs_err as fs;
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    paths
-        .flat_map(|path| {
-            if path.is_dir() {
-                files_under(&path)
-            } else {
-                vec![path]
-            }
-        })
-        .collect()
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }
 
 #[test]
 fn the_three_bundles_are_small_and_act_as_the_cargo_builds_do() {
     let workspace = Workspace::new("three");
-    workspace
-        .xtask("bundle --all")
-        .succeeds()
-        .says("https://www.luogu.com.cn/problem/P8549");
+    workspace.xtask("bundle --all").succeeds().says("https://www.luogu.com.cn/problem/P8549");
     workspace.cargo("build").succeeds();
     let cases = repository().join(env::var_os("GRID_CASES").unwrap_or("tests/cases".into()));
     for name in PROBLEMS {
@@ -40,10 +27,7 @@ fn the_three_bundles_are_small_and_act_as_the_cargo_builds_do() {
             text.contains("Copyright 2019 statiolake")
                 && text.contains("Permission is hereby granted")
         );
-        assert!(
-            !text.contains("fn neighbours") && !text.contains("fn get"),
-            "{name}"
-        );
+        assert!(!text.contains("fn neighbours") && !text.contains("fn get"), "{name}");
         assert_eq!(text.contains("fn boxed"), name == "sudoku-ops");
 
         let bundled = workspace.compile_bundle(name);
@@ -51,24 +35,14 @@ fn the_three_bundles_are_small_and_act_as_the_cargo_builds_do() {
         let folders = [cases.join(name), workspace.root.join("samples").join(name)];
         for input in folders.iter().flat_map(|folder| files_under(folder)) {
             if input.extension().is_some_and(|extension| extension == "in") {
-                assert_eq!(
-                    run_on(&bundled, &input),
-                    run_on(&built, &input),
-                    "{input:?}"
-                );
+                assert_eq!(run_on(&bundled, &input), run_on(&built, &input), "{input:?}");
             }
         }
     }
 
     let first = workspace.read("target/submit/sudoku-ops.rs");
     workspace.write("src/bin/half-written.rs", "fn main( {");
-    assert_eq!(
-        workspace
-            .xtask("bundle sudoku-ops --stdout")
-            .succeeds()
-            .stdout,
-        first
-    );
+    assert_eq!(workspace.xtask("bundle sudoku-ops --stdout").succeeds().stdout, first);
 }
 
 #[test]
@@ -76,10 +50,7 @@ fn fixture_solutions_act_as_their_cargo_builds_do() {
     let workspace = Workspace::new("fixtures");
     copy(&fixture("solutions"), &workspace.root.join("src/bin"));
     copy(&fixture("library"), &workspace.root.join("src"));
-    workspace.write(
-        "src/lib.rs",
-        "pub mod grid;\npub mod toolbox;\npub mod traps;\n",
-    );
+    workspace.write("src/lib.rs", "pub mod grid;\npub mod toolbox;\npub mod traps;\n");
     for file in files_under(&workspace.root.join("src/bin/modules")) {
         let text = fs::read_to_string(&file).unwrap().replace('\n', "\r\n");
         fs::write(file, format!("\u{FEFF}{text}")).unwrap();
@@ -88,51 +59,25 @@ fn fixture_solutions_act_as_their_cargo_builds_do() {
 
     // Each solution, with what its bundle must hold and what it must not.
     let expectations: [(&str, &[&str], &[&str]); 11] = [
-        (
-            "traps",
-            &["fn portable", "fn dump"],
-            &["Weight", "LineNumber"],
-        ),
+        ("traps", &["fn portable", "fn dump"], &["Weight", "LineNumber"]),
         ("weight", &[], &["WIDTH", "LineNumber"]),
         ("buffered", &["BufWriter"], &["\n#[fastout"]),
         ("markers", &["fn permutations"], &["grid_solvers", "Isize1"]),
         ("globs", &["as State"], &["fn permutations"]),
         ("either-side", &["// either "], &["#[test]"]),
         ("macro-use", &[], &["extern crate"]),
-        (
-            "own-names",
-            &["fn join"],
-            &["Either", "MergeBy", "IteratorIndex"],
-        ),
-        (
-            "modules",
-            &["// A comment in a module stays"],
-            &["only_in_tests", "\r"],
-        ),
-        (
-            "with-library",
-            &[],
-            &["never_", "NeverNamed", "only_in_tests", "LineNumber"],
-        ),
+        ("own-names", &["fn join"], &["Either", "MergeBy", "IteratorIndex"]),
+        ("modules", &["// A comment in a module stays"], &["only_in_tests", "\r"]),
+        ("with-library", &[], &["never_", "NeverNamed", "only_in_tests", "LineNumber"]),
         ("hidden-name", &["never_used"], &["fn permutations"]),
     ];
     for (name, present, absent) in expectations {
-        workspace
-            .xtask(&format!("bundle {name}"))
-            .succeeds()
-            .says("has no samples");
+        workspace.xtask(&format!("bundle {name}")).succeeds().says("has no samples");
         let text = workspace.read(&format!("target/submit/{name}.rs"));
         for part in present.iter().chain(absent) {
-            assert_eq!(
-                text.contains(part),
-                present.contains(part),
-                "{name}: {part}"
-            );
+            assert_eq!(text.contains(part), present.contains(part), "{name}: {part}");
         }
-        let built = run_on(
-            &workspace.root.join("target/debug").join(name),
-            &fixture("input.txt"),
-        );
+        let built = run_on(&workspace.root.join("target/debug").join(name), &fixture("input.txt"));
         let bundled = run_on(&workspace.compile_bundle(name), &fixture("input.txt"));
         assert_eq!(&bundled, built.succeeds(), "{name}");
     }
@@ -143,20 +88,12 @@ fn each_judge_gets_its_own_file() {
     let workspace = Workspace::new("judges");
     let bundle = |judge| workspace.xtask(&format!("bundle sudoku-ops --stdout --judge {judge}"));
     let codeforces = bundle("codeforces");
-    codeforces
-        .succeeds()
-        .says("of Codeforces's 64000 bytes")
-        .says("mod proconio");
+    codeforces.succeeds().says("of Codeforces's 64000 bytes").says("mod proconio");
     let mut command = workspace.xtask_command("bundle sudoku-ops --stdout --judge atcoder");
     command.env("CARGO_BUILD_BUILD_DIR", workspace.root.join("data/build"));
-    let atcoder = run(command.env(
-        "CARGO_BUILD_TARGET",
-        rustc_version::version_meta().unwrap().host,
-    ));
-    atcoder
-        .succeeds()
-        .says("samples passed locally")
-        .says("mod grid_solvers");
+    let atcoder =
+        run(command.env("CARGO_BUILD_TARGET", rustc_version::version_meta().unwrap().host));
+    atcoder.succeeds().says("samples passed locally").says("mod grid_solvers");
     assert!(!atcoder.stdout.contains("mod proconio") && !atcoder.stdout.contains("mod itertools"));
 }
 
@@ -174,37 +111,23 @@ fn a_failure_names_its_cause_and_leaves_no_file() {
             "of 2000 ms (the default; set time_limit_ms in samples/a/problem.toml)",
         ),
         ("fn main() {}", "`--force` writes"),
-        (
-            "fn main() { env!(\"MINE\"); }",
-            "reads what a judge does not have",
-        ),
+        ("fn main() { env!(\"MINE\"); }", "reads what a judge does not have"),
         ("fn main() { panic!() }", "RE on samples"),
         ("fn main() {\nlet a: u8 = \"\"; }", "a.rs:2:13"),
         ("fn main( {", "unclosed delimiter"),
-        (
-            "mod gone;\nfn main() {}",
-            "file not found for module `gone`",
-        ),
+        ("mod gone;\nfn main() {}", "file not found for module `gone`"),
         (
             "#[proconio::derive_readable]\nstruct A(u8);\nfn main() {}",
             "`derive_readable` is a proc macro of proconio-derive",
         ),
-        (
-            "use ac_library::Dsu;\nfn main() {}",
-            "`cargo add ac-library-rs`",
-        ),
+        ("use ac_library::Dsu;\nfn main() {}", "`cargo add ac-library-rs`"),
         (&outside, "`include_str!` reads what a judge does not have"),
-        (
-            &large,
-            "limit of 50000. The largest parts:\n   50016  the solution",
-        ),
+        (&large, "limit of 50000. The largest parts:\n   50016  the solution"),
     ];
     for (source, cause) in failures {
         workspace.write("src/bin/a.rs", source);
         workspace.write("target/submit/a.rs", "stale");
-        let run = run(workspace
-            .xtask_command("bundle a --stdout")
-            .env("MINE", "1"));
+        let run = run(workspace.xtask_command("bundle a --stdout").env("MINE", "1"));
         assert_eq!(run.exits(1).says(cause).stdout, "");
         assert!(!workspace.has("target/submit/a.rs"));
     }
@@ -212,18 +135,11 @@ fn a_failure_names_its_cause_and_leaves_no_file() {
     workspace.xtask("bundle a --force").exits(1);
     workspace.write("src/bin/a.rs", "fn main() { line!(); }");
     let forced = workspace.xtask("bundle a --force");
-    forced
-        .succeeds()
-        .says("warning: WA on samples")
-        .says("warning: `line!`");
+    forced.succeeds().says("warning: WA on samples").says("warning: `line!`");
     assert!(workspace.has("target/submit/a.rs"));
 
     workspace.write("target/submit/gone.rs", "stale");
-    workspace
-        .xtask("bundle gone")
-        .fails()
-        .says("no solution \"gone\"")
-        .says("sudoku-ops");
+    workspace.xtask("bundle gone").fails().says("no solution \"gone\"").says("sudoku-ops");
     assert!(!workspace.has("target/submit/gone.rs"));
 
     let mut command = workspace.xtask_command("bundle sudoku-ops");
@@ -237,11 +153,7 @@ fn a_fourth_grid_solution_passes_on_every_judge() {
     let workspace = Workspace::new("grids");
     copy(&fixture("grids"), &workspace.root.join("src/bin"));
     workspace.add("samples/maze/1", "2 3\nS#G\n...\n", "4");
-    workspace.add(
-        "samples/walk/1",
-        "RD\n2\n1 -5\n9 3000000000\n",
-        "2999999996",
-    );
+    workspace.add("samples/walk/1", "RD\n2\n1 -5\n9 3000000000\n", "2999999996");
     workspace.add("samples/plain-input/1", "2\nab\ncd\n", "c");
     for name in ["maze", "walk", "plain-input"] {
         workspace.xtask(&format!("judge {name}")).succeeds();
@@ -258,10 +170,7 @@ fn a_fourth_grid_solution_passes_on_every_judge() {
 fn whatever_a_judge_switches_on_keeps_what_it_needs() {
     let workspace = Workspace::new("configurations");
     copy(&fixture("configurations"), &workspace.root.join("src/bin"));
-    copy(
-        &fixture("solutions/traps.rs"),
-        &workspace.root.join("src/bin/traps.rs"),
-    );
+    copy(&fixture("solutions/traps.rs"), &workspace.root.join("src/bin/traps.rs"));
     copy(&fixture("library"), &workspace.root.join("src"));
     workspace.write("src/lib.rs", "pub mod traps;\n");
     let manifest = workspace.read("Cargo.toml") + "[features]\ndefault = [\"local\"]\nlocal = []\n";
@@ -269,24 +178,15 @@ fn whatever_a_judge_switches_on_keeps_what_it_needs() {
     let output =
         |name, flags| run_on(&workspace.compile_with(name, flags), &fixture("input.txt")).stdout;
 
-    workspace
-        .xtask("bundle judge-only --judge codeforces")
-        .succeeds();
+    workspace.xtask("bundle judge-only --judge codeforces").succeeds();
     assert_eq!(output("judge-only", "-O --cfg ONLINE_JUDGE"), "1 2 3\n");
-    workspace
-        .xtask("bundle traps")
-        .succeeds()
-        .omits("will not compile");
+    workspace.xtask("bundle traps").succeeds().omits("will not compile");
     assert!(output("traps", "").ends_with("other\n"));
     let text = workspace.read("target/submit/traps.rs");
-    let on_windows = text
-        .replace("(windows)", "(all())")
-        .replace("(unix)", "(any())");
+    let on_windows = text.replace("(windows)", "(all())").replace("(unix)", "(any())");
     workspace.write(
         "target/submit/traps.rs",
-        on_windows
-            .replace("any(windows", "any(all()")
-            .replace(",windows)", ",all())"),
+        on_windows.replace("any(windows", "any(all()").replace(",windows)", ",all())"),
     );
     assert!(output("traps", "-O").ends_with("1 2 windows\n"));
 
@@ -294,16 +194,11 @@ fn whatever_a_judge_switches_on_keeps_what_it_needs() {
     workspace.add("samples/switched-off/2", "another", "another");
     workspace.xtask("judge switched-off").succeeds();
     workspace.xtask("judge switched-off --debug").succeeds();
-    workspace
-        .xtask("bundle switched-off")
-        .succeeds()
-        .says("not compile for Luogu with O2 off");
+    workspace.xtask("bundle switched-off").succeeds().says("not compile for Luogu with O2 off");
 
-    for mistake in [
-        "#[cfg(ONLINE_JUDGE)] gone();",
-        "#[cfg(windows)] gone();",
-        "use std::os::fd::AsFd;",
-    ] {
+    for mistake in
+        ["#[cfg(ONLINE_JUDGE)] gone();", "#[cfg(windows)] gone();", "use std::os::fd::AsFd;"]
+    {
         workspace.write("src/bin/a.rs", format!("fn main() {{ {mistake} }}"));
         workspace.xtask("bundle a --judge codeforces").exits(1);
         workspace.xtask("bundle a").succeeds();

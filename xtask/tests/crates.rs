@@ -37,16 +37,9 @@ fn added_crates_come_along_or_are_refused_by_name() {
         "union-find",
         "habits",
     ] {
-        let built = run_on(
-            &workspace.root.join("target/debug").join(name),
-            &fixture("input.txt"),
-        );
+        let built = run_on(&workspace.root.join("target/debug").join(name), &fixture("input.txt"));
         let input = fs_err::read_to_string(fixture("input.txt")).unwrap();
-        workspace.add(
-            &format!("samples/{name}/1"),
-            &input,
-            &built.succeeds().stdout,
-        );
+        workspace.add(&format!("samples/{name}/1"), &input, &built.succeeds().stdout);
         for judge in ["atcoder", "luogu"] {
             let run = workspace.xtask(&format!("bundle {name} --judge {judge}"));
             run.succeeds().says("samples passed locally: 1");
@@ -59,11 +52,7 @@ fn added_crates_come_along_or_are_refused_by_name() {
             assert_eq!(text.contains("mod my_toolkit"), name == "own-crate");
         }
     }
-    assert!(
-        workspace
-            .read("target/submit/habits.rs")
-            .contains("needs of proconio, minified")
-    );
+    assert!(workspace.read("target/submit/habits.rs").contains("needs of proconio, minified"));
     assert!(
         workspace
             .read("target/submit/small-crates.rs")
@@ -75,22 +64,10 @@ fn added_crates_come_along_or_are_refused_by_name() {
             "#[memoise::memoise(n <= 9)] fn f(n: usize) -> usize { n } fn main() {}",
             "`memoise` is a proc macro",
         ),
-        (
-            "fn main() { rand::random::<u8>(); }",
-            "the crate rand cannot be bundled",
-        ),
-        (
-            "fn main() { generated::answer(); }",
-            "the crate generated cannot be bundled",
-        ),
-        (
-            "fn main() { num::BigInt::from(3).pow(99); }",
-            "The crate num takes",
-        ),
-        (
-            "fn main() { my_toolkit::order(); }",
-            "drops this temporary earlier",
-        ),
+        ("fn main() { rand::random::<u8>(); }", "the crate rand cannot be bundled"),
+        ("fn main() { generated::answer(); }", "the crate generated cannot be bundled"),
+        ("fn main() { num::BigInt::from(3).pow(99); }", "The crate num takes"),
+        ("fn main() { my_toolkit::order(); }", "drops this temporary earlier"),
     ];
     for (source, cause) in refusals {
         workspace.write("src/bin/a.rs", source);

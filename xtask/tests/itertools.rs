@@ -14,9 +14,7 @@ use syn::{Item, TraitItem};
 fn calls() -> Vec<(String, String)> {
     let text = fs::read_to_string(fixture("itertools-methods.txt")).unwrap();
     let pairs = text.lines().map(|line| line.split_once(": ").unwrap());
-    pairs
-        .map(|(name, call)| (name.into(), call.into()))
-        .collect()
+    pairs.map(|(name, call)| (name.into(), call.into())).collect()
 }
 
 #[test]
@@ -30,10 +28,7 @@ fn the_list_has_every_method_of_the_locked_version() {
     let package = metadata.packages.iter().find(|p| p.name == "itertools");
     let source = package.unwrap().manifest_path.with_file_name("src/lib.rs");
     let mut methods = BTreeSet::new();
-    for item in syn::parse_file(&fs::read_to_string(source).unwrap())
-        .unwrap()
-        .items
-    {
+    for item in syn::parse_file(&fs::read_to_string(source).unwrap()).unwrap().items {
         let Item::Trait(item) = item else { continue };
         for member in item.items {
             if let TraitItem::Fn(method) = member {
@@ -63,22 +58,14 @@ fn each_method_bundles_within_the_limit() {
     let workers = thread::available_parallelism().unwrap().get();
     let bundle = |(name, _): &(String, String)| {
         workspace.xtask(&format!("bundle use-{name}")).succeeds();
-        (
-            workspace
-                .read(&format!("target/submit/use-{name}.rs"))
-                .len(),
-            name.clone(),
-        )
+        (workspace.read(&format!("target/submit/use-{name}.rs")).len(), name.clone())
     };
     let mut sizes: Vec<_> = thread::scope(|scope| {
         let shares = calls.chunks(calls.len().div_ceil(workers));
         let threads: Vec<_> = shares
             .map(|share| scope.spawn(|| share.iter().map(bundle).collect::<Vec<_>>()))
             .collect();
-        threads
-            .into_iter()
-            .flat_map(|thread| thread.join().unwrap())
-            .collect()
+        threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
     });
     sizes.sort();
     let (median, largest) = (&sizes[sizes.len() / 2], sizes.last().unwrap());

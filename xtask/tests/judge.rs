@@ -26,10 +26,7 @@ fn output_is_compared_as_luogu_does() {
         workspace.add(&format!("samples/a/{number}"), input, answer);
     }
     let run = workspace.xtask("judge a --time-limit 30000");
-    assert_eq!(
-        run.rows(),
-        "1=AC 2=AC 3=AC 4=WA 5=WA 6=WA 7=WA 8=WA 9=RE 10=RE"
-    );
+    assert_eq!(run.rows(), "1=AC 2=AC 3=AC 4=WA 5=WA 6=WA 7=WA 8=WA 9=RE 10=RE");
     assert_eq!(run.code, Some(1));
     run.says("line 1, column 2\n    - expected: 1·2\n    + found:    1\n")
         .says("line 2, column 1\n    - expected: 2\n    + found:    (end of output)")
@@ -38,13 +35,8 @@ fn output_is_compared_as_luogu_does() {
         .says("the last words")
         .says(" 3\n")
         .says("\n3 AC, 5 WA, 2 RE (");
-    run.says("    input: say 1|2\n    output:\n      1\n      2\n")
-        .omits("unread");
-    assert!(
-        run.stdout
-            .lines()
-            .all(|line| line.len() < 250 && !line.contains('\x1B'))
-    );
+    run.says("    input: say 1|2\n    output:\n      1\n      2\n").omits("unread");
+    assert!(run.stdout.lines().all(|line| line.len() < 250 && !line.contains('\x1B')));
 }
 
 #[test]
@@ -64,13 +56,7 @@ fn time_and_output_are_limited() {
         "complain=TLE sleep=TLE spin=TLE"
     );
     workspace.add("data/flood", "flood", "");
-    assert_eq!(
-        workspace
-            .xtask("judge a data --time-limit 30000")
-            .fails()
-            .rows(),
-        "flood=OLE"
-    );
+    assert_eq!(workspace.xtask("judge a data --time-limit 30000").fails().rows(), "flood=OLE");
 }
 
 #[cfg(target_os = "linux")]
@@ -90,25 +76,12 @@ fn resident_memory_is_limited_and_the_stack_may_use_it() {
         workspace.add(&format!("data/{name}"), input, answer);
     }
     // xtask's own memory must not show in the program's figure.
-    workspace.add(
-        "data/large",
-        "lines 3000000",
-        &"123456789\n".repeat(3_000_000),
-    );
+    workspace.add("data/large", "lines 3000000", &"123456789\n".repeat(3_000_000));
     let run = workspace.xtask("judge a data --memory-limit 128 --time-limit 30000");
     let verdicts = "abort=RE bottomless=MLE deep=AC grab=MLE hoard=MLE large=AC reserve=AC tiny=AC";
-    assert_eq!(
-        run.says("SIGABRT")
-            .says("of 128 MiB (from --memory-limit)")
-            .rows(),
-        verdicts
-    );
+    assert_eq!(run.says("SIGABRT").says("of 128 MiB (from --memory-limit)").rows(), verdicts);
     let peak = |case| -> f64 {
-        let row = run
-            .stdout
-            .lines()
-            .find(|row| row.starts_with(case))
-            .unwrap();
+        let row = run.stdout.lines().find(|row| row.starts_with(case)).unwrap();
         row.split_whitespace().nth(4).unwrap().parse().unwrap()
     };
     assert!(peak("tiny") < 4.0 && peak("deep") > 97.0, "{}", run.stdout);
@@ -130,35 +103,20 @@ fn no_process_outlives_a_run_or_a_ctrl_c() {
     let workspace = Workspace::with_behaviours("processes");
     let ids = || fs::read_to_string(workspace.root.join("data/ids")).unwrap_or_default();
     // A zombie has no command line.
-    let has_ended = |id| {
-        fs::read(format!("/proc/{id}/cmdline"))
-            .unwrap_or_default()
-            .is_empty()
-    };
+    let has_ended = |id| fs::read(format!("/proc/{id}/cmdline")).unwrap_or_default().is_empty();
     let all_ended = || {
-        ids()
-            .split_whitespace()
-            .map(String::from)
-            .filter(|id| has_ended(id.clone()))
-            .count()
-            == 2
+        ids().split_whitespace().map(String::from).filter(|id| has_ended(id.clone())).count() == 2
     };
 
     let file = workspace.root.join("data/ids").display().to_string();
     workspace.add("data/1", &format!("spawn {file}"), "");
-    workspace
-        .xtask("judge a data --time-limit 30000")
-        .succeeds();
+    workspace.xtask("judge a data --time-limit 30000").succeeds();
     eventually(&all_ended);
 
     workspace.write("data/ids", "");
     workspace.add("data/1", &format!("spawn-and-wait {file}"), "");
     let mut command = workspace.xtask_command("judge a data --time-limit 900000");
-    let mut xtask = command
-        .process_group(0)
-        .stdout(Stdio::null())
-        .spawn()
-        .unwrap();
+    let mut xtask = command.process_group(0).stdout(Stdio::null()).spawn().unwrap();
     eventually(&|| ids().ends_with('\n'));
     assert!(!all_ended());
     killpg(Pid::from_raw(xtask.id().cast_signed()), Signal::SIGINT).unwrap();
@@ -174,44 +132,22 @@ fn folders_and_settings_are_read_strictly() {
     workspace.write("data/notes.txt", "");
     judge().fails().says("has no cases");
     workspace.write("data/I.10", "say 1");
-    assert_eq!(
-        judge()
-            .exits(2)
-            .says("I.10 has no answer")
-            .says("output: 1")
-            .rows(),
-        "I.10=???"
-    );
+    assert_eq!(judge().exits(2).says("I.10 has no answer").says("output: 1").rows(), "I.10=???");
 
     workspace.write("data/O.10", b"\xFF\xFE1\0\r\0\n\0");
-    for (file, text) in [
-        ("I.2", "say 2"),
-        ("O.2", "2"),
-        ("x.in", "say 3"),
-        ("x.ans", "3"),
-    ] {
+    for (file, text) in [("I.2", "say 2"), ("O.2", "2"), ("x.in", "say 3"), ("x.ans", "3")] {
         workspace.write(&format!("data/{file}"), text);
     }
-    assert_eq!(
-        judge().succeeds().says("\n3 AC (").rows(),
-        "I.2=AC I.10=AC x=AC"
-    );
+    assert_eq!(judge().succeeds().says("\n3 AC (").rows(), "I.2=AC I.10=AC x=AC");
     let coloured = |no_color| {
         let mut command = workspace.xtask_command("judge a data");
-        run(command.env("CLICOLOR_FORCE", "1").env("NO_COLOR", no_color))
-            .stdout
-            .contains('\x1B')
+        run(command.env("CLICOLOR_FORCE", "1").env("NO_COLOR", no_color)).stdout.contains('\x1B')
     };
     assert!(coloured("") && !coloured("1"));
     workspace.write("data/x.out", "4");
     judge().exits(2).says("different answers");
 
-    for mistake in [
-        "time_limit = 5",
-        "time_limit_ms = 0",
-        "compare = \"no\"",
-        "url = x",
-    ] {
+    for mistake in ["time_limit = 5", "time_limit_ms = 0", "compare = \"no\"", "url = x"] {
         workspace.write("samples/a/problem.toml", format!("# Limits\n{mistake}\n"));
         judge().exits(2).says("problem.toml").says("line 2");
         workspace.xtask("bundle a").exits(1).says("line 2");
@@ -219,16 +155,10 @@ fn folders_and_settings_are_read_strictly() {
 
     workspace.write("samples/a/problem.toml", "compare = false");
     let run = judge();
-    assert_eq!(
-        run.succeeds().says("unchecked").says("output: 3").rows(),
-        "I.2=ran I.10=ran x=ran"
-    );
+    assert_eq!(run.succeeds().says("unchecked").says("output: 3").rows(), "I.2=ran I.10=ran x=ran");
     assert!(!run.stdout.contains("AC"));
     workspace.add("samples/a/1", "say 1", "2");
-    workspace
-        .xtask("bundle a")
-        .succeeds()
-        .says("output unchecked");
+    workspace.xtask("bundle a").succeeds().says("output unchecked");
     workspace.add("samples/a/1", "panic", "2");
     assert_eq!(workspace.xtask("judge a").fails().rows(), "1=RE");
 }
@@ -249,13 +179,7 @@ fn every_layout_is_read_and_anything_else_gets_a_warning() {
         workspace.write(&format!("data/{input}"), format!("say {number}"));
         workspace.write(&format!("data/{answer}"), number.to_string());
     }
-    let strays = [
-        "input3.txt",
-        "4.out",
-        "checker.cpp",
-        "config.yml",
-        "all.zip",
-    ];
+    let strays = ["input3.txt", "4.out", "checker.cpp", "config.yml", "all.zip"];
     for file in strays.iter().chain(&["README.md", "notes.txt", ".5.in"]) {
         workspace.write(&format!("data/{file}"), "");
     }
@@ -266,10 +190,7 @@ fn every_layout_is_read_and_anything_else_gets_a_warning() {
         assert!(run.stderr.contains(stray), "{run:?}");
     }
     run.omits("README").omits("notes").omits("5.in");
-    workspace
-        .xtask("judge a data/all.zip")
-        .exits(2)
-        .says("unpack");
+    workspace.xtask("judge a data/all.zip").exits(2).says("unpack");
 }
 
 #[test]
@@ -277,28 +198,15 @@ fn a_program_sees_only_what_the_judge_would_show_it() {
     let workspace = Workspace::with_behaviours("surroundings");
     workspace.add("samples/a/cfg", "cfg", "false false");
     workspace.add("samples/a/file", "read samples/a/file.out", "");
-    workspace.add(
-        "samples/a/variables",
-        "variables",
-        "ONLINE_JUDGE=luogu None",
-    );
-    let judge = |flags| {
-        run(workspace
-            .xtask_command(&format!("judge a {flags}"))
-            .env("MINE", "1"))
-    };
+    workspace.add("samples/a/variables", "variables", "ONLINE_JUDGE=luogu None");
+    let judge = |flags| run(workspace.xtask_command(&format!("judge a {flags}")).env("MINE", "1"));
     for flags in ["", "--bundle"] {
         assert_eq!(judge(flags).rows(), "cfg=AC file=RE variables=AC");
     }
-    judge("--judge codeforces")
-        .says("found:    true·false")
-        .says("found:    None");
+    judge("--judge codeforces").says("found:    true·false").says("found:    None");
     workspace.write("samples/a/problem.toml", "judge = \"atcoder\"");
     judge("").says("found:    false·true");
-    workspace
-        .xtask("bundle a --force")
-        .succeeds()
-        .says("of AtCoder's");
+    workspace.xtask("bundle a --force").succeeds().says("of AtCoder's");
 }
 
 #[test]
@@ -306,20 +214,14 @@ fn debug_turns_on_overflow_checks_and_debug_assertions() {
     let workspace = Workspace::with_behaviours("debug");
     workspace.add("samples/a/1", "overflow", "0");
     workspace.add("samples/a/2", "doubt", "");
-    workspace
-        .xtask("judge a")
-        .succeeds()
-        .omits("input:")
-        .omits("in doubt");
+    workspace.xtask("judge a").succeeds().omits("input:").omits("in doubt");
     workspace
         .xtask("judge a --verbose")
         .succeeds()
         .says("input: overflow")
         .says("stderr: in doubt");
     let run = workspace.xtask("judge a --debug");
-    run.exits(1)
-        .says("attempt to add with overflow")
-        .says("the doubt");
+    run.exits(1).says("attempt to add with overflow").says("the doubt");
 }
 
 #[cfg(target_os = "linux")]
@@ -353,23 +255,12 @@ fn a_verdict_is_for_the_code_that_the_file_holds() {
 
     let workspace = Workspace::new("cache");
     workspace.add("samples/a/1", "", "0");
-    workspace.write(
-        "src/bin/a.rs",
-        "fn main() { print!(\"{}\", grid_solvers::N) }",
-    );
+    workspace.write("src/bin/a.rs", "fn main() { print!(\"{}\", grid_solvers::N) }");
     let failure = workspace.xtask("judge a");
-    assert!(
-        failure
-            .exits(1)
-            .says("cannot find value `N`")
-            .stdout
-            .starts_with("CE")
-    );
+    assert!(failure.exits(1).says("cannot find value `N`").stdout.starts_with("CE"));
     for (value, verdict) in [(0, "1=AC"), (1, "1=WA")] {
         workspace.write("src/lib.rs", format!("pub const N: u8 = {value};"));
-        let file = std::fs::File::options()
-            .write(true)
-            .open(workspace.root.join("src/lib.rs"));
+        let file = std::fs::File::options().write(true).open(workspace.root.join("src/lib.rs"));
         file.unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
         assert_eq!(workspace.xtask("judge a").rows(), verdict);
     }
@@ -382,19 +273,11 @@ fn a_verdict_is_for_the_code_that_the_file_holds() {
         cp -p src/bin/a.rs data/wrong.rs; mv data/right.rs src/bin/a.rs
         rustc \"$@\"; mv data/wrong.rs src/bin/a.rs";
     workspace.write("data/rustc", script);
-    fs::set_permissions(
-        workspace.root.join("data/rustc"),
-        PermissionsExt::from_mode(0o755),
-    )
-    .unwrap();
+    fs::set_permissions(workspace.root.join("data/rustc"), PermissionsExt::from_mode(0o755))
+        .unwrap();
     workspace.write("src/bin/a.rs", "fn main() { print!(\"2\") }");
     workspace.write("data/right.rs", "fn main() { print!(\"0\") }");
-    let judge = || {
-        run(workspace
-            .xtask_command("judge a")
-            .env("JUDGE_RUSTC", "data/rustc"))
-        .rows()
-    };
+    let judge = || run(workspace.xtask_command("judge a").env("JUDGE_RUSTC", "data/rustc")).rows();
     assert_eq!([judge(), judge(), judge()], ["1=AC", "1=WA", "1=WA"]);
     assert_eq!(workspace.read("data/builds").len(), 2);
 }
@@ -414,9 +297,6 @@ fn a_second_run_leaves_the_first_one_its_program() {
         workspace.write("src/bin/a.rs", "fn main() {}");
         let second = workspace.xtask("judge a");
         workspace.write("data/gate", "");
-        assert_eq!(
-            [first.join().unwrap().rows(), second.rows()],
-            ["1=AC 2=AC", "1=AC 2=WA"]
-        );
+        assert_eq!([first.join().unwrap().rows(), second.rows()], ["1=AC 2=AC", "1=AC 2=WA"]);
     });
 }

@@ -24,15 +24,9 @@ fn problem() -> Value {
 /// Starts `new NAME --listen` on a free port, and gives its address.
 fn listen(workspace: &Workspace, name: &str) -> (Child, String) {
     let mut command = workspace.xtask_command(&format!("new {name} --listen 0"));
-    let mut child = command
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut line = String::new();
-    BufReader::new(child.stdout.as_mut().unwrap())
-        .read_line(&mut line)
-        .unwrap();
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
     let address = line.split(' ').nth(2).unwrap().trim_end_matches('.');
     assert!(address.starts_with("127.0.0.1:"), "{line}");
     (child, address.into())
@@ -72,10 +66,7 @@ fn the_whole_loop() {
     // The template compiles, and is wrong.
     let test = || workspace.cargo("test --test samples sum");
     test().fails().says("- expected: 3\n    + found:    2");
-    workspace
-        .xtask("judge sum")
-        .fails()
-        .says("2 WA (local run; limits 15000 ms, 64 MiB)");
+    workspace.xtask("judge sum").fails().says("2 WA (local run; limits 15000 ms, 64 MiB)");
 
     let template = workspace.read("src/bin/sum.rs");
     let solution = template
@@ -84,15 +75,8 @@ fn the_whole_loop() {
     workspace.write("src/bin/sum.rs", &solution);
     test().succeeds().says("2 passed");
     workspace.xtask("judge sum").succeeds().says("2 AC");
-    workspace
-        .xtask("bundle sum")
-        .succeeds()
-        .says("https://example.com/problem/A");
-    assert!(
-        workspace
-            .read("target/submit/sum.rs")
-            .starts_with("//! A. Sum\n")
-    );
+    workspace.xtask("bundle sum").succeeds().says("https://example.com/problem/A");
+    assert!(workspace.read("target/submit/sum.rs").starts_with("//! A. Sum\n"));
 
     // What `cargo test` makes of the folder from here on.
     workspace.write("samples/sum/pasted.in", "1 7");
@@ -116,9 +100,7 @@ fn text_from_the_json_stays_text() {
     let mut problem = problem();
     (problem["name"], problem["url"], problem["tests"]) = (title.into(), title.into(), json!([]));
     workspace.write("data/problem.json", problem.to_string());
-    workspace
-        .xtask("new 1a --from data/problem.json")
-        .succeeds();
+    workspace.xtask("new 1a --from data/problem.json").succeeds();
     let settings: toml::Table = workspace.read("samples/1a/problem.toml").parse().unwrap();
     assert_eq!(settings["title"].as_str(), Some(title));
     assert_eq!(settings["compare"].as_bool(), Some(true));
@@ -128,18 +110,12 @@ fn text_from_the_json_stays_text() {
 #[test]
 fn nothing_is_overwritten() {
     let workspace = Workspace::new("overwrite");
-    workspace
-        .xtask("new a")
-        .succeeds()
-        .says("cargo run --bin a < samples/a/1.in");
+    workspace.xtask("new a").succeeds().says("cargo run --bin a < samples/a/1.in");
     workspace.write("src/bin/a.rs", "mine");
     workspace.write("src/bin/b/main.rs", "mine");
     workspace.write("samples/c/1.in", "mine");
     for name in ["a", "b", "c"] {
-        workspace
-            .xtask(&format!("new {name}"))
-            .fails()
-            .says("already exists");
+        workspace.xtask(&format!("new {name}")).fails().says("already exists");
     }
     assert_eq!(workspace.read("src/bin/a.rs"), "mine");
     assert!(!workspace.has("samples/b") && !workspace.has("src/bin/c.rs"));
@@ -167,8 +143,7 @@ fn a_bad_name_gets_a_suggestion() {
     ];
     for (name, suggestion) in names {
         let run = workspace.xtask(&format!("new {name}"));
-        run.fails()
-            .says(&format!("try `cargo xtask new {suggestion}`"));
+        run.fails().says(&format!("try `cargo xtask new {suggestion}`"));
     }
 }
 
@@ -184,26 +159,14 @@ fn a_problem_that_cannot_be_imported_leaves_nothing() {
         ("{\"name\": ".into(), "malformed JSON"),
         ("{\"name\": \"A\"}".into(), "missing field `tests`"),
         (with("group", "x".repeat(16_000_000).into()), "over 16 MB"),
-        (
-            with("input", json!({"type": "file", "fileName": "a.in"})),
-            "in place of stdin",
-        ),
-        (
-            with("output", json!({"type": "file", "fileName": "a.out"})),
-            "in place of stdout",
-        ),
+        (with("input", json!({"type": "file", "fileName": "a.in"})), "in place of stdin"),
+        (with("output", json!({"type": "file", "fileName": "a.out"})), "in place of stdout"),
     ];
     for (text, cause) in files {
         workspace.write("data/problem.json", text);
-        workspace
-            .xtask("new a --from data/problem.json")
-            .fails()
-            .says(cause);
+        workspace.xtask("new a --from data/problem.json").fails().says(cause);
     }
-    for (request, cause) in [
-        (post(1, "{"), "malformed JSON"),
-        (post(1 << 30, ""), "over 16 MB"),
-    ] {
+    for (request, cause) in [(post(1, "{"), "malformed JSON"), (post(1 << 30, ""), "over 16 MB")] {
         let (child, address) = listen(&workspace, "a");
         assert!(send(&address, &request).starts_with("HTTP/1.1 400"));
         finish(child).fails().says(cause);
@@ -231,16 +194,8 @@ fn posted(address: &str, name: &str, url: &str, size: usize) {
 fn a_whole_contest() {
     let workspace = Workspace::new("contest");
     let problems = [
-        (
-            "A",
-            "https://atcoder.jp/contests/abc096/tasks/abc096_a?lang=en",
-            "abc096_a",
-        ),
-        (
-            "B",
-            "https://codeforces.com/contest/118/problem/A",
-            "cf118a",
-        ),
+        ("A", "https://atcoder.jp/contests/abc096/tasks/abc096_a?lang=en", "abc096_a"),
+        ("B", "https://codeforces.com/contest/118/problem/A", "cf118a"),
         ("B", "https://codeforces.com/problemset/problem/118/A", ""),
         ("C", "https://www.luogu.com.cn/problem/P8549", "p8549"),
         ("D", "https://www.luogu.com.cn/problem/CF118A", "cf118a-2"),
@@ -256,21 +211,12 @@ fn a_whole_contest() {
         posted(&address, title, url, problems.len());
     }
     let run = finish(child);
-    run.exits(2)
-        .says("src/bin/cf118a.rs already exists")
-        .says("\"Files\" was not imported");
+    run.exits(2).says("src/bin/cf118a.rs already exists").says("\"Files\" was not imported");
     for (_, url, name) in problems.iter().filter(|problem| !problem.2.is_empty()) {
         assert!(workspace.read(&format!("src/bin/{name}.rs")).contains(url));
     }
-    assert!(
-        workspace
-            .read("samples/abc096_a/problem.toml")
-            .contains("judge = \"atcoder\"")
-    );
-    workspace
-        .xtask("bundle cf118a --force")
-        .succeeds()
-        .says("of Codeforces's");
+    assert!(workspace.read("samples/abc096_a/problem.toml").contains("judge = \"atcoder\""));
+    workspace.xtask("bundle cf118a --force").succeeds().says("of Codeforces's");
 
     run.says("needs an interactor").omits("missing");
     assert!(

@@ -15,10 +15,7 @@ fn a_hidden_wrong_answer_becomes_a_short_case() {
     let workspace = Workspace::new("stress");
     workspace.write("src/bin/a.rs", SOLUTION);
     let stress = |flags: &str| workspace.xtask(&format!("stress a {flags}"));
-    stress("")
-        .exits(2)
-        .says("samples/a/generator.rs must")
-        .says("samples/a/brute.rs must");
+    stress("").exits(2).says("samples/a/generator.rs must").says("samples/a/brute.rs must");
     stress("").exits(2).says("brute.rs failed").says("fill in");
 
     let brute = workspace.read("samples/a/brute.rs");
@@ -30,30 +27,16 @@ fn a_hidden_wrong_answer_becomes_a_short_case() {
     let run = stress("");
     run.exits(1).says("WA").says("input:\n      2\n");
     let seed = run.stdout.split_whitespace().nth(1).unwrap();
-    assert_eq!(
-        workspace.xtask("judge a").rows(),
-        format!("stress-{seed}=WA")
-    );
+    assert_eq!(workspace.xtask("judge a").rows(), format!("stress-{seed}=WA"));
 
     workspace.write(&format!("samples/a/stress-{seed}.in"), "1 5");
-    stress(&format!("--seed {seed} --rounds 1"))
-        .exits(1)
-        .says(&format!("stress-{seed}-2.in"));
-    assert_eq!(
-        workspace.read(&format!("samples/a/stress-{seed}.in")),
-        "1 5"
-    );
+    stress(&format!("--seed {seed} --rounds 1")).exits(1).says(&format!("stress-{seed}-2.in"));
+    assert_eq!(workspace.read(&format!("samples/a/stress-{seed}.in")), "1 5");
 
     workspace.write("src/bin/a.rs", &brute);
-    stress("")
-        .succeeds()
-        .says("No failure in 1000 rounds")
-        .omits("ignore");
+    stress("").succeeds().says("No failure in 1000 rounds").omits("ignore");
     workspace.write("samples/a/generator.rs", r#"fn main() { print!("1 1") }"#);
-    stress("--rounds 9")
-        .succeeds()
-        .says("1 distinct")
-        .says("ignore its seed");
+    stress("--rounds 9").succeeds().says("1 distinct").says("ignore its seed");
 }
 
 #[test]
@@ -67,10 +50,7 @@ fn a_helper_at_fault_is_named_and_a_checker_needs_no_brute() {
         ("fn main() { loop { print!(\"{:9999}\", 0) } }", "it floods"),
     ] {
         workspace.write("samples/a/generator.rs", source);
-        workspace
-            .xtask("stress a")
-            .exits(2)
-            .says(&format!("generator.rs failed: {cause}"));
+        workspace.xtask("stress a").exits(2).says(&format!("generator.rs failed: {cause}"));
     }
     workspace.write("samples/a/generator.rs", "fn main() {}");
     workspace.xtask("stress a").exits(1);

@@ -45,9 +45,7 @@ pub fn bench(compiler: &Compiler) -> Result<()> {
     let (project, root) = (compiler.project, &compiler.project.workshop().join("bench"));
     for entry in fs::read_dir(project.root())? {
         let path = entry?.path();
-        let is_needed = ![".git", "samples", "target"]
-            .iter()
-            .any(|name| path.ends_with(name));
+        let is_needed = ![".git", "samples", "target"].iter().any(|name| path.ends_with(name));
         if is_needed && !root.starts_with(&path) {
             copy(&path, &root.join(project.relative(&path)))?;
         }
@@ -59,17 +57,10 @@ pub fn bench(compiler: &Compiler) -> Result<()> {
     write("samples/edited/brute.rs", BRUTE)?;
     let run = |command: &mut Command, code: i32| {
         let input = fs::File::open(root.join("samples/edited/1.in"))?.into_file();
-        command
-            .current_dir(root)
-            .stdin(input)
-            .env("CARGO_TARGET_DIR", root.join("target"));
+        command.current_dir(root).stdin(input).env("CARGO_TARGET_DIR", root.join("target"));
         let output = command.output()?;
         let errors = String::from_utf8_lossy(&output.stderr);
-        ensure!(
-            output.status.code() == Some(code),
-            "{command:?}: {}\n{errors}",
-            output.status
-        );
+        ensure!(output.status.code() == Some(code), "{command:?}: {}\n{errors}", output.status);
         Ok(())
     };
     let cargo = |words: &str, code| {
@@ -81,10 +72,7 @@ pub fn bench(compiler: &Compiler) -> Result<()> {
     let edits = Cell::new(0);
     let after_edit = |addition: &str, words: &str, code| {
         let edit = edits.replace(edits.get() + 1);
-        write(
-            "src/bin/edited.rs",
-            &format!("{SOLUTION}{addition}// {edit}\n"),
-        )?;
+        write("src/bin/edited.rs", &format!("{SOLUTION}{addition}// {edit}\n"))?;
         cargo(words, code)
     };
 
@@ -92,17 +80,11 @@ pub fn bench(compiler: &Compiler) -> Result<()> {
     let [release, judge, bundle, release_error, judge_error] = &time(
         9,
         [
-            ("cargo run --release", &|| {
-                after_edit("", "run --release --bin edited", 0)
-            }),
+            ("cargo run --release", &|| after_edit("", "run --release --bin edited", 0)),
             ("judge", &|| after_edit("", "xtask judge edited", 0)),
             ("bundle", &|| after_edit("", "xtask bundle edited", 0)),
-            ("cargo's own", &|| {
-                after_edit(mistake, "run --release --bin edited", 101)
-            }),
-            ("judge to a compile error", &|| {
-                after_edit(mistake, "xtask judge edited", 1)
-            }),
+            ("cargo's own", &|| after_edit(mistake, "run --release --bin edited", 101)),
+            ("judge to a compile error", &|| after_edit(mistake, "xtask judge edited", 1)),
         ],
     )?;
     targets::print(&[
@@ -115,10 +97,7 @@ pub fn bench(compiler: &Compiler) -> Result<()> {
     after_edit("", "build --release --bin edited", 0)?;
     write("src/bin/large.rs", LARGE)?;
     // With CRLF, so that the comparison has to go line by line.
-    let answer = "1234567 "
-        .repeat(10)
-        .replacen(' ', "\r\n", 1)
-        .repeat(100_000);
+    let answer = "1234567 ".repeat(10).replacen(' ', "\r\n", 1).repeat(100_000);
     for case in 0..10 {
         write(&format!("samples/large/{case}.in"), "")?;
         write(&format!("samples/large/{case}.out"), &answer)?;
@@ -165,9 +144,7 @@ fn time<const N: usize>(rounds: usize, steps: [Step; N]) -> Result<[Figures; N]>
             runs.extend((round > 0).then_some((start.elapsed(), None)));
         }
     }
-    Ok(array::from_fn(|at| {
-        Figures::new(steps[at].0, runs[at].clone())
-    }))
+    Ok(array::from_fn(|at| Figures::new(steps[at].0, runs[at].clone())))
 }
 
 fn copy(from: &Path, to: &Path) -> Result<()> {

@@ -62,9 +62,7 @@ pub fn measure<const N: usize>(
     let mut rng = fastrand::Rng::with_seed(1);
     for round in 0..=rounds {
         for (index, process, input) in &jobs {
-            let Entry {
-                label, workload, ..
-            } = entries[*index];
+            let Entry { label, workload, .. } = entries[*index];
             let run = runner.run(process.clone(), input, &output)?;
             ensure!(
                 run.ending == Ending::SUCCESS,
@@ -82,20 +80,14 @@ pub fn measure<const N: usize>(
         }
         rng.shuffle(&mut jobs);
     }
-    Ok(array::from_fn(|at| {
-        Figures::new(entries[at].label, runs[at].clone())
-    }))
+    Ok(array::from_fn(|at| Figures::new(entries[at].label, runs[at].clone())))
 }
 
 /// Compares the output with the answer one repeat at a time, since the longest has 380 MB.
 fn check(workload: &Workload, output: &Path) -> Result<()> {
     let (mut file, answer) = (fs::File::open(output)?, workload.answer.as_bytes());
     for left in (0..workload.repeats).rev() {
-        let length = if left == 0 {
-            u64::MAX
-        } else {
-            answer.len() as u64
-        };
+        let length = if left == 0 { u64::MAX } else { answer.len() as u64 };
         let mut part = Vec::new();
         file.by_ref().take(length).read_to_end(&mut part)?;
         if let Some(difference) = Comparison::Lines.difference(answer, &part) {

@@ -32,26 +32,13 @@ pub fn bench(compiler: &Compiler, runner: &mut Runner, against: &[String]) -> Re
         let source = compiler.scratch().join("baseline.rs");
         fs::write(&source, text)?;
         let (name, folder) = ("baseline".into(), PathBuf::new());
-        Builds::of(
-            &Solution {
-                name,
-                source,
-                folder,
-            },
-            compiler,
-        )
+        Builds::of(&Solution { name, source, folder }, compiler)
     };
     let own = |text| written(text).map(|builds| builds.bundle);
-    let entry = |label, command, workload| Entry {
-        label,
-        command,
-        workload,
-    };
+    let entry = |label, command, workload| Entry { label, command, workload };
 
-    let (table, plain) = (
-        shipped("table-recovery")?,
-        own(include_str!("programs/plain-table.rs"))?,
-    );
+    let (table, plain) =
+        (shipped("table-recovery")?, own(include_str!("programs/plain-table.rs"))?);
     let (lf, large) = (workloads::table(1000), workloads::table(3163));
     let crlf = Workload::new(lf.input.replace('\n', "\r\n"), &lf.answer);
     let [lf_copy, crlf_copy] = [&lf, &crlf].map(|table| Workload::new(&table.input, &table.input));
@@ -83,15 +70,10 @@ pub fn bench(compiler: &Compiler, runner: &mut Runner, against: &[String]) -> Re
         Target::memory(crlf).at_most(5.0),
     ])?;
 
-    let (grid, plain) = (
-        own(include_str!("programs/grid-sum.rs"))?,
-        own(include_str!("programs/plain-sum.rs"))?,
-    );
+    let (grid, plain) =
+        (own(include_str!("programs/grid-sum.rs"))?, own(include_str!("programs/plain-sum.rs"))?);
     let signed = workloads::signed_grid(1000);
-    let sums = [
-        entry("Grid::values", &grid, &signed),
-        entry("plain input!", &plain, &signed),
-    ];
+    let sums = [entry("Grid::values", &grid, &signed), entry("plain input!", &plain, &signed)];
     let [grid, plain] = &measure(runner, sums, 51, Sink::File)?;
     targets::print(&[Target::ratio(plain, grid).at_least(1.5)])?;
 

@@ -67,11 +67,7 @@ impl Target {
     }
 
     fn bounded(self, words: &str, bound: f64, misses: impl Fn(f64) -> bool) -> Self {
-        let mark = if self.figure.is_some_and(misses) {
-            "  MISSED"
-        } else {
-            ""
-        };
+        let mark = if self.figure.is_some_and(misses) { "  MISSED" } else { "" };
         let bound = format!("{words} {bound}{}{mark}", self.unit);
         Self { bound, ..self }
     }
@@ -79,13 +75,7 @@ impl Target {
 
 impl Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self {
-            work,
-            figure,
-            unit,
-            basis,
-            bound,
-        } = self;
+        let Self { work, figure, unit, basis, bound } = self;
         let figure = figure.map_or("not measured".into(), |figure| format!("{figure:.2}{unit}"));
         f.write_str(format!("{work:<47}{figure:>13}  {basis:<21}{bound}").trim_end())
     }

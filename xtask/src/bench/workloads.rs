@@ -17,11 +17,7 @@ const PERIOD: usize = 100;
 
 impl Workload {
     pub fn new(input: impl Into<String>, answer: impl Into<String>) -> Self {
-        Self {
-            input: input.into(),
-            answer: answer.into(),
-            repeats: 1,
-        }
+        Self { input: input.into(), answer: answer.into(), repeats: 1 }
     }
 }
 
@@ -51,14 +47,8 @@ pub fn signed_grid(side: usize) -> Workload {
     let mut rng = Rng::with_seed(SEED);
     let number = |_| rng.i64(100_000_000..=999_999_999) * if rng.bool() { 1 } else { -1 };
     let cells = (0..side * side).map(number).collect_vec();
-    let rows = cells
-        .chunks(side)
-        .map(|row| row.iter().join(" "))
-        .join("\n");
-    Workload::new(
-        format!("{side} {side}\n{rows}\n"),
-        cells.iter().sum::<i64>().to_string(),
-    )
+    let rows = cells.chunks(side).map(|row| row.iter().join(" ")).join("\n");
+    Workload::new(format!("{side} {side}\n{rows}\n"), cells.iter().sum::<i64>().to_string())
 }
 
 /// The deepest search among the test cases.
@@ -82,10 +72,7 @@ pub fn sudoku_mixed(steps: usize) -> Workload {
             (format!("Query {at}"), "Error!\n".into()),
             (format!("Delete {at}"), "OK!\n".into()),
             (format!("Delete {at}"), "Error!\n".into()),
-            (
-                format!("Insert {at} {}", digit % 9 + 1),
-                "Error:row!\n".into(),
-            ),
+            (format!("Insert {at} {}", digit % 9 + 1), "Error:row!\n".into()),
             (format!("Insert {at} {digit}"), "OK!\n".into()),
             (format!("Merge {step} {}", step / 2), "81 0\n".into()),
             ("Print".into(), board()),
@@ -97,11 +84,7 @@ pub fn sudoku_mixed(steps: usize) -> Workload {
             }
         }
     }
-    Workload {
-        input: format!("{}{steps}\n{script}", board()),
-        answer,
-        repeats: steps / PERIOD,
-    }
+    Workload { input: format!("{}{steps}\n{script}", board()), answer, repeats: steps / PERIOD }
 }
 
 pub fn sudoku_prints(steps: usize) -> Workload {

@@ -20,10 +20,7 @@ pub fn samples(
         false => Vec::new(),
     };
     if cases.is_empty() {
-        remark!(
-            "warning: {} has no samples, so the file was not run",
-            shown(&solution.folder)
-        );
+        remark!("warning: {} has no samples, so the file was not run", shown(&solution.folder));
         return Ok("not run".into());
     }
     let mut examiner = Examiner::new(runner, settings, |source| Helper::build(source, compiler))?;
@@ -34,16 +31,9 @@ pub fn samples(
         }
         let report = examiner.assess(program, case)?;
         if !report.verdict.is_pass() {
-            let failure = format!(
-                "{} on {}{}",
-                report.verdict,
-                shown(&case.input),
-                report.details(false)
-            );
-            ensure!(
-                force,
-                Rejected::new(failure + "\n`--force` writes the file all the same.")
-            );
+            let failure =
+                format!("{} on {}{}", report.verdict, shown(&case.input), report.details(false));
+            ensure!(force, Rejected::new(failure + "\n`--force` writes the file all the same."));
             remark!("warning: {failure}");
             failures += 1;
         }

@@ -17,12 +17,8 @@ use super::edit::range;
 use super::tokens::{each_level, is, starts_with_colons};
 
 /// The modules of `std::os` that need a platform, each with the `cfg` that it needs.
-const OS_MODULES: [(&str, &str); 4] = [
-    ("unix", "unix"),
-    ("fd", "unix"),
-    ("linux", "unix"),
-    ("windows", "windows"),
-];
+const OS_MODULES: [(&str, &str); 4] =
+    [("unix", "unix"), ("fd", "unix"), ("linux", "unix"), ("windows", "windows")];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Need {
@@ -58,18 +54,9 @@ pub fn check(text: &str, flags: &[String], compiler: &Compiler) -> Result<Vec<Ou
         (site, site.rules().target, false, Need::Required),
         (site, host, false, Need::Required),
     ];
-    for &other in Site::value_variants()
-        .iter()
-        .sorted_by_key(|&&other| other != site)
-    {
-        let (rules, need) = (
-            other.rules(),
-            if other == site {
-                Need::Offered
-            } else {
-                Need::Foreign
-            },
-        );
+    for &other in Site::value_variants().iter().sorted_by_key(|&&other| other != site) {
+        let (rules, need) =
+            (other.rules(), if other == site { Need::Offered } else { Need::Foreign });
         ways.extend([false, rules.has_debug].map(|is_debug| (other, rules.target, is_debug, need)));
     }
 
@@ -82,12 +69,7 @@ pub fn check(text: &str, flags: &[String], compiler: &Compiler) -> Result<Vec<Ou
         let (rules, platform) = (site.rules(), &platforms[target]);
         let is_debug = is_debug && questions.asks("debug_assertions");
         let mut flags = [flags, &[format!("-Cdebug-assertions={is_debug}")]].concat();
-        flags.extend(
-            rules
-                .cfg
-                .filter(|cfg| questions.asks(cfg))
-                .map(|cfg| format!("--cfg={cfg}")),
-        );
+        flags.extend(rules.cfg.filter(|cfg| questions.asks(cfg)).map(|cfg| format!("--cfg={cfg}")));
         let (mut text, mut is_conclusive) = (text.to_owned(), true);
         if *platform != platforms[host] {
             flags.extend(
@@ -105,48 +87,30 @@ pub fn check(text: &str, flags: &[String], compiler: &Compiler) -> Result<Vec<Ou
         checks.push((flags, text, name, need, is_conclusive));
     }
     thread::scope(|scope| {
-        let checks = checks
-            .into_iter()
-            .unique_by(|(flags, text, ..)| (flags.clone(), text.clone()));
+        let checks =
+            checks.into_iter().unique_by(|(flags, text, ..)| (flags.clone(), text.clone()));
         let threads = checks.map(|(flags, text, name, need, is_conclusive)| {
             scope.spawn(move || {
                 let result = Rejected::catch(compiler.check(&text, &flags))?;
-                Ok(Outcome {
-                    name,
-                    need,
-                    is_conclusive,
-                    result,
-                })
+                Ok(Outcome { name, need, is_conclusive, result })
             })
         });
         let threads = threads.collect_vec().into_iter();
-        threads
-            .map(|thread| {
-                thread
-                    .join()
-                    .map_err(|_| anyhow!("a check failed to run"))?
-            })
-            .collect()
+        threads.map(|thread| thread.join().map_err(|_| anyhow!("a check failed to run"))?).collect()
     })
 }
 
 /// The error of a configuration that has to compile, or else the warnings about the others.
 pub fn judge(outcomes: Vec<Outcome>) -> Result<Vec<String>, Rejected> {
     let mut warnings = Vec::new();
-    for Outcome {
-        name,
-        need,
-        is_conclusive,
-        result,
-    } in outcomes
-    {
+    for Outcome { name, need, is_conclusive, result } in outcomes {
         let Err(mut rejected) = result else { continue };
         let cause = rejected.message.lines().next().unwrap_or("");
         match need {
             Need::Foreign => {}
-            _ if !is_conclusive => warnings.push(format!(
-                "warning: the code for {name} cannot be checked here"
-            )),
+            _ if !is_conclusive => {
+                warnings.push(format!("warning: the code for {name} cannot be checked here"))
+            }
             Need::Offered => {
                 warnings.push(format!("warning: it will not compile for {name}: {cause}"))
             }
@@ -195,9 +159,7 @@ impl Questions {
     fn asks(&self, key: &str) -> bool {
         let uses = |module| self.modules.iter().any(|(word, _)| word == module);
         self.conditions.iter().any(|(word, _)| word == key)
-            || OS_MODULES
-                .iter()
-                .any(|&(module, needed)| needed == key && uses(module))
+            || OS_MODULES.iter().any(|&(module, needed)| needed == key && uses(module))
     }
 
     /// The answers that `target` gives, such as `unix` and `target_os="linux"`.
@@ -206,16 +168,9 @@ impl Questions {
             return Ok(BTreeSet::new());
         }
         let is_asked = |line: &&str| {
-            line.split('=')
-                .next()
-                .is_some_and(|key| is_platform(key) && self.asks(key))
+            line.split('=').next().is_some_and(|key| is_platform(key) && self.asks(key))
         };
-        Ok(compiler
-            .cfg_of(target)?
-            .lines()
-            .filter(is_asked)
-            .map(String::from)
-            .collect())
+        Ok(compiler.cfg_of(target)?.lines().filter(is_asked).map(String::from).collect())
     }
 
     /// Capitalises the conditions, and the modules that `platform` lacks. Tells whether the text
@@ -228,17 +183,11 @@ impl Questions {
                 .map(|known| platform.contains(known.1))
         };
         let conditions = self.conditions.iter().filter(|(word, _)| is_platform(word));
-        let lacking = self
-            .modules
-            .iter()
-            .filter(|(word, _)| has(word) == Some(false));
+        let lacking = self.modules.iter().filter(|(word, _)| has(word) == Some(false));
         for &(_, at) in conditions.chain(lacking) {
             text[at..=at].make_ascii_uppercase();
         }
-        !self
-            .modules
-            .iter()
-            .any(|(word, _)| word == "arch" || has(word) == Some(true))
+        !self.modules.iter().any(|(word, _)| word == "arch" || has(word) == Some(true))
     }
 }
 

@@ -25,16 +25,8 @@ pub fn imports(tree: &UseTree) -> Vec<Import> {
         vec![Import {
             name,
             at: range(tree).start,
-            path: ident
-                .filter(|_| !is_self)
-                .iter()
-                .map(ToString::to_string)
-                .collect(),
-            tokens: if is_self {
-                quote!({ #tree })
-            } else {
-                quote!(#tree)
-            },
+            path: ident.filter(|_| !is_self).iter().map(ToString::to_string).collect(),
+            tokens: if is_self { quote!({ #tree }) } else { quote!(#tree) },
         }]
     };
     match tree {
@@ -44,18 +36,9 @@ pub fn imports(tree: &UseTree) -> Vec<Import> {
         UseTree::Group(group) => group.items.iter().flat_map(imports).collect(),
         UseTree::Path(step) => {
             let (ident, is_glob) = (&step.ident, matches!(*step.tree, UseTree::Glob(_)));
-            let longer = |Import {
-                              name,
-                              path,
-                              tokens,
-                              at,
-                          }| Import {
+            let longer = |Import { name, path, tokens, at }| Import {
                 at: if is_glob { range(ident).start } else { at },
-                name: if name == "self" {
-                    ident.to_string()
-                } else {
-                    name
-                },
+                name: if name == "self" { ident.to_string() } else { name },
                 path: [vec![ident.to_string()], path].concat(),
                 tokens: quote!(#ident::#tokens),
             };

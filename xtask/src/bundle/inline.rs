@@ -48,10 +48,8 @@ struct Rewrite<'a> {
 }
 
 pub fn inline(sources: &Sources) -> Result<Program> {
-    let mut outlines = Outlines {
-        solution: Outline::of(&sources.solution.text)?,
-        libraries: BTreeMap::new(),
-    };
+    let mut outlines =
+        Outlines { solution: Outline::of(&sources.solution.text)?, libraries: BTreeMap::new() };
     for Crate { name, text, .. } in &sources.libraries {
         outlines.libraries.insert(name, Outline::of(text)?);
     }
@@ -67,12 +65,8 @@ pub fn inline(sources: &Sources) -> Result<Program> {
     Ok(Program {
         tree: Tree::new(syn::parse_str(&solution)?, libraries),
         solution,
-        origins: each()
-            .map(|library| (library.name.clone(), library.origin.clone()))
-            .collect(),
-        sizes: each()
-            .map(|library| (library.name.clone(), library.text.len()))
-            .collect(),
+        origins: each().map(|library| (library.name.clone(), library.origin.clone())).collect(),
+        sizes: each().map(|library| (library.name.clone(), library.text.len())).collect(),
     })
 }
 
@@ -92,22 +86,13 @@ impl Outlines<'_> {
         let outline = &self.libraries[library.name.as_str()];
         let mut rewrite = Rewrite::new(library, outline, Some(path_to(&library.name)), self);
         // The solution's macros come first in the file, so they would shadow the ones meant here.
-        for name in self
-            .solution
-            .defined()
-            .filter(|name| !outline.defines(name))
-        {
-            let home = if STD_MACROS.split(' ').any(|known| known == name) {
-                "::std"
-            } else {
-                "self"
-            };
+        for name in self.solution.defined().filter(|name| !outline.defines(name)) {
+            let home =
+                if STD_MACROS.split(' ').any(|known| known == name) { "::std" } else { "self" };
             let path = format!("{home}::{name}");
             rewrite.renames.macros.entry(name).or_insert(path);
         }
-        rewrite
-            .renames
-            .add_macros(outline.exported(), &library.name);
+        rewrite.renames.add_macros(outline.exported(), &library.name);
 
         for item in &outline.extern_crates {
             if let Some(Used::External(name)) = library.uses.get(&item.ident.to_string())
@@ -120,10 +105,9 @@ impl Outlines<'_> {
         // A set, since a macro may be defined twice under different `cfg`s.
         let mut exports = BTreeSet::new();
         for definition in &outline.macros {
-            if let (Some(export), Some(name)) = (
-                find_attribute(&definition.attrs, "macro_export"),
-                &definition.ident,
-            ) {
+            if let (Some(export), Some(name)) =
+                (find_attribute(&definition.attrs, "macro_export"), &definition.ident)
+            {
                 let prefixed = format!("{}{name}", prefix(&library.name));
                 // This drops `local_inner_macros`: the calls inside get full paths anyway.
                 rewrite.edits.replace(range(export), "#[macro_export]");
@@ -151,9 +135,7 @@ impl<'a> Rewrite<'a> {
             .filter(|&(name, used)| !matches!(used, Used::External(own) if own == name));
         let mut renames = Renames {
             own,
-            crates: moved
-                .map(|(name, used)| (name.clone(), path_of(used)))
-                .collect(),
+            crates: moved.map(|(name, used)| (name.clone(), path_of(used))).collect(),
             macros: BTreeMap::new(),
         };
 
@@ -199,21 +181,13 @@ impl<'a> Rewrite<'a> {
                 renames.crates.insert(alias, path);
             }
         }
-        Self {
-            text: &krate.text,
-            edits,
-            renames,
-        }
+        Self { text: &krate.text, edits, renames }
     }
 
     fn finish(mut self) -> Result<String> {
         let tokens = self.text.parse().map_err(syn::Error::from)?;
         let is_solution = self.renames.own.is_none();
-        let place = if is_solution {
-            Place::Top
-        } else {
-            Place::Elsewhere
-        };
+        let place = if is_solution { Place::Top } else { Place::Elsewhere };
         self.renames.apply(tokens, place, &mut self.edits);
         Ok(self.edits.apply())
     }

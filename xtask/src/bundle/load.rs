@@ -56,10 +56,7 @@ pub enum Origin {
     /// Someone else's. It is here because the user's code uses the package `dependency`.
     Foreign { notice: Notice, dependency: String },
     /// It cannot come along, so its module is empty.
-    ProcMacro {
-        package: String,
-        macros: Vec<String>,
-    },
+    ProcMacro { package: String, macros: Vec<String> },
 }
 
 struct Loader<'a> {
@@ -74,11 +71,7 @@ impl Root {
         let text = flatten(&solution.source, &Settled::default(), compiler)?;
         let (text, usage) = unused::trim(&text, &compiler.project.package.id, true, compiler)?;
         let mentioned = words(&text)?;
-        let crates = usage
-            .anywhere
-            .into_iter()
-            .filter(|name| mentioned.contains(name))
-            .collect();
+        let crates = usage.anywhere.into_iter().filter(|name| mentioned.contains(name)).collect();
         Ok(Self { text, crates })
     }
 
@@ -92,47 +85,31 @@ impl Root {
     /// The solution with these of its crates, and with all that they use in turn.
     pub fn with_crates(&self, names: &[String], compiler: &Compiler) -> Result<Sources> {
         let (queue, external) = (Vec::new(), BTreeMap::new());
-        let mut loader = Loader {
-            compiler,
-            queue,
-            external,
-        };
+        let mut loader = Loader { compiler, queue, external };
         let known = compiler.crates()?.uses(&compiler.project.package.id, true);
         let wanted = known.filter(|(name, _)| names.contains(name));
         let solution = Crate {
             name: String::new(),
             text: self.text.clone(),
-            uses: wanted
-                .map(|(name, id)| (name.clone(), loader.add(id, None)))
-                .collect(),
+            uses: wanted.map(|(name, id)| (name.clone(), loader.add(id, None))).collect(),
             origin: Origin::Own,
         };
         let mut libraries = Vec::new();
         while let Some((package, name, dependency)) = loader.queue.get(libraries.len()).cloned() {
             libraries.push(loader.load(package, name, dependency)?);
         }
-        Ok(Sources {
-            solution,
-            libraries,
-            external: loader.external,
-        })
+        Ok(Sources { solution, libraries, external: loader.external })
     }
 }
 
 impl Loader<'_> {
     fn add(&mut self, id: &PackageId, dependency: Option<&String>) -> Used {
         let package = &self.compiler.project.metadata[id];
-        let library = package
-            .targets
-            .iter()
-            .find(|t| t.is_lib() || t.is_rlib() || t.is_proc_macro());
-        let mut name = library
-            .map_or(&*package.name, |target| &target.name)
-            .replace('-', "_");
-        let is_published = package
-            .source
-            .as_ref()
-            .is_some_and(|source| !source.repr.starts_with("git+"));
+        let library =
+            package.targets.iter().find(|t| t.is_lib() || t.is_rlib() || t.is_proc_macro());
+        let mut name = library.map_or(&*package.name, |target| &target.name).replace('-', "_");
+        let is_published =
+            package.source.as_ref().is_some_and(|source| !source.repr.starts_with("git+"));
         if is_published && self.compiler.site.rules().has_crates {
             self.external.insert(name.clone(), id.clone());
             return Used::External(name);
@@ -144,10 +121,8 @@ impl Loader<'_> {
         while self.queue.iter().any(|queued| queued.1 == name) {
             name.push('_');
         }
-        let dependency = package
-            .source
-            .as_ref()
-            .map(|_| dependency.unwrap_or(&package.name).clone());
+        let dependency =
+            package.source.as_ref().map(|_| dependency.unwrap_or(&package.name).clone());
         self.queue.push((package, name.clone(), dependency));
         Used::Inlined(name)
     }
@@ -162,35 +137,19 @@ impl Loader<'_> {
         let target = &crates[&package.id].target;
         if target.is_proc_macro() {
             let macros = proc_macros(&fs::read_to_string(&target.src_path)?);
-            let origin = Origin::ProcMacro {
-                package: package.name.to_string(),
-                macros,
-            };
-            return Ok(Crate {
-                name,
-                text: String::new(),
-                uses: BTreeMap::new(),
-                origin,
-            });
+            let origin = Origin::ProcMacro { package: package.name.to_string(), macros };
+            return Ok(Crate { name, text: String::new(), uses: BTreeMap::new(), origin });
         }
         let text = library_text(package, self.compiler)?;
         let mentioned = words(&text)?;
-        let wanted = crates
-            .uses(&package.id, false)
-            .filter(|(name, _)| mentioned.contains(*name));
-        let uses = wanted
-            .map(|(name, id)| (name.clone(), self.add(id, dependency.as_ref())))
-            .collect();
+        let wanted = crates.uses(&package.id, false).filter(|(name, _)| mentioned.contains(*name));
+        let uses =
+            wanted.map(|(name, id)| (name.clone(), self.add(id, dependency.as_ref()))).collect();
         let origin = dependency.map_or(Origin::Own, |dependency| {
             let notice = Notice::of(package, target.src_path.as_ref());
             Origin::Foreign { notice, dependency }
         });
-        Ok(Crate {
-            name,
-            text,
-            uses,
-            origin,
-        })
+        Ok(Crate { name, text, uses, origin })
     }
 }
 
@@ -199,28 +158,14 @@ impl Loader<'_> {
 fn library_text(package: &Package, compiler: &Compiler) -> Result<String> {
     let (project, crates) = (compiler.project, compiler.crates()?);
     let built = &crates[&package.id];
-    let flat = || {
-        flatten(
-            built.target.src_path.as_ref(),
-            &Settled(built.cfg.clone()),
-            compiler,
-        )
-    };
+    let flat = || flatten(built.target.src_path.as_ref(), &Settled(built.cfg.clone()), compiler);
     // Only the user's own code can change under the same id.
     let own = package.source.is_none().then(flat).transpose()?;
     let surroundings = own.as_ref().map(|_| (compiler.flags(), crates.stamp));
-    let tools = (
-        fs::metadata(env::current_exe()?)?.modified()?,
-        compiler.to_string(),
-    );
+    let tools = (fs::metadata(env::current_exe()?)?.modified()?, compiler.to_string());
     let stamp = format!("{:x}\n", hash((tools, &built.cfg, &own, surroundings)));
-    let path = project
-        .workshop()
-        .join(format!("sources/{:x}", hash(&package.id)));
-    if let Some(text) = fs::read_to_string(&path)
-        .unwrap_or_default()
-        .strip_prefix(&stamp)
-    {
+    let path = project.workshop().join(format!("sources/{:x}", hash(&package.id)));
+    if let Some(text) = fs::read_to_string(&path).unwrap_or_default().strip_prefix(&stamp) {
         return Ok(text.into());
     }
 
@@ -242,22 +187,13 @@ fn flatten(root: &std::path::Path, settled: &Settled, compiler: &Compiler) -> Re
 /// The names that the root file of a proc-macro crate exports.
 fn proc_macros(text: &str) -> Vec<String> {
     let derived = |attribute: &Attribute| {
-        let name = attribute
-            .meta
-            .require_list()
-            .ok()?
-            .tokens
-            .clone()
-            .into_iter()
-            .next()?;
+        let name = attribute.meta.require_list().ok()?.tokens.clone().into_iter().next()?;
         Some(name.to_string())
     };
     let name = |item| match item {
         Item::Fn(function) if matches!(function.vis, syn::Visibility::Public(_)) => {
             let derive = find_attribute(&function.attrs, "proc_macro_derive");
-            derive
-                .and_then(derived)
-                .or(Some(function.sig.ident.to_string()))
+            derive.and_then(derived).or(Some(function.sig.ident.to_string()))
         }
         _ => None,
     };

@@ -26,10 +26,7 @@ impl Minifier {
         let mut is_quoted = false;
         for token in stream {
             let is_call = is(Some(&token), "!")
-                && self
-                    .last
-                    .as_ref()
-                    .is_some_and(|name| self.quoting.contains(&name.to_string()));
+                && self.last.as_ref().is_some_and(|name| self.quoting.contains(&name.to_string()));
             if std::mem::replace(&mut is_quoted, is_call)
                 && let TokenTree::Group(arguments) = &token
                 && let Some(text) = arguments.span().source_text()
@@ -101,10 +98,7 @@ mod tests {
     #[test]
     fn spaces_stay_only_where_tokens_would_join() {
         let cases = [
-            (
-                "let x : ::std::Vec<u8> = a - -b ;",
-                "let x: ::std::Vec<u8> =a--b;",
-            ),
+            ("let x : ::std::Vec<u8> = a - -b ;", "let x: ::std::Vec<u8> =a--b;"),
             ("a & &b && c < -d / *e", "a& &b&&c< -d/ *e"),
             (r#"return "s" as b "t""#, r#"return "s" as b "t""#),
             ("break 'outer ; $ x #[inline]", "break 'outer;$x #[inline]"),

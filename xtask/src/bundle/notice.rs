@@ -27,47 +27,26 @@ impl Notice {
         ];
         let is_licence = |entry: &fs::DirEntry| {
             let name = entry.file_name().to_string_lossy().to_uppercase();
-            ["LICEN", "COPY", "NOTICE"]
-                .iter()
-                .any(|start| name.starts_with(start))
+            ["LICEN", "COPY", "NOTICE"].iter().any(|start| name.starts_with(start))
         };
-        let entries = fs::read_dir(package.manifest_path.with_file_name(""))
-            .into_iter()
-            .flatten()
-            .flatten();
-        let files = entries
-            .filter(is_licence)
-            .map(|entry| entry.path())
-            .sorted();
+        let entries =
+            fs::read_dir(package.manifest_path.with_file_name("")).into_iter().flatten().flatten();
+        let files = entries.filter(is_licence).map(|entry| entry.path()).sorted();
         let licences = files.flat_map(fs::read_to_string).collect_vec();
         let source = fs::read_to_string(root).unwrap_or_default();
-        let head = source
-            .lines()
-            .take(30)
-            .map(|line| line.trim_start_matches(['/', '*', '!', ' ']));
+        let head =
+            source.lines().take(30).map(|line| line.trim_start_matches(['/', '*', '!', ' ']));
 
-        let copyright = head
-            .chain(licences.iter().flat_map(|text| text.lines()))
-            .map(str::trim);
-        let copyright = copyright
-            .filter(|line| is_copyright(line))
-            .unique()
-            .map(String::from);
-        let short = licences
-            .iter()
-            .find(|text| text.len() <= SHORT_LICENCE && text.contains("AS IS"));
+        let copyright = head.chain(licences.iter().flat_map(|text| text.lines())).map(str::trim);
+        let copyright = copyright.filter(|line| is_copyright(line)).unique().map(String::from);
+        let short =
+            licences.iter().find(|text| text.len() <= SHORT_LICENCE && text.contains("AS IS"));
         let terms = |text: &String| {
             let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-            lines
-                .filter(|line| !is_copyright(line))
-                .map(String::from)
-                .collect()
+            lines.filter(|line| !is_copyright(line)).map(String::from).collect()
         };
         Self {
-            lines: [facts.iter().flatten().join(", ")]
-                .into_iter()
-                .chain(copyright)
-                .collect(),
+            lines: [facts.iter().flatten().join(", ")].into_iter().chain(copyright).collect(),
             terms: short.map(terms),
         }
     }

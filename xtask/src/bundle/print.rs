@@ -31,12 +31,7 @@ struct Printer<'a> {
 
 pub fn print(program: &Program, kept: &Ids) -> Bundle {
     let tree = &program.tree;
-    let mut printer = Printer {
-        tree,
-        kept,
-        out: Minifier::default(),
-        places: Vec::new(),
-    };
+    let mut printer = Printer { tree, kept, out: Minifier::default(), places: Vec::new() };
     printer.out.quoting = quoting_macros(tree, kept);
     printer.out.text = format!("{}\n", program.solution.trim_end());
     let libraries = printer.kept_children(tree.home);
@@ -58,14 +53,8 @@ pub fn print(program: &Program, kept: &Ids) -> Bundle {
     }
 
     let module_name = |id| {
-        let path = tree
-            .ancestors(tree.module_of(id))
-            .take_while(|&id| id != tree.home);
-        path.map(|id| &tree[id].name)
-            .collect_vec()
-            .iter()
-            .rev()
-            .join("::")
+        let path = tree.ancestors(tree.module_of(id)).take_while(|&id| id != tree.home);
+        path.map(|id| &tree[id].name).collect_vec().iter().rev().join("::")
     };
     let sizes = || printer.places.iter().map(|(range, id)| (*id, range.len()));
     let modules = sizes().map(|(id, size)| (module_name(id), size));
@@ -81,8 +70,7 @@ pub fn print(program: &Program, kept: &Ids) -> Bundle {
 
 fn largest_first(sizes: impl Iterator<Item = (String, usize)>) -> Vec<(String, usize)> {
     let sums = sizes.into_grouping_map().sum().into_iter();
-    sums.sorted_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)))
-        .collect()
+    sums.sorted_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0))).collect()
 }
 
 /// `stringify`, and the kept macros that lead to it.

@@ -48,21 +48,10 @@ struct Pruner<'a> {
 /// `links` are the flags for the crates that the judge has.
 pub fn prune(program: &Program, compiler: &Compiler, links: &[String]) -> Result<Pruned> {
     let tree = &program.tree;
-    let flags = [
-        links,
-        &["--edition=2024".into(), format!("--force-warn={DEAD}")],
-    ]
-    .concat();
-    let pruner = Pruner {
-        program,
-        graph: Graph::new(tree),
-        compiler,
-        flags,
-    };
+    let flags = [links, &["--edition=2024".into(), format!("--force-warn={DEAD}")]].concat();
+    let pruner = Pruner { program, graph: Graph::new(tree), compiler, flags };
     let roots = |is_whole: &dyn Fn(&str) -> bool| -> Ids {
-        tree.ids()
-            .filter(|&id| tree.library_of(id).is_none_or(is_whole))
-            .collect()
+        tree.ids().filter(|&id| tree.library_of(id).is_none_or(is_whole)).collect()
     };
     let first = pruner.shrink(&roots(&|_| false))?;
     if first.outcome.is_err() {
@@ -70,11 +59,7 @@ pub fn prune(program: &Program, compiler: &Compiler, links: &[String]) -> Result
         let could_fit = |name: &str| {
             is_own(name) || program.sizes[name] <= compiler.site.rules().max_source_bytes
         };
-        for roots in [roots(&|_| false), roots(&is_own), roots(&could_fit)]
-            .iter()
-            .dedup()
-            .skip(1)
-        {
+        for roots in [roots(&|_| false), roots(&is_own), roots(&could_fit)].iter().dedup().skip(1) {
             let pruned = pruner.shrink(roots)?;
             if pruned.outcome.is_ok() {
                 return Ok(pruned);
@@ -103,11 +88,7 @@ impl Pruner<'_> {
                 return Ok(Pruned { kept, outcome });
             }
             // A dead trait impl stays, and may call a dead function.
-            let missed = errors
-                .iter()
-                .flat_map(|error| &error.spans)
-                .map(quoted)
-                .join(" ");
+            let missed = errors.iter().flat_map(|error| &error.spans).map(quoted).join(" ");
             let before = barred.len();
             barred.retain(|&id| !split_words(&missed).contains(&&*tree[id].name));
             if barred.len() == before {
@@ -118,10 +99,7 @@ impl Pruner<'_> {
                 break;
             }
         }
-        Ok(Pruned {
-            kept: named,
-            outcome,
-        })
+        Ok(Pruned { kept: named, outcome })
     }
 
     fn check(&self, kept: &Ids) -> Result<(Bundle, Vec<Outcome>)> {
@@ -134,12 +112,8 @@ impl Pruner<'_> {
     fn dead_everywhere(&self, bundle: &Bundle, outcomes: &[Outcome]) -> Ids {
         let functions = |warnings: &[Diagnostic]| -> Ids {
             let spans = lint(warnings, DEAD).flat_map(|warning| &warning.spans);
-            let starts = spans
-                .filter(|span| span.is_primary)
-                .map(|span| span.byte_start as usize);
-            starts
-                .filter_map(|at| bundle.function_at(&self.program.tree, at))
-                .collect()
+            let starts = spans.filter(|span| span.is_primary).map(|span| span.byte_start as usize);
+            starts.filter_map(|at| bundle.function_at(&self.program.tree, at)).collect()
         };
         let dead = outcomes.iter().filter_map(|outcome| match &outcome.result {
             Ok(warnings) => Some(functions(warnings)),

@@ -29,12 +29,7 @@ pub struct Submission {
 
 /// `compiler` names the judge. The stages run the user's own rustc, which surely takes their code.
 pub fn make(solution: &Solution, compiler: &Compiler) -> Result<Submission> {
-    let own = &Compiler::own(
-        compiler.project,
-        compiler.site,
-        Profile::Release,
-        compiler.scratch(),
-    );
+    let own = &Compiler::own(compiler.project, compiler.site, Profile::Release, compiler.scratch());
     let stages = || {
         let root = Root::load(solution, own)?;
         let made = Rejected::catch(assemble(&root, &root.crates, own))?;
@@ -51,8 +46,7 @@ pub fn make(solution: &Solution, compiler: &Compiler) -> Result<Submission> {
         Ok(submission) => submission,
         Err(rejected) => {
             // This build's message has the user's own files and lines.
-            own.solution(&solution.source)
-                .context("the solution does not compile")?;
+            own.solution(&solution.source).context("the solution does not compile")?;
             bail!(rejected);
         }
     };
@@ -79,12 +73,7 @@ fn assemble(root: &Root, crates: &[String], compiler: &Compiler) -> Result<Submi
             ));
         }
     }
-    Ok(Submission {
-        bundle,
-        site: compiler.site,
-        external: sources.external,
-        warnings,
-    })
+    Ok(Submission { bundle, site: compiler.site, external: sources.external, warnings })
 }
 
 /// Names the crate that cannot come along, if rustc's errors point at one.
@@ -101,10 +90,8 @@ fn explain(rejected: Rejected, program: &Program, bundle: &Bundle) -> Rejected {
             ));
         }
     }
-    let mut items = rejected
-        .spans
-        .iter()
-        .filter_map(|span| bundle.item_at(span.byte_start as usize));
+    let mut items =
+        rejected.spans.iter().filter_map(|span| bundle.item_at(span.byte_start as usize));
     let Some((id, library)) = items.find_map(|id| Some((id, program.tree.library_of(id)?))) else {
         return Rejected::new(format!(
             "cargo builds the solution, but it cannot be bundled as written\n{rejected}"
@@ -122,28 +109,17 @@ fn explain(rejected: Rejected, program: &Program, bundle: &Bundle) -> Rejected {
 
 fn position_warning(program: &Program, bundle: &Bundle) -> Result<Option<String>> {
     let mut found = None;
-    let is_defined = |name: &str| {
-        program
-            .tree
-            .ids()
-            .any(|id| program.tree.macro_name(id) == Some(name))
-    };
-    each_level(
-        bundle.text.parse().map_err(syn::Error::from)?,
-        &mut |tokens| {
-            for call in tokens
-                .windows(3)
-                .filter(|call| starts_with_call(&call[1..]))
-            {
-                let item = bundle.item_at(call[0].span().byte_range().start);
-                if item.and_then(|id| program.dependency_of(id)).is_none() {
-                    found = found.or(POSITIONS
-                        .iter()
-                        .find(|name| is(call.first(), name) && !is_defined(name)));
-                }
+    let is_defined =
+        |name: &str| program.tree.ids().any(|id| program.tree.macro_name(id) == Some(name));
+    each_level(bundle.text.parse().map_err(syn::Error::from)?, &mut |tokens| {
+        for call in tokens.windows(3).filter(|call| starts_with_call(&call[1..])) {
+            let item = bundle.item_at(call[0].span().byte_range().start);
+            if item.and_then(|id| program.dependency_of(id)).is_none() {
+                found = found
+                    .or(POSITIONS.iter().find(|name| is(call.first(), name) && !is_defined(name)));
             }
-        },
-    );
+        }
+    });
     Ok(found.map(|name| {
         format!("warning: `{name}!` gives a place in the bundle, not in your own files")
     }))

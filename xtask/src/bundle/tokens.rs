@@ -21,9 +21,7 @@ pub fn each_level(stream: TokenStream, visit: &mut impl FnMut(&[TokenTree])) {
 pub fn words(text: &str) -> syn::Result<HashSet<String>> {
     let mut words = HashSet::new();
     each_level(text.parse()?, &mut |tokens| {
-        let names = tokens
-            .iter()
-            .filter(|token| matches!(token, TokenTree::Ident(_)));
+        let names = tokens.iter().filter(|token| matches!(token, TokenTree::Ident(_)));
         words.extend(names.map(ToString::to_string));
     });
     Ok(words)

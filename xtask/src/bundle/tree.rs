@@ -78,10 +78,7 @@ impl Tree {
     pub const ROOT: Id = Id(0);
 
     pub fn new(solution: File, libraries: Vec<(&str, File)>) -> Self {
-        let mut tree = Self {
-            nodes: Vec::new(),
-            home: Self::ROOT,
-        };
+        let mut tree = Self { nodes: Vec::new(), home: Self::ROOT };
         let home = format_ident!("{HOME}");
         tree.add(Self::ROOT, Kind::Module(quote!()), "", quote!());
         for item in solution.items {
@@ -125,9 +122,8 @@ impl Tree {
     /// The name that a macro is called by. An exported one is defined under a prefix.
     pub fn macro_name(&self, id: Id) -> Option<&str> {
         let name = self[id].name.as_str();
-        let unprefixed = self
-            .library_of(id)
-            .and_then(|library| name.strip_prefix(&prefix(library)));
+        let unprefixed =
+            self.library_of(id).and_then(|library| name.strip_prefix(&prefix(library)));
         self.is_macro(id).then(|| unprefixed.unwrap_or(name))
     }
 
@@ -202,16 +198,8 @@ impl Tree {
     }
 
     fn add_use(&mut self, parent: Id, item: &ItemUse) {
-        let ItemUse {
-            attrs,
-            vis,
-            leading_colon,
-            ..
-        } = item;
-        for Import {
-            name, path, tokens, ..
-        } in imports(&item.tree)
-        {
+        let ItemUse { attrs, vis, leading_colon, .. } = item;
+        for Import { name, path, tokens, .. } in imports(&item.tree) {
             let tokens = quote!(#(#attrs)* #vis use #leading_colon #tokens;);
             self.add(parent, Kind::Import(path), name, tokens);
         }
@@ -235,22 +223,10 @@ impl Tree {
         let members = std::mem::take(&mut item.items);
         let (of, ty) = (item.trait_.as_ref().map(|(_, path, _)| path), &item.self_ty);
         let (header, is_inherent) = (quote!(#of for #ty), of.is_none());
-        let id = self.add(
-            parent,
-            Kind::Impl {
-                header,
-                is_inherent,
-            },
-            "",
-            head(&item),
-        );
+        let id = self.add(parent, Kind::Impl { header, is_inherent }, "", head(&item));
         for mut member in members {
             // rustc never calls a `pub` method dead if its type shows in a `pub` function.
-            if let ImplItem::Fn(ImplItemFn {
-                vis: vis @ Visibility::Public(_),
-                ..
-            }) = &mut member
-            {
+            if let ImplItem::Fn(ImplItemFn { vis: vis @ Visibility::Public(_), .. }) = &mut member {
                 *vis = parse_quote!(pub(crate));
             }
             let name = match &member {
@@ -259,11 +235,7 @@ impl Tree {
                 _ => String::new(),
             };
             let is_optional = is_inherent && !name.is_empty();
-            let kind = if is_optional {
-                Kind::Member
-            } else {
-                Kind::Part
-            };
+            let kind = if is_optional { Kind::Member } else { Kind::Part };
             self.add(id, kind, name, member.to_token_stream());
         }
     }

@@ -21,16 +21,10 @@ pub struct Address {
 impl Address {
     pub fn of(url: &str) -> Option<Self> {
         let url = url.to_lowercase();
-        let mut parts = url
-            .split_once("://")?
-            .1
-            .split(['?', '#'])
-            .next()?
-            .split('/');
+        let mut parts = url.split_once("://")?.1.split(['?', '#']).next()?.split('/');
         let host = format!(".{}", parts.next()?);
-        let &(_, site) = DOMAINS
-            .iter()
-            .find(|(domain, _)| host.ends_with(&format!(".{domain}")))?;
+        let &(_, site) =
+            DOMAINS.iter().find(|(domain, _)| host.ends_with(&format!(".{domain}")))?;
         let path: Vec<&str> = parts.filter(|part| !part.is_empty()).collect();
         let code = match (site, &path[..]) {
             (

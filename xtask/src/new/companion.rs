@@ -73,9 +73,8 @@ pub fn read(source: impl Read) -> Result<Vec<Parcel>> {
         _ => b"",
     };
     let text = verdict::decode([bom, &bytes].concat());
-    let values = serde_json::Deserializer::from_slice(&text)
-        .into_iter()
-        .map_ok(|value| match value {
+    let values =
+        serde_json::Deserializer::from_slice(&text).into_iter().map_ok(|value| match value {
             Value::Array(values) => values,
             value => vec![value],
         });
@@ -99,9 +98,7 @@ impl Problem {
         let json = Json::deserialize(value).context(MALFORMED)?;
         for (stream, standard) in [(&json.input, "stdin"), (&json.output, "stdout")] {
             ensure!(
-                stream
-                    .as_ref()
-                    .is_none_or(|stream| stream.r#type == standard),
+                stream.as_ref().is_none_or(|stream| stream.r#type == standard),
                 "the problem uses a file in place of {standard}, and file I/O is not supported"
             );
         }

@@ -40,10 +40,8 @@ impl Place {
     /// Named after the URL or else the title, with a number if another problem has that name.
     pub fn choose(project: &Project, problem: &Problem) -> Result<Self> {
         let code = problem.address().map(|address| address.code.concat());
-        let page = problem
-            .url
-            .as_deref()
-            .and_then(|url| url.trim_end_matches('/').rsplit('/').next());
+        let page =
+            problem.url.as_deref().and_then(|url| url.trim_end_matches('/').rsplit('/').next());
         let sources = [code.as_deref(), problem.title.as_deref(), page];
         let name = Name::derive(sources.into_iter().flatten());
         let mut place = Self::new(project, name.clone());
@@ -75,9 +73,8 @@ impl Place {
             let _ = fs::remove_dir_all(leftover);
         }
         fs::create_dir_all(self.source.with_file_name(""))?;
-        let filled = self
-            .fill(&staging, problem)
-            .and_then(|()| Ok(fs::rename(&staging, &self.folder)?));
+        let filled =
+            self.fill(&staging, problem).and_then(|()| Ok(fs::rename(&staging, &self.folder)?));
         filled.inspect_err(|_| drop(fs::remove_dir_all(&staging)))?;
         let moved =
             TempPath::try_from_path(self.folder.join(DRAFT))?.persist_noclobber(&self.source);
@@ -103,10 +100,7 @@ impl Place {
                 fs::write(folder.join(format!("{number}.out")), &sample.output)?;
             }
         }
-        Ok(fs::write(
-            folder.join(DRAFT),
-            header(&self.name, problem) + template,
-        )?)
+        Ok(fs::write(folder.join(DRAFT), header(&self.name, problem) + template)?)
     }
 
     fn obstacle(&self) -> Option<PathBuf> {
@@ -120,16 +114,11 @@ impl Place {
     /// Whether what is here is this problem, or one that the user started by hand under its name.
     fn may_hold(&self, problem: &Problem) -> bool {
         let Keys { title, url, .. } = Keys::load(&self.folder).unwrap_or_default();
-        let address = url
-            .as_deref()
-            .and_then(Address::of)
-            .filter(|address| !address.code.is_empty());
+        let address =
+            url.as_deref().and_then(Address::of).filter(|address| !address.code.is_empty());
         let first_input = fs::read_to_string(self.folder.join("1.in")).ok();
-        let is_same_sample = problem
-            .samples
-            .first()
-            .zip(first_input)
-            .is_none_or(|(a, b)| a.input == b);
+        let is_same_sample =
+            problem.samples.first().zip(first_input).is_none_or(|(a, b)| a.input == b);
         match (&title, &url) {
             (None, None) => true,
             _ if address.is_some() => address == problem.address(),

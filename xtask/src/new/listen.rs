@@ -39,11 +39,8 @@ impl Listener {
                 "cannot listen on port {port}; if it is in use, name another with `--listen PORT`"
             )
         })?;
-        let setting = if port == DEFAULT_PORT {
-            ""
-        } else {
-            " That port must be among its custom ports."
-        };
+        let setting =
+            if port == DEFAULT_PORT { "" } else { " That port must be among its custom ports." };
         say!(
             "Listening on {}. Click Competitive Companion's button on the problem's or the contest's page.{setting}",
             listener.local_addr()?
@@ -91,9 +88,7 @@ fn serve(stream: TcpStream, sender: &Sender<Post>) {
 }
 
 fn answer((parcels, stream): Post) -> Result<Vec<Parcel>> {
-    let is_good = parcels
-        .as_ref()
-        .is_ok_and(|all| all.iter().all(|parcel| parcel.problem.is_ok()));
+    let is_good = parcels.as_ref().is_ok_and(|all| all.iter().all(|parcel| parcel.problem.is_ok()));
     respond(&stream, if is_good { "200 OK" } else { "400 Bad Request" });
     parcels
 }
@@ -101,19 +96,13 @@ fn answer((parcels, stream): Post) -> Result<Vec<Parcel>> {
 fn read_head(reader: &mut impl BufRead) -> Result<Head> {
     let (mut reader, mut bytes) = (reader.take(MAX_HEAD), Vec::new());
     loop {
-        ensure!(
-            reader.read_until(b'\n', &mut bytes)? > 0,
-            "it sent no whole request"
-        );
+        ensure!(reader.read_until(b'\n', &mut bytes)? > 0, "it sent no whole request");
         let mut headers = [httparse::EMPTY_HEADER; 100];
         let mut request = httparse::Request::new(&mut headers);
         if request.parse(&bytes)?.is_complete() {
             ensure!(request.method == Some("POST"), "it is not a POST");
             let header = |name| {
-                let header = request
-                    .headers
-                    .iter()
-                    .find(|h| h.name.eq_ignore_ascii_case(name));
+                let header = request.headers.iter().find(|h| h.name.eq_ignore_ascii_case(name));
                 str::from_utf8(header?.value).ok()
             };
             return Ok(Head {
@@ -132,10 +121,7 @@ fn read_body(head: &Head, reader: impl Read, mut stream: &TcpStream) -> Result<V
     }
     let mut body = Vec::new();
     let count = reader.take(length.0).read_to_end(&mut body);
-    ensure!(
-        count.is_ok_and(|count| count as u64 == length.0),
-        "the request was cut short"
-    );
+    ensure!(count.is_ok_and(|count| count as u64 == length.0), "the request was cut short");
     companion::read(&body[..])
 }
 

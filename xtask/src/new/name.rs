@@ -17,10 +17,7 @@ impl Name {
     pub fn parse(text: &str) -> Result<Self> {
         match fault(text) {
             None => Ok(Self(text.into())),
-            Some(fault) => bail!(
-                "{text:?} {fault}: try `cargo xtask new {}`",
-                suggestion(text)
-            ),
+            Some(fault) => bail!("{text:?} {fault}: try `cargo xtask new {}`", suggestion(text)),
         }
     }
 

@@ -51,10 +51,9 @@ impl Role {
             Helper::EXTENSIONS.map(|extension| folder.join(self.stem).with_extension(extension));
         match files.into_iter().filter(|file| file.exists()).at_most_one() {
             Ok(file) => Ok(file),
-            Err(files) => bail!(
-                "keep only one of {}",
-                files.map(|file| shown(&file)).join(" and ")
-            ),
+            Err(files) => {
+                bail!("keep only one of {}", files.map(|file| shown(&file)).join(" and "))
+            }
         }
     }
 }

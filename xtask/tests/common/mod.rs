@@ -78,10 +78,7 @@ impl Workspace {
     /// The solution `a` does what the first line of its input says.
     pub fn with_behaviours(name: &str) -> Self {
         let workspace = Self::new(name);
-        copy(
-            &fixture("behaviours.rs"),
-            &workspace.root.join("src/bin/a.rs"),
-        );
+        copy(&fixture("behaviours.rs"), &workspace.root.join("src/bin/a.rs"));
         workspace
     }
 
@@ -101,9 +98,7 @@ impl Workspace {
     /// `arguments` are split at spaces.
     pub fn command(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
-        command
-            .args(arguments.split_whitespace())
-            .current_dir(&self.root);
+        command.args(arguments.split_whitespace()).current_dir(&self.root);
         command.env("CARGO_TARGET_DIR", self.root.join("target"));
         command.env_remove("CLICOLOR_FORCE").stdin(Stdio::null());
         command
@@ -167,12 +162,7 @@ impl Run {
 
     #[track_caller]
     pub fn fails(&self) -> &Self {
-        assert!(
-            matches!(self.code, Some(1..)),
-            "{}{}",
-            self.stdout,
-            self.stderr
-        );
+        assert!(matches!(self.code, Some(1..)), "{}{}", self.stdout, self.stderr);
         self
     }
 
@@ -184,10 +174,7 @@ impl Run {
 
     /// Each row's case and verdict, as `case=verdict`.
     pub fn rows(&self) -> String {
-        let rows = self
-            .stdout
-            .lines()
-            .map(|line| line.split_whitespace().collect_vec());
+        let rows = self.stdout.lines().map(|line| line.split_whitespace().collect_vec());
         let rows = rows.filter(|words| words.get(3) == Some(&"ms"));
         rows.map(|words| words[..2].join("=")).join(" ")
     }

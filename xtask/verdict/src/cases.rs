@@ -37,9 +37,7 @@ pub fn cases(folder: &Path, settings: &Settings) -> Result<Vec<Case>> {
     let folder = &path::absolute(folder)?;
     let mut files = BTreeSet::new();
     walk(folder, &[], &mut files)?;
-    let parts = files
-        .iter()
-        .filter_map(|path| Part::of(path, folder, &files));
+    let parts = files.iter().filter_map(|path| Part::of(path, folder, &files));
     let (inputs, answers): (Vec<_>, Vec<_>) = parts.partition(|part| part.is_input);
     let answers = answers.iter().into_group_map_by(|answer| &answer.name);
     let uses = inputs.iter().counts_by(|input| &input.name);
@@ -59,10 +57,7 @@ pub fn cases(folder: &Path, settings: &Settings) -> Result<Vec<Case>> {
     };
     let mut cases = inputs.iter().map(case).collect_vec();
     cases.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
-    for used in cases
-        .iter()
-        .flat_map(|case| case.answers.iter().chain([&case.input]))
-    {
+    for used in cases.iter().flat_map(|case| case.answers.iter().chain([&case.input])) {
         files.remove(used);
     }
     strays::warn(&files, folder, settings);
@@ -93,9 +88,7 @@ impl<'a> Part<'a> {
         let mut folders = relative.split('/').collect_vec();
         let file = folders.pop()?;
         // `in/` and `out/` count as the folder that holds them.
-        let side = folders
-            .iter()
-            .rposition(|&name| name == "in" || name == "out");
+        let side = folders.iter().rposition(|&name| name == "in" || name == "out");
         let side = side.map(|at| std::mem::replace(&mut folders[at], "in"));
         let is_txt = file.to_ascii_lowercase().ends_with(".txt");
         let plain = &file[..file.len() - if is_txt { ".txt".len() } else { 0 }];
@@ -113,12 +106,7 @@ impl<'a> Part<'a> {
             _ => return None,
         };
         let name = folders.into_iter().chain([name.as_str()]).join("/");
-        Some(Self {
-            name,
-            is_input,
-            is_txt,
-            path,
-        })
+        Some(Self { name, is_input, is_txt, path })
     }
 }
 

@@ -16,10 +16,7 @@ pub enum Comparison {
     /// As Luogu does: spaces and CR at line ends, and final newlines, do not count.
     Lines,
     /// White space only separates. `tolerance` is the absolute or relative error of a number.
-    Tokens {
-        tolerance: Option<f64>,
-        ignore_case: bool,
-    },
+    Tokens { tolerance: Option<f64>, ignore_case: bool },
 }
 
 /// Displays as a two-line diff, with spaces and control characters made visible.
@@ -79,9 +76,7 @@ impl Comparison {
             }
         }
         let tolerance = needed.map(|at| format!("`tolerance = {:e}`", USUAL_TOLERANCES[at]));
-        let keys = tolerance
-            .into_iter()
-            .chain(has_case.then(|| "`ignore_case = true`".into()));
+        let keys = tolerance.into_iter().chain(has_case.then(|| "`ignore_case = true`".into()));
         let keys = keys.collect_vec().join(" and ");
         (!keys.is_empty())
             .then(|| format!("{keys} in problem.toml would accept it, if the statement does"))
@@ -90,13 +85,7 @@ impl Comparison {
     fn accepts(self, pair: Pair) -> bool {
         match (self, pair) {
             (_, (expected, found)) if expected == found => true,
-            (
-                Self::Tokens {
-                    tolerance,
-                    ignore_case,
-                },
-                (Some(expected), Some(found)),
-            ) => {
+            (Self::Tokens { tolerance, ignore_case }, (Some(expected), Some(found))) => {
                 tolerance.is_some_and(|tolerance| is_close(expected, found, tolerance))
                     || ignore_case && is_same_word(expected, found)
             }
@@ -107,18 +96,10 @@ impl Comparison {
 
 /// testlib's rule for real numbers.
 fn is_close(expected: &[u8], found: &[u8], tolerance: f64) -> bool {
-    let number = |token| {
-        str::from_utf8(token)
-            .ok()?
-            .parse()
-            .ok()
-            .filter(|n: &f64| n.is_finite())
-    };
-    number(expected)
-        .zip(number(found))
-        .is_some_and(|(expected, found)| {
-            (found - expected).abs() <= (tolerance + 1e-15) * expected.abs().max(1.0)
-        })
+    let number = |token| str::from_utf8(token).ok()?.parse().ok().filter(|n: &f64| n.is_finite());
+    number(expected).zip(number(found)).is_some_and(|(expected, found)| {
+        (found - expected).abs() <= (tolerance + 1e-15) * expected.abs().max(1.0)
+    })
 }
 
 fn is_same_word(a: &[u8], b: &[u8]) -> bool {
@@ -131,8 +112,7 @@ fn pairs<'a, I: Iterator<Item = &'a [u8]>>(answer: I, output: I) -> impl Iterato
 }
 
 fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace)
-        .filter(|token| !token.is_empty())
+    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -141,9 +121,7 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 fn trim_end(text: &[u8]) -> &[u8] {
-    let last = text
-        .iter()
-        .rposition(|byte| !matches!(byte, b' ' | b'\r' | b'\n'));
+    let last = text.iter().rposition(|byte| !matches!(byte, b' ' | b'\r' | b'\n'));
     &text[..last.map_or(0, |last| last + 1)]
 }
 

@@ -52,11 +52,7 @@ impl<'a> Compiler<'a> {
         if Path::new(&program).components().count() > 1 {
             program = std::path::absolute(program)?.into();
         }
-        Ok(Self {
-            program,
-            version,
-            ..own
-        })
+        Ok(Self { program, version, ..own })
     }
 
     /// The user's own toolchain.
@@ -106,22 +102,11 @@ impl<'a> Compiler<'a> {
     pub(crate) fn with_crates(&self, source: &Path, is_sealed: bool) -> Result<PathBuf> {
         let crates = self.crates()?;
         let links = crates.links_to(crates.uses(&self.project.package.id, true));
-        let recipe = (
-            &self.version.short_version_string,
-            self.flags(),
-            &links,
-            is_sealed,
-        );
+        let recipe = (&self.version.short_version_string, self.flags(), &links, is_sealed);
         self.cached(source, hash(recipe), crates.stamp, |program| {
             let (root, source) = (self.project.root(), self.project.relative(source));
             let is_source = |file: &Path| file.extension() == Some("rs".as_ref());
-            self.link(
-                root,
-                source,
-                &links,
-                program,
-                is_sealed.then_some(&is_source),
-            )
+            self.link(root, source, &links, program, is_sealed.then_some(&is_source))
         })
     }
 
@@ -143,10 +128,8 @@ impl<'a> Compiler<'a> {
 
     /// What `cfg` sees when building for `target`, one name or `name="value"` a line.
     pub fn cfg_of(&self, target: &str) -> Result<String> {
-        let output = self
-            .command(&self.scratch)
-            .args(["-O", "--print=cfg", "--target", target])
-            .output()?;
+        let output =
+            self.command(&self.scratch).args(["-O", "--print=cfg", "--target", target]).output()?;
         Ok(String::from_utf8(output.stdout)?)
     }
 
@@ -174,11 +157,7 @@ impl<'a> Compiler<'a> {
             return Ok(inputs);
         };
         if let Some(file) = inputs.files.iter().find(|file| !may_read(file)) {
-            bail!(Rejected::new(format!(
-                "{}: {}",
-                shown(file),
-                rejected::OUTSIDE_DATA
-            )));
+            bail!(Rejected::new(format!("{}: {}", shown(file), rejected::OUTSIDE_DATA)));
         }
         // rustc needs some of the user's variables, so only those that the source read are hidden.
         let mut seen = inputs
@@ -211,9 +190,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn run(&self, command: &mut Command) -> Result<Vec<Diagnostic>> {
-        let output = command
-            .output()
-            .with_context(|| format!("cannot run {self}"))?;
+        let output = command.output().with_context(|| format!("cannot run {self}"))?;
         let stderr = String::from_utf8_lossy(&output.stderr);
         let diagnostics = stderr.lines().flat_map(serde_json::from_str).collect();
         match output.status.success() {

@@ -34,20 +34,12 @@ impl Examiner {
         build: impl Fn(&Path) -> Result<Helper>,
     ) -> Result<Self> {
         let (check, settings) = (settings.check.build(build)?, settings.clone());
-        Ok(Self {
-            runner,
-            settings,
-            check,
-            patience: (1, 1),
-        })
+        Ok(Self { runner, settings, check, patience: (1, 1) })
     }
 
     /// For programs that were built without optimisation.
     pub fn patient(self) -> Self {
-        Self {
-            patience: PATIENCE,
-            ..self
-        }
+        Self { patience: PATIENCE, ..self }
     }
 
     pub fn assess(&mut self, program: &Path, case: &Case) -> Result<Report> {
@@ -79,9 +71,7 @@ impl Examiner {
             (Some(_), Check::Interactor(_, Some(checker)), _)
             | (_, Check::Checker(checker), Some(_)) => {
                 let said = self.runner.scratch().join("said");
-                let run = self
-                    .runner
-                    .run(checker.process(&files), &case.input, &said)?;
+                let run = self.runner.run(checker.process(&files), &case.input, &said)?;
                 by_testlib("checker", checker, &run)
                     .map_err(|error| error.context(shown(&case.input)))?
             }
@@ -91,23 +81,16 @@ impl Examiner {
                 let output = fs::read(&output)?;
                 match comparison.difference(&answer, &output) {
                     Some(difference) => {
-                        let hint = comparison
-                            .hint(&answer, &output)
-                            .map(|hint| format!("\nhint: {hint}"));
-                        (
-                            Verdict::WrongAnswer,
-                            format!("{difference}{}", hint.unwrap_or_default()),
-                        )
+                        let hint =
+                            comparison.hint(&answer, &output).map(|hint| format!("\nhint: {hint}"));
+                        (Verdict::WrongAnswer, format!("{difference}{}", hint.unwrap_or_default()))
                     }
                     None => (Verdict::Accepted, String::new()),
                 }
             }
             _ => (
                 Verdict::NoAnswer,
-                format!(
-                    "{} has no answer: add its .out or .ans file",
-                    shown(&case.input)
-                ),
+                format!("{} has no answer: add its .out or .ans file", shown(&case.input)),
             ),
         };
         Ok(Report {
@@ -121,16 +104,8 @@ impl Examiner {
     }
 
     fn process(&self, program: &Path, answer_size: usize) -> Process {
-        let Settings {
-            site,
-            time_ms,
-            memory_mib,
-            ..
-        } = &self.settings;
-        let variable = site
-            .rules()
-            .variable
-            .map(|(name, value)| (name.into(), value.into()));
+        let Settings { site, time_ms, memory_mib, .. } = &self.settings;
+        let variable = site.rules().variable.map(|(name, value)| (name.into(), value.into()));
         Process {
             program: program.into(),
             arguments: Vec::new(),
@@ -145,11 +120,7 @@ impl Examiner {
     }
 
     fn failure(&self, ending: &Ending, limits: &Limits) -> Ruling {
-        let Settings {
-            time_ms: time,
-            memory_mib: memory,
-            ..
-        } = &self.settings;
+        let Settings { time_ms: time, memory_mib: memory, .. } = &self.settings;
         match ending {
             Ending::OverTime => {
                 let mut reason = format!("{ending} of {} ms ({})", time.value, time.origin);
@@ -165,10 +136,9 @@ impl Examiner {
                 Verdict::MemoryLimit,
                 format!("{ending} of {} MiB ({})", memory.value, memory.origin),
             ),
-            Ending::OverOutput => (
-                Verdict::OutputLimit,
-                format!("{ending} of {:.0} MiB", limits.output.in_mib()),
-            ),
+            Ending::OverOutput => {
+                (Verdict::OutputLimit, format!("{ending} of {:.0} MiB", limits.output.in_mib()))
+            }
             _ => (Verdict::RuntimeError, ending.to_string()),
         }
     }
@@ -188,18 +158,12 @@ fn talk(
     process.limits.time += solution.limits.time;
     let dialogue = runner.talk(solution, process)?;
     // What it makes of a solution that has died says nothing, but it must never hang or flood.
-    let is_stuck = matches!(
-        dialogue.interactor.ending,
-        Ending::OverTime | Ending::OverOutput
-    );
+    let is_stuck = matches!(dialogue.interactor.ending, Ending::OverTime | Ending::OverOutput);
     let ruling = (dialogue.is_independent || is_stuck)
         .then(|| by_testlib("interactor", interactor, &dialogue.interactor));
     let explain = |error| {
         let (input, ending) = (shown(&files[0]), &dialogue.solution.ending);
-        anyhow!(
-            "{input}: {error}{}\nthe solution: {ending}",
-            section("dialogue", &dialogue.end)
-        )
+        anyhow!("{input}: {error}{}\nthe solution: {ending}", section("dialogue", &dialogue.end))
     };
     let ruling = ruling.transpose().map_err(explain)?;
     Ok((dialogue.solution, ruling, dialogue.end))
@@ -218,10 +182,5 @@ fn by_testlib(role: &str, helper: &Helper, run: &Run) -> Result<Ruling> {
         "" if verdict == Verdict::WrongAnswer => "rejected, with no message",
         message => message,
     };
-    Ok((
-        verdict,
-        section(&format!("{role}{remark}"), message)
-            .trim_start()
-            .into(),
-    ))
+    Ok((verdict, section(&format!("{role}{remark}"), message).trim_start().into()))
 }

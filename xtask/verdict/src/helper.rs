@@ -68,11 +68,7 @@ impl Helper {
         };
         // Flattened to text, so that nobody takes it for the solution's own CE.
         let program = program.map_err(|error| anyhow!("{name} does not build: {error:#}"))?;
-        Ok(Self {
-            name,
-            program,
-            arguments,
-        })
+        Ok(Self { name, program, arguments })
     }
 
     pub fn process(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Process {
@@ -94,24 +90,15 @@ impl Helper {
             }
             ending => ending.to_string(),
         };
-        anyhow!(
-            "{} failed: {cause}{}",
-            self.name,
-            section("stderr", &run.end_of_stderr)
-        )
+        anyhow!("{} failed: {cause}{}", self.name, section("stderr", &run.end_of_stderr))
     }
 }
 
 fn build_cpp(source: &Path, compiler: &Compiler) -> Result<PathBuf> {
-    let (cxx, folder) = (
-        env::var_os("CXX").unwrap_or("g++".into()),
-        source.with_file_name(""),
-    );
+    let (cxx, folder) = (env::var_os("CXX").unwrap_or("g++".into()), source.with_file_name(""));
     compiler.cached(source, hash(&cxx), 0, |program| {
         let mut command = Command::new(&cxx);
-        command
-            .args(["-std=c++17", "-O2", "-MMD", "-I"])
-            .args([&folder, source]);
+        command.args(["-std=c++17", "-O2", "-MMD", "-I"]).args([&folder, source]);
         output_of(command.arg("-o").arg(program))?;
         Inputs::read(&program.with_extension("d"), &folder)
     })
@@ -119,9 +106,7 @@ fn build_cpp(source: &Path, compiler: &Compiler) -> Result<PathBuf> {
 
 fn output_of(command: &mut Command) -> Result<String> {
     let name = command.get_program().display().to_string();
-    let output = command
-        .output()
-        .with_context(|| format!("cannot run {name}"))?;
+    let output = command.output().with_context(|| format!("cannot run {name}"))?;
     ensure!(
         output.status.success(),
         "{name} failed\n{}",

@@ -32,14 +32,8 @@ impl Project {
         let manifest = metadata.workspace_root.join("Cargo.toml");
         let mut packages = metadata.packages.iter();
         let package = packages.find(|package| package.manifest_path == manifest);
-        let package = package
-            .context("the workspace has no root package")?
-            .clone();
-        Ok(Self {
-            metadata,
-            package,
-            rustc,
-        })
+        let package = package.context("the workspace has no root package")?.clone();
+        Ok(Self { metadata, package, rustc })
     }
 
     pub fn root(&self) -> &Path {
@@ -90,8 +84,5 @@ impl Project {
 /// `path` as the user would type it from where they are.
 pub fn shown(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
-    path.strip_prefix(here)
-        .unwrap_or(path)
-        .display()
-        .to_string()
+    path.strip_prefix(here).unwrap_or(path).display().to_string()
 }

@@ -96,9 +96,7 @@ impl Report {
 impl Excerpt {
     pub fn of(path: &Path) -> Result<Self> {
         let mut bytes = Vec::new();
-        fs::File::open(path)?
-            .take(SHORT_BYTES as u64 + 1)
-            .read_to_end(&mut bytes)?;
+        fs::File::open(path)?.take(SHORT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         let text = String::from_utf8_lossy(&bytes).into_owned();
         let is_whole = bytes.len() <= SHORT_BYTES && text.lines().count() <= SHORT_LINES;
         Ok(Self { text, is_whole })
@@ -115,12 +113,7 @@ impl Excerpt {
 
 /// The last lines of `text` under a title, or nothing if there are none.
 pub(crate) fn section(title: &str, text: &str) -> String {
-    block(
-        title,
-        text.lines()
-            .filter(|line| !line.is_empty())
-            .tail(LAST_LINES),
-    )
+    block(title, text.lines().filter(|line| !line.is_empty()).tail(LAST_LINES))
 }
 
 fn block<'a>(title: &str, lines: impl Iterator<Item = &'a str>) -> String {

@@ -80,15 +80,8 @@ pub enum Ending {
 
 #[derive(Serialize, Deserialize)]
 enum Job {
-    Files {
-        process: Process,
-        input: PathBuf,
-        output: PathBuf,
-    },
-    Dialogue {
-        solution: Process,
-        interactor: Process,
-    },
+    Files { process: Process, input: PathBuf, output: PathBuf },
+    Dialogue { solution: Process, interactor: Process },
 }
 
 pub struct Runner {
@@ -106,10 +99,7 @@ impl Runner {
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         platform::own_group(&mut command);
         let supervisor = command.spawn().context("cannot start the supervisor")?;
-        Ok(Self {
-            supervisor,
-            scratch,
-        })
+        Ok(Self { supervisor, scratch })
     }
 
     /// A folder that lasts as long as the runner.
@@ -119,19 +109,12 @@ impl Runner {
 
     pub fn run(&mut self, process: Process, input: &Path, output: &Path) -> Result<Run> {
         let (input, output) = (input.into(), output.into());
-        self.ask(&Job::Files {
-            process,
-            input,
-            output,
-        })
+        self.ask(&Job::Files { process, input, output })
     }
 
     /// Runs two programs, each reading what the other writes.
     pub fn talk(&mut self, solution: Process, interactor: Process) -> Result<Dialogue> {
-        self.ask(&Job::Dialogue {
-            solution,
-            interactor,
-        })
+        self.ask(&Job::Dialogue { solution, interactor })
     }
 
     fn ask<T: DeserializeOwned>(&mut self, job: &Job) -> Result<T> {
@@ -142,10 +125,7 @@ impl Runner {
             Some(reply) => {
                 serde_json::from_str::<Result<T, String>>(&reply?)?.map_err(|e| anyhow!(e))
             }
-            None => Err(anyhow!(
-                "the supervisor gave no report ({})",
-                self.supervisor.wait()?
-            )),
+            None => Err(anyhow!("the supervisor gave no report ({})", self.supervisor.wait()?)),
         }
     }
 }

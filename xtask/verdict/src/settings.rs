@@ -76,10 +76,7 @@ impl Keys {
         );
         let locate = |file: &PathBuf| {
             let is_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-            ensure!(
-                file.components().all(is_inside),
-                "{file:?} is not in the problem's folder"
-            );
+            ensure!(file.components().all(is_inside), "{file:?} is not in the problem's folder");
             Ok(folder.join(file))
         };
         let checker = self.checker.as_ref().map(locate).transpose()?;
@@ -91,15 +88,8 @@ impl Keys {
             }
             (None, checker) => checker.map(|checker| ("checker", Check::Checker(checker))),
         };
-        let key = if ignore_case {
-            "ignore_case"
-        } else {
-            "tolerance"
-        };
-        let tokens = Check::Compare(Comparison::Tokens {
-            tolerance,
-            ignore_case,
-        });
+        let key = if ignore_case { "ignore_case" } else { "tolerance" };
+        let tokens = Check::Compare(Comparison::Tokens { tolerance, ignore_case });
         let by_tokens = (ignore_case || tolerance.is_some()).then_some((key, tokens));
         let not_at_all =
             (self.compare == Some(false)).then_some(("compare = false", Check::Nothing));
@@ -127,11 +117,7 @@ impl Settings {
         Ok(Self {
             check: keys.check(folder).with_context(|| format!("in {file}"))?,
             time_ms: limit("time_limit_ms", keys.time_limit_ms, Keys::TIME_LIMIT_MS),
-            memory_mib: limit(
-                "memory_limit_mib",
-                keys.memory_limit_mib,
-                Keys::MEMORY_LIMIT_MIB,
-            ),
+            memory_mib: limit("memory_limit_mib", keys.memory_limit_mib, Keys::MEMORY_LIMIT_MIB),
             site: keys.judge.unwrap_or_default(),
             url: keys.url,
             folder: folder.into(),
@@ -158,10 +144,9 @@ impl Check<PathBuf> {
             Self::Nothing => Check::Nothing,
             Self::Compare(comparison) => Check::Compare(*comparison),
             Self::Checker(checker) => Check::Checker(build(checker)?),
-            Self::Interactor(interactor, checker) => Check::Interactor(
-                build(interactor)?,
-                checker.as_deref().map(build).transpose()?,
-            ),
+            Self::Interactor(interactor, checker) => {
+                Check::Interactor(build(interactor)?, checker.as_deref().map(build).transpose()?)
+            }
         })
     }
 }

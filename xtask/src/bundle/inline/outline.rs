@@ -23,17 +23,13 @@ impl Outline {
     }
 
     pub fn exported(&self) -> impl Iterator<Item = String> {
-        let exported = self
-            .macros
-            .iter()
-            .filter(|m| find_attribute(&m.attrs, "macro_export").is_some());
+        let exported =
+            self.macros.iter().filter(|m| find_attribute(&m.attrs, "macro_export").is_some());
         exported.filter_map(|m| Some(m.ident.as_ref()?.to_string()))
     }
 
     pub fn defined(&self) -> impl Iterator<Item = String> {
-        self.macros
-            .iter()
-            .filter_map(|m| Some(m.ident.as_ref()?.to_string()))
+        self.macros.iter().filter_map(|m| Some(m.ident.as_ref()?.to_string()))
     }
 
     pub fn defines(&self, name: &str) -> bool {

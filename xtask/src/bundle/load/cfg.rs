@@ -32,9 +32,7 @@ impl Settled {
         let mut replace = |tokens: &[TokenTree]| {
             for condition in tokens.split(|token| is(Some(token), ",")) {
                 if let (Some(first), Some(last)) = (condition.first(), condition.last())
-                    && self
-                        .0
-                        .contains(&condition.iter().map(ToString::to_string).collect())
+                    && self.0.contains(&condition.iter().map(ToString::to_string).collect())
                 {
                     edits.replace(range(first).start..range(last).end, "all()");
                 }
@@ -54,21 +52,14 @@ impl Settled {
     }
 
     pub fn holds(&self, condition: &Meta) -> Option<bool> {
-        let is_set = self
-            .0
-            .contains(&condition.to_token_stream().to_string().replace(" = ", "="));
-        match (
-            condition.path().get_ident()?.to_string().as_str(),
-            condition,
-        ) {
+        let is_set = self.0.contains(&condition.to_token_stream().to_string().replace(" = ", "="));
+        match (condition.path().get_ident()?.to_string().as_str(), condition) {
             _ if is_set => Some(true),
             ("feature" | "test" | "doc" | "doctest" | "docsrs", _) => Some(false),
             ("not", Meta::List(list)) => Some(!self.holds(&list.parse_args().ok()?)?),
             (operator @ ("all" | "any"), Meta::List(_)) => {
-                let parts: Vec<_> = arguments(condition)?
-                    .iter()
-                    .map(|part| self.holds(part))
-                    .collect();
+                let parts: Vec<_> =
+                    arguments(condition)?.iter().map(|part| self.holds(part)).collect();
                 let decisive = operator == "any";
                 match parts.contains(&Some(decisive)) {
                     true => Some(decisive),
@@ -82,9 +73,7 @@ impl Settled {
 
 /// The `a` and `b` of `name(a, b)`.
 pub fn arguments(meta: &Meta) -> Option<Vec<Meta>> {
-    let parts = meta
-        .require_list()
-        .ok()?
-        .parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated);
+    let parts =
+        meta.require_list().ok()?.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated);
     Some(parts.ok()?.into_iter().collect())
 }

@@ -31,49 +31,36 @@ const UNMOVED: &str = r#"const _: () = compile_error!("this crate does not compi
 
 pub fn migrate(mut text: String, package: &Package, compiler: &Compiler) -> Result<String> {
     let crates = compiler.crates()?;
-    for (edition, lints) in STEPS
-        .into_iter()
-        .filter(|step| step.0 >= crates[&package.id].target.edition)
+    for (edition, lints) in
+        STEPS.into_iter().filter(|step| step.0 >= crates[&package.id].target.edition)
     {
         let mut flags = crates.links_to(crates.uses(&package.id, false));
         flags.extend(["--crate-type=lib", "--cap-lints=allow"].map(String::from));
-        flags.extend([
-            format!("--edition={edition}"),
-            format!("--force-warn={lints}"),
-        ]);
+        flags.extend([format!("--edition={edition}"), format!("--force-warn={lints}")]);
         let Ok(warnings) = Rejected::catch(compiler.check(&blanked(&text)?, &flags))? else {
             return Ok(text + UNMOVED);
         };
-        let is_needed = |warning: &&Diagnostic| {
-            warning
-                .code
-                .as_ref()
-                .is_some_and(|code| code.code != HARMLESS)
-        };
+        let is_needed =
+            |warning: &&Diagnostic| warning.code.as_ref().is_some_and(|code| code.code != HARMLESS);
         let fixes = warnings.iter().filter(is_needed).filter_map(|warning| {
             let is_sure = |span: &DiagnosticSpan| {
                 span.suggestion_applicability == Some(Applicability::MachineApplicable)
             };
-            warning
-                .children
-                .iter()
-                .find(|advice| advice.spans.iter().any(is_sure))
+            warning.children.iter().find(|advice| advice.spans.iter().any(is_sure))
         });
         let fixes = fixes
             .flat_map(|fix| &fix.spans)
             .filter_map(|span| Some((span, span.suggested_replacement.as_deref()?)));
         let reorderings = lint(&warnings, DROP_ORDER.0).filter(|_| package.source.is_none());
-        let reorderings = reorderings
-            .flat_map(|warning| &warning.spans)
-            .filter(|span| span.is_primary);
+        let reorderings =
+            reorderings.flat_map(|warning| &warning.spans).filter(|span| span.is_primary);
 
         let mut edits = Edits::new(&text);
         let changes = fixes.chain(reorderings.map(|span| (span, DROP_ORDER.1)));
         let changes = changes.filter(|(span, _)| span.file_name == "main.rs");
         // A fix inside a macro comes once for each call.
-        for (start, end, with) in changes
-            .map(|(span, with)| (span.byte_start, span.byte_end, with))
-            .unique()
+        for (start, end, with) in
+            changes.map(|(span, with)| (span.byte_start, span.byte_end, with)).unique()
         {
             edits.replace(start as usize..end as usize, with);
         }

@@ -35,11 +35,7 @@ struct Flattener<'a> {
 }
 
 pub fn crate_text(root: &Path, settled: &Settled, has_fastout: bool) -> Result<String> {
-    let context = Context {
-        settled,
-        has_fastout,
-        including: Vec::new(),
-    };
+    let context = Context { settled, has_fastout, including: Vec::new() };
     Ok(flatten(root, parent(root), context)?.unwrap_or_default())
 }
 
@@ -57,13 +53,7 @@ fn flatten(path: &Path, folder: PathBuf, mut context: Context) -> Result<Option<
     let file = file.map_err(|e| rejected(format!("line {}: {e}", e.span().start().line)))?;
 
     let (edits, path_base) = (Edits::new(&text), parent(path));
-    let mut flattener = Flattener {
-        context,
-        edits,
-        path_base,
-        folder,
-        outcome: Ok(()),
-    };
+    let mut flattener = Flattener { context, edits, path_base, folder, outcome: Ok(()) };
     if !flattener.settle(&file.attrs) {
         return Ok(None);
     }
@@ -90,11 +80,7 @@ impl Flattener<'_> {
             let attributes = Attribute::parse_outer(input)?;
             input.parse::<TokenStream>().map(|_| attributes)
         };
-        let stays = self.settle(
-            &attributes
-                .parse2(item.to_token_stream())
-                .unwrap_or_default(),
-        );
+        let stays = self.settle(&attributes.parse2(item.to_token_stream()).unwrap_or_default());
         if !stays {
             self.edits.remove(item);
         }
@@ -104,12 +90,8 @@ impl Flattener<'_> {
     /// Takes out the attributes called `name`, from inside `cfg_attr` too. Gives those that may
     /// apply, each with the condition that is still open.
     fn take(&mut self, attributes: &[Attribute], name: &str) -> Vec<(Meta, Option<Meta>)> {
-        let is_named = |meta: &&Meta| {
-            meta.path()
-                .segments
-                .last()
-                .is_some_and(|last| last.ident == name)
-        };
+        let is_named =
+            |meta: &&Meta| meta.path().segments.last().is_some_and(|last| last.ident == name);
         let mut taken = Vec::new();
         for attribute in attributes {
             if is_named(&&attribute.meta) {
@@ -141,9 +123,7 @@ impl Flattener<'_> {
         module: &ItemMod,
         paths: Vec<(Option<PathBuf>, Option<Meta>)>,
     ) -> Result<()> {
-        let ItemMod {
-            attrs, vis, ident, ..
-        } = module;
+        let ItemMod { attrs, vis, ident, .. } = module;
         let (mut copies, mut earlier) = (String::new(), Vec::new());
         for (given, condition) in paths.into_iter().chain([(None, None)]) {
             let body = self.body(module, given)?;
@@ -175,10 +155,9 @@ impl Flattener<'_> {
         };
         let text = match file.exists() {
             true => flatten(&file, folder, self.context.clone())?,
-            false => Some(format!(
-                "compile_error!(\"file not found for module `{}`\");",
-                module.ident
-            )),
+            false => {
+                Some(format!("compile_error!(\"file not found for module `{}`\");", module.ident))
+            }
         };
         Ok(text.map(|text| format!(" {{\n{}\n}}", text.trim_end())))
     }
@@ -186,9 +165,8 @@ impl Flattener<'_> {
 
 impl Visit<'_> for Flattener<'_> {
     fn visit_attribute(&mut self, attribute: &Attribute) {
-        let holds = conditional(attribute)
-            .first()
-            .and_then(|first| self.context.settled.holds(first));
+        let holds =
+            conditional(attribute).first().and_then(|first| self.context.settled.holds(first));
         if holds == Some(false) {
             self.edits.remove(attribute);
         }
@@ -230,10 +208,7 @@ impl Visit<'_> for Flattener<'_> {
             syn::parse2::<LitStr>(meta.require_name_value().ok()?.value.to_token_stream()).ok()
         };
         let paths = paths.map(|(meta, condition)| {
-            (
-                file(meta).map(|file| self.path_base.join(file.value())),
-                condition,
-            )
+            (file(meta).map(|file| self.path_base.join(file.value())), condition)
         });
         let paths: Vec<_> = paths.collect();
         let outcome = match paths.first() {
@@ -261,10 +236,7 @@ impl Visit<'_> for Flattener<'_> {
 /// The condition of a `cfg_attr`, then its attributes. Empty for any other attribute.
 fn conditional(attribute: &Attribute) -> Vec<Meta> {
     let is_conditional = attribute.path().is_ident("cfg_attr");
-    is_conditional
-        .then(|| arguments(&attribute.meta))
-        .flatten()
-        .unwrap_or_default()
+    is_conditional.then(|| arguments(&attribute.meta)).flatten().unwrap_or_default()
 }
 
 fn parent(path: &Path) -> PathBuf {

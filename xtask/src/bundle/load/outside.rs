@@ -7,12 +7,8 @@ use crate::bundle::tokens::{each_level, is, starts_with_call};
 
 /// `text` with an empty value in the place of each such read. No byte moves.
 pub fn blanked(text: &str) -> Result<String> {
-    let blanks = [
-        ("env", "\"\""),
-        ("include_str", "\"\""),
-        ("include_bytes", "b\"\""),
-        ("include", ""),
-    ];
+    let blanks =
+        [("env", "\"\""), ("include_str", "\"\""), ("include_bytes", "b\"\""), ("include", "")];
     let mut edits = Edits::new(text);
     each_level(text.parse().map_err(syn::Error::from)?, &mut |tokens| {
         for (at, name) in tokens.iter().enumerate() {

@@ -24,10 +24,8 @@ fn scan(stream: TokenStream, edits: &mut Edits) {
         };
         let (before, after) = (&tokens[..at], &tokens[at + 1..]);
         let has_bang = is(before.last(), "!");
-        let hash = before
-            .iter()
-            .nth_back(usize::from(has_bang))
-            .filter(|&mark| is(Some(mark), "#"));
+        let hash =
+            before.iter().nth_back(usize::from(has_bang)).filter(|&mark| is(Some(mark), "#"));
         let is_pattern = is(after.first(), "=") && is(after.get(1), ">");
         match hash {
             Some(hash) if is_remark(group) => {
@@ -61,9 +59,7 @@ fn is_remark(attribute: &Group) -> bool {
     let is_for_clippy = match &tokens[..] {
         [_, TokenTree::Group(lints)] => {
             let lints = lints.stream().to_string();
-            lints
-                .split(',')
-                .all(|lint| lint.trim().starts_with("clippy"))
+            lints.split(',').all(|lint| lint.trim().starts_with("clippy"))
         }
         _ => false,
     };
@@ -75,15 +71,9 @@ fn is_remark(attribute: &Group) -> bool {
 #[test]
 fn only_remarks_are_dropped() {
     let cases = [
-        (
-            "//! a\n/// b\n#[allow(clippy::c)]#[allow(d)] x",
-            "\n\n#[allow(d)] x",
-        ),
+        ("//! a\n/// b\n#[allow(clippy::c)]#[allow(d)] x", "\n\n#[allow(d)] x"),
         ("m!(#[must_use] x)", "m!(#[must_use] x)"),
-        (
-            "{ (#[must_use]) => { #[must_use]#[doc = $d] } }",
-            "{ (#[must_use]) => { #[doc = $d] } }",
-        ),
+        ("{ (#[must_use]) => { #[must_use]#[doc = $d] } }", "{ (#[must_use]) => { #[doc = $d] } }"),
         ("#[cfg(test)] mod $m { x }", "#[cfg(test)] mod $m {}"),
     ];
     for (text, expected) in cases {

@@ -51,11 +51,7 @@ pub fn trim(
     flags.extend(["--edition=2024", "--cap-lints=allow"].map(String::from));
     flags.extend([IMPORTS, CRATES].map(|lint| format!("--force-warn={lint}")));
     flags.extend((!is_solution).then(|| "--crate-type=lib".into()));
-    let checked = if is_solution {
-        text.into()
-    } else {
-        blanked(text)?
-    };
+    let checked = if is_solution { text.into() } else { blanked(text)? };
     let outcomes = configurations::check(&checked, &flags, compiler)?;
 
     let is_blind = |outcome: &Outcome| outcome.result.is_err() && !outcome.is_conclusive;
@@ -66,16 +62,9 @@ pub fn trim(
                 Ok(warnings) => !lint(warnings, CRATES).any(is_unused),
                 Err(_) => is_blind(outcome),
             };
-            outcomes
-                .iter()
-                .any(|outcome| counts(outcome) && uses(outcome))
+            outcomes.iter().any(|outcome| counts(outcome) && uses(outcome))
         };
-        crates
-            .uses(id, is_solution)
-            .map(|(name, _)| name)
-            .filter(is_used)
-            .cloned()
-            .collect()
+        crates.uses(id, is_solution).map(|(name, _)| name).filter(is_used).cloned().collect()
     };
     let usage = Usage {
         on_the_judge: used_by(&|outcome| outcome.need == Need::Required),
@@ -84,18 +73,12 @@ pub fn trim(
     let places = |warnings: &Vec<Diagnostic>| {
         let spans = lint(warnings, IMPORTS).flat_map(|warning| &warning.spans);
         let spans = spans.filter(|span| span.is_primary && span.expansion.is_none());
-        spans
-            .map(|span| span.byte_start as usize..span.byte_end as usize)
-            .collect()
+        spans.map(|span| span.byte_start as usize..span.byte_end as usize).collect()
     };
     let mut trimmer = Trimmer {
         text,
         edits: Edits::new(text),
-        unused: outcomes
-            .iter()
-            .flat_map(|outcome| &outcome.result)
-            .map(places)
-            .collect(),
+        unused: outcomes.iter().flat_map(|outcome| &outcome.result).map(places).collect(),
         has_blind_spot: outcomes.iter().any(is_blind),
     };
     // A library's faults matter only in the parts that are kept, and pruning finds those.
@@ -121,10 +104,7 @@ impl Trimmer<'_> {
     }
 
     fn can_drop(&self, import: &Import, item: &ItemUse) -> bool {
-        let is_std = import
-            .path
-            .first()
-            .is_some_and(|root| STD.contains(&&**root));
+        let is_std = import.path.first().is_some_and(|root| STD.contains(&&**root));
         // Unchecked code may use a trait or a glob without naming it.
         let is_out_of_reach =
             || import.name.starts_with(char::is_lowercase) && !self.is_named(&import.name, item);
@@ -152,21 +132,15 @@ impl Visit<'_> for Trimmer<'_> {
     }
 
     fn visit_item_use(&mut self, item: &ItemUse) {
-        let (dropped, kept): (Vec<_>, Vec<_>) = imports(&item.tree)
-            .into_iter()
-            .partition(|import| self.can_drop(import, item));
+        let (dropped, kept): (Vec<_>, Vec<_>) =
+            imports(&item.tree).into_iter().partition(|import| self.can_drop(import, item));
         if kept.is_empty() {
             self.edits.remove(item);
         } else if !dropped.is_empty() {
-            let mut paths = kept
-                .iter()
-                .map(|import| import.tokens.to_string().replace(" :: ", "::"));
+            let mut paths =
+                kept.iter().map(|import| import.tokens.to_string().replace(" :: ", "::"));
             let list = paths.join(", ");
-            let tree = if kept.len() == 1 {
-                list
-            } else {
-                format!("{{{list}}}")
-            };
+            let tree = if kept.len() == 1 { list } else { format!("{{{list}}}") };
             self.edits.replace(range(&item.tree), tree);
         }
     }

@@ -8,9 +8,7 @@ use super::mentions::Mentions;
 use crate::bundle::tokens::{each_level, is};
 use crate::bundle::tree::{Id, Kind, Tree};
 
-const DEFINERS: [&str; 8] = [
-    "fn", "mod", "struct", "enum", "trait", "type", "const", "static",
-];
+const DEFINERS: [&str; 8] = ["fn", "mod", "struct", "enum", "trait", "type", "const", "static"];
 
 #[derive(Default)]
 pub struct Expansion {
@@ -36,16 +34,9 @@ impl Expansion {
         let (mut involved, mut done) = (vec![call], 0);
         while let Some(&caller) = involved.get(done) {
             done += 1;
-            let called: Vec<&String> = mentions[&caller]
-                .macros
-                .iter()
-                .filter_map(|p| p.last())
-                .collect();
-            for &id in called
-                .iter()
-                .filter_map(|name| macros.get(name.as_str()))
-                .flatten()
-            {
+            let called: Vec<&String> =
+                mentions[&caller].macros.iter().filter_map(|p| p.last()).collect();
+            for &id in called.iter().filter_map(|name| macros.get(name.as_str())).flatten() {
                 // Another crate's macro can only be meant if it is exported.
                 let is_exported = matches!(tree[id].kind, Kind::Macro { is_exported: true });
                 if !involved.contains(&id)
@@ -78,9 +69,7 @@ impl Expansion {
             if let TokenTree::Group(group) = token {
                 self.scan(group.stream(), arguments);
             } else if is(Some(token), "impl")
-                && after
-                    .iter()
-                    .any(|next| is_body(next) || is(Some(next), "for"))
+                && after.iter().any(|next| is_body(next) || is(Some(next), "for"))
             {
                 // What stands in an impl's body defines nothing in the module.
                 let end = after.iter().position(is_body).unwrap_or(after.len());
@@ -118,8 +107,5 @@ fn header(tokens: &[TokenTree]) -> TokenStream {
         was_inside || depth > 0
     };
     let header = tokens.iter().skip_while(in_generics);
-    header
-        .take_while(|&token| !is(Some(token), "where"))
-        .cloned()
-        .collect()
+    header.take_while(|&token| !is(Some(token), "where")).cloned().collect()
 }

@@ -33,10 +33,7 @@ impl<'a> Graph<'a> {
             _ => Mentions::of(&tree[id].tokens),
         };
         let mentions = tree.ids().map(|id| (id, mentions_of(id))).collect();
-        let macros = tree
-            .ids()
-            .filter_map(|id| Some((tree.macro_name(id)?, id)))
-            .into_group_map();
+        let macros = tree.ids().filter_map(|id| Some((tree.macro_name(id)?, id))).into_group_map();
         let expansions: HashMap<Id, Expansion> = (tree.ids())
             .filter(|&id| matches!(tree[id].kind, Kind::Expansion))
             .map(|id| (id, Expansion::of(id, tree, &mentions, &macros)))
@@ -45,19 +42,9 @@ impl<'a> Graph<'a> {
             .flat_map(|(&id, call)| call.names.iter().map(move |name| (id, name.clone())));
         let macros = tree.ids().filter(|&id| tree.is_macro(id));
         let overrides = |id: Id| match (&tree[id].kind, expansions.get(&id)) {
-            (
-                Kind::Impl {
-                    is_inherent: false, ..
-                },
-                _,
-            ) => Some((
-                id,
-                tree[id]
-                    .children
-                    .iter()
-                    .map(|&m| tree[m].name.clone())
-                    .collect(),
-            )),
+            (Kind::Impl { is_inherent: false, .. }, _) => {
+                Some((id, tree[id].children.iter().map(|&m| tree[m].name.clone()).collect()))
+            }
             (_, Some(call)) if !call.headers.is_empty() => {
                 Some((id, call.functions.iter().cloned().collect()))
             }
@@ -94,20 +81,10 @@ impl<'a> Graph<'a> {
     fn conditions_of(&self, id: Id, expansion: Option<&Expansion>) -> Vec<Vec<Id>> {
         let (tree, node) = (self.tree, &self.tree[id]);
         match (&node.kind, &tree[node.parent].kind) {
-            (
-                Kind::Impl {
-                    header,
-                    is_inherent: false,
-                },
-                _,
-            ) => vec![self.types(node.parent, header, 0)],
-            (
-                Kind::Member | Kind::Part,
-                Kind::Impl {
-                    header,
-                    is_inherent: true,
-                },
-            ) => {
+            (Kind::Impl { header, is_inherent: false }, _) => {
+                vec![self.types(node.parent, header, 0)]
+            }
+            (Kind::Member | Kind::Part, Kind::Impl { header, is_inherent: true }) => {
                 vec![self.types(tree.module_of(id), header, 0)]
             }
             (Kind::Member | Kind::Part, _) => vec![vec![node.parent]],
@@ -138,9 +115,7 @@ impl<'a> Graph<'a> {
     fn types(&self, module: Id, tokens: &TokenStream, depth: usize) -> Vec<Id> {
         const MAX_ALIAS_DEPTH: usize = 4;
         let paths = Mentions::of(tokens).paths;
-        let routes = paths
-            .iter()
-            .flat_map(|path| self.scopes.resolve(module, path));
+        let routes = paths.iter().flat_map(|path| self.scopes.resolve(module, path));
         let types = |id: Id| match &self.tree[id].kind {
             Kind::Type | Kind::Trait | Kind::Expansion => vec![id],
             Kind::Alias(ty) if depth < MAX_ALIAS_DEPTH => {
@@ -148,10 +123,7 @@ impl<'a> Graph<'a> {
             }
             _ => Vec::new(),
         };
-        routes
-            .filter_map(|route| route.target)
-            .flat_map(types)
-            .collect()
+        routes.filter_map(|route| route.target).flat_map(types).collect()
     }
 
     /// Whether an import may bring in something that we cannot see: a foreign trait, or variants.
@@ -166,8 +138,6 @@ impl<'a> Graph<'a> {
         let is_empty = |&id: &Id| self.tree.is_module(id) && self.tree[id].children.is_empty();
         targets.next().is_none()
             && !routes.iter().any(|route| route.via.iter().any(is_empty))
-            && path
-                .last()
-                .is_some_and(|name| name.starts_with(char::is_uppercase))
+            && path.last().is_some_and(|name| name.starts_with(char::is_uppercase))
     }
 }

@@ -71,15 +71,10 @@ impl Mentions {
 
     /// `format!("{X:>WIDTH$}")` uses `X` and `WIDTH`.
     fn format_string(&mut self, literal: &str) {
-        let placeholders = literal
-            .split('{')
-            .skip(1)
-            .filter_map(|rest| rest.split_once('}'));
+        let placeholders = literal.split('{').skip(1).filter_map(|rest| rest.split_once('}'));
         let words = placeholders.flat_map(|(text, _)| split_words(text));
         // `{:0WIDTH$}` pads with zeros.
-        let names = words
-            .map(|word| word.trim_start_matches('0'))
-            .filter(|name| !name.is_empty());
+        let names = words.map(|word| word.trim_start_matches('0')).filter(|name| !name.is_empty());
         self.paths.extend(names.map(|name| vec![name.into()]));
     }
 

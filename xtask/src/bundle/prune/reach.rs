@@ -86,24 +86,13 @@ impl Search<'_> {
         if !self.read.insert((id, module)) {
             return;
         }
-        let Graph {
-            tree,
-            mentions,
-            scopes,
-            traits,
-            macros,
-            ..
-        } = self.graph;
+        let Graph { tree, mentions, scopes, traits, macros, .. } = self.graph;
         let mentions = &mentions[&id];
         let is_macro = |id: Id| tree.is_macro(id);
         for import in &mentions.imports {
             self.import(module, &import.path);
         }
-        for route in mentions
-            .paths
-            .iter()
-            .flat_map(|path| scopes.resolve(module, path))
-        {
+        for route in mentions.paths.iter().flat_map(|path| scopes.resolve(module, path)) {
             // A path that ends at a module or a macro is a variable of the same name.
             let is_wrong = |id| is_macro(id) || tree.is_module(id) || self.barred.contains(&id);
             if !route.target.is_some_and(is_wrong) {
@@ -114,9 +103,7 @@ impl Search<'_> {
             let by_text = macros.get(path.join("::").as_str()).into_iter().flatten();
             let routes = by_text
                 .filter(|&&found| {
-                    [id, module]
-                        .iter()
-                        .any(|&id| tree.root_of(id) == tree.root_of(found))
+                    [id, module].iter().any(|&id| tree.root_of(id) == tree.root_of(found))
                 })
                 .map(|&id| Route::to(id))
                 .chain(scopes.resolve(module, path));

@@ -50,12 +50,7 @@ impl<'a> Scopes<'a> {
                 _ => {}
             }
             for import in &mentions[&id].imports {
-                bind(
-                    tree.module_of(id),
-                    &import.name,
-                    None,
-                    Some(import.path.clone()),
-                );
+                bind(tree.module_of(id), &import.name, None, Some(import.path.clone()));
             }
         }
         for (id, name) in written {
@@ -64,11 +59,7 @@ impl<'a> Scopes<'a> {
 
         let modules = || tree.ids().filter(|&id| tree.is_module(id));
         let opened = modules().map(|id| (id, vec![Route::to(id)])).collect();
-        let mut scopes = Self {
-            tree,
-            bindings,
-            opened,
-        };
+        let mut scopes = Self { tree, bindings, opened };
         // One glob's path may start with a name that another brings in.
         let size = |scopes: &Self| scopes.opened.values().map(Vec::len).sum::<usize>();
         loop {
@@ -87,13 +78,10 @@ impl<'a> Scopes<'a> {
 
     /// Everything that `module` can name in one word, and what it imports as `_`.
     pub fn in_scope(&self, module: Id) -> Vec<Route> {
-        let tables = self.opened[&module]
-            .iter()
-            .filter_map(|open| self.bindings.get(&open.target?));
+        let tables =
+            self.opened[&module].iter().filter_map(|open| self.bindings.get(&open.target?));
         let names = tables.flat_map(HashMap::keys).filter(|&name| name != "*");
-        names
-            .flat_map(|name| self.look_up(module, name, &mut Vec::new()))
-            .collect()
+        names.flat_map(|name| self.look_up(module, name, &mut Vec::new())).collect()
     }
 
     fn follow(&self, module: Id, path: &[String], active: &mut Vec<(Id, Path)>) -> Vec<Route> {
@@ -109,9 +97,7 @@ impl<'a> Scopes<'a> {
         let go_on = |start: Route| match start.target {
             Some(inner) if self.tree.is_module(inner) && !rest.is_empty() => {
                 let routes = or_outside(self.follow(inner, rest, active)).into_iter();
-                routes
-                    .map(|route| route.after(&start.via).after(&[inner]))
-                    .collect()
+                routes.map(|route| route.after(&start.via).after(&[inner])).collect()
             }
             _ => vec![start],
         };
@@ -152,11 +138,7 @@ impl<'a> Scopes<'a> {
     fn open_globs(&self, module: Id) -> Vec<Route> {
         let mut opened = vec![Route::to(module)];
         let mut done = 0;
-        while let Some(Route {
-            target: Some(owner),
-            via,
-        }) = opened.get(done).cloned()
-        {
+        while let Some(Route { target: Some(owner), via }) = opened.get(done).cloned() {
             done += 1;
             for glob in self.visible(module, owner, "*") {
                 for route in self.resolve(owner, glob.import.as_deref().unwrap_or_default()) {
@@ -174,13 +156,10 @@ impl<'a> Scopes<'a> {
     fn visible(&self, module: Id, owner: Id, name: &str) -> impl Iterator<Item = &Binding> {
         let is_inside = self.tree.ancestors(module).any(|id| id == owner);
         let bindings = self.bindings.get(&owner).and_then(|table| table.get(name));
-        bindings
-            .into_iter()
-            .flatten()
-            .filter(move |binding| match binding.node {
-                Some(id) => is_inside || !self.tree[id].is_private,
-                None => module == owner,
-            })
+        bindings.into_iter().flatten().filter(move |binding| match binding.node {
+            Some(id) => is_inside || !self.tree[id].is_private,
+            None => module == owner,
+        })
     }
 }
 
@@ -194,10 +173,7 @@ fn or_outside(mut routes: Vec<Route>) -> Vec<Route> {
 
 impl Route {
     pub fn to(target: Id) -> Self {
-        Self {
-            target: Some(target),
-            via: Vec::new(),
-        }
+        Self { target: Some(target), via: Vec::new() }
     }
 
     fn after(mut self, steps: &[Id]) -> Self {

@@ -26,10 +26,7 @@ pub fn warn(files: &BTreeSet<PathBuf>, folder: &Path, settings: &Settings) {
             0 => String::new(),
             count => format!(" and {count} more"),
         };
-        remark!(
-            "warning: {}{more}: {advice}",
-            files.iter().take(LISTED).join(", ")
-        );
+        remark!("warning: {}{more}: {advice}", files.iter().take(LISTED).join(", "));
     }
 }
 
@@ -47,9 +44,7 @@ fn advice(file: &Path, folder: &Path) -> Option<String> {
     if is_archive(file) {
         Some("not read: unpack an archive to have its cases run".into())
     } else if is_among(file.file_name(), LIMITS) {
-        Some(format!(
-            "not read: limits come from the problem's own {settings}"
-        ))
+        Some(format!("not read: limits come from the problem's own {settings}"))
     } else if is_among(file.extension(), PROGRAMS) {
         is_among(file.file_stem(), CHECKERS).then(|| {
             format!("not run: put it beside the problem's {settings}, and name it there as `checker` or `interactor`")
@@ -62,8 +57,5 @@ fn advice(file: &Path, folder: &Path) -> Option<String> {
 }
 
 fn is_among(word: Option<&OsStr>, list: &str) -> bool {
-    word.is_some_and(|word| {
-        list.split(' ')
-            .any(|known| word.eq_ignore_ascii_case(known))
-    })
+    word.is_some_and(|word| list.split(' ').any(|known| word.eq_ignore_ascii_case(known)))
 }

@@ -27,10 +27,8 @@ impl Compiler<'_> {
         stamp: u64,
         build: impl FnOnce(&Path) -> Result<Inputs>,
     ) -> Result<PathBuf> {
-        let shelf = self
-            .project
-            .workshop()
-            .join(format!("programs/{:x}", hash((source, self.flags()))));
+        let shelf =
+            self.project.workshop().join(format!("programs/{:x}", hash((source, self.flags()))));
         let place = |files: &[PathBuf]| {
             let contents = Vec::from_iter(files.iter().map(|file| fs::read(file).ok()));
             shelf.join(format!("{:x}", hash((recipe, stamp, files, contents))))
@@ -47,10 +45,7 @@ impl Compiler<'_> {
         let files = build(&program)?.files;
         let place = place(&files);
         // After an edit during the build, nobody can tell which text was read.
-        if files
-            .iter()
-            .all(|file| changed_at(file).is_some_and(|time| time < start))
-        {
+        if files.iter().all(|file| changed_at(file).is_some_and(|time| time < start)) {
             // Whatever fails here only means that the next run builds again.
             let _ = fs::remove_dir_all(&shelf);
             let _ = fs::create_dir_all(&shelf);
@@ -64,20 +59,13 @@ impl Compiler<'_> {
 impl Inputs {
     /// From the Makefile rule that rustc or g++ wrote while it ran in `folder`.
     pub fn read(path: &Path, folder: &Path) -> Result<Self> {
-        let text = fs::read_to_string(path)?
-            .replace("\\\n", "")
-            .replace("\\ ", "\0");
+        let text = fs::read_to_string(path)?.replace("\\\n", "").replace("\\ ", "\0");
         let rule = text.lines().next().and_then(|rule| rule.rsplit_once(": "));
-        let files = rule
-            .context("the compiler listed no inputs")?
-            .1
-            .split_whitespace();
+        let files = rule.context("the compiler listed no inputs")?.1.split_whitespace();
         let variable =
             |line: &str| Some(line.strip_prefix("# env-dep:")?.split_once('=')?.0.into());
         Ok(Self {
-            files: files
-                .map(|file| folder.join(file.replace('\0', " ")))
-                .collect(),
+            files: files.map(|file| folder.join(file.replace('\0', " "))).collect(),
             variables: text.lines().filter_map(variable).collect(),
         })
     }

@@ -44,19 +44,12 @@ impl Crates {
         }
         if !output.status.success() {
             let stderr = String::from_utf8_lossy(&output.stderr);
-            return Err(rejected::failure(
-                diagnostics,
-                "cargo cannot build the crates",
-                &stderr,
-            ));
+            return Err(rejected::failure(diagnostics, "cargo cannot build the crates", &stderr));
         }
 
         artifacts.retain(|artifact| !artifact.target.is_custom_build());
         // A crate that a build script uses is built for it too. The build for solutions comes last.
-        let ours = artifacts
-            .last()
-            .and_then(file)
-            .context("cargo built nothing")?;
+        let ours = artifacts.last().and_then(file).context("cargo built nothing")?;
         artifacts.sort_by_key(|artifact| {
             file(artifact).is_some_and(|file| file.parent() == ours.parent())
         });
@@ -66,37 +59,22 @@ impl Crates {
             let is_built =
                 |used: &NodeDep| artifacts.iter().any(|other| other.package_id == used.pkg);
             let uses = dependencies(compiler.project, id).filter(|&used| is_built(used));
-            let features = artifact
-                .features
-                .iter()
-                .map(|name| format!("feature={name:?}"));
+            let features = artifact.features.iter().map(|name| format!("feature={name:?}"));
             let scripts = scripts.iter().filter(|script| script.package_id == *id);
             let entry = Built {
                 target: artifact.target.clone(),
-                cfg: features
-                    .chain(scripts.flat_map(|script| script.cfgs.clone()))
-                    .collect(),
-                uses: uses
-                    .map(|used| (used.name.clone(), used.pkg.clone()))
-                    .collect(),
+                cfg: features.chain(scripts.flat_map(|script| script.cfgs.clone())).collect(),
+                uses: uses.map(|used| (used.name.clone(), used.pkg.clone())).collect(),
                 file: file(artifact).context("cargo built no library")?,
             };
             built.insert(id.clone(), entry);
         }
         let files = built.values().map(|built| &built.file);
-        let times = files
-            .clone()
-            .map(|file| fs::metadata(file).and_then(|file| file.modified()).ok());
+        let times =
+            files.clone().map(|file| fs::metadata(file).and_then(|file| file.modified()).ok());
         let stamp = hash(times.collect_vec());
-        let folders = files
-            .filter_map(|file| Some(file.parent()?.into()))
-            .unique()
-            .collect();
-        Ok(Self {
-            built,
-            folders,
-            stamp,
-        })
+        let folders = files.filter_map(|file| Some(file.parent()?.into())).unique().collect();
+        Ok(Self { built, folders, stamp })
     }
 
     /// The crates that code of package `id` may use, by its names for them. A solution may use
@@ -116,13 +94,7 @@ impl Crates {
         crates: impl Iterator<Item = (&'a String, &'a PackageId)>,
     ) -> Vec<String> {
         let crates = crates.map(|(name, id)| format!("--extern={name}={}", self[id].file));
-        crates
-            .chain(
-                self.folders
-                    .iter()
-                    .map(|folder| format!("-Ldependency={folder}")),
-            )
-            .collect()
+        crates.chain(self.folders.iter().map(|folder| format!("-Ldependency={folder}"))).collect()
     }
 }
 
@@ -136,9 +108,7 @@ impl std::ops::Index<&PackageId> for Crates {
 
 /// The package's own features are off, as they are in a file that is pasted.
 fn cargo(compiler: &Compiler) -> Result<Command> {
-    let Compiler {
-        project, version, ..
-    } = compiler;
+    let Compiler { project, version, .. } = compiler;
     // One compiler cannot link what another built.
     let folder = project.workshop().join(format!("rustc-{}", version.semver));
     if !folder.exists() {
@@ -147,35 +117,16 @@ fn cargo(compiler: &Compiler) -> Result<Command> {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command
         .current_dir(project.root())
-        .args([
-            "rustc",
-            "--lib",
-            "--release",
-            "--no-default-features",
-            "--ignore-rust-version",
-        ])
-        .args([
-            "--message-format=json",
-            "--package",
-            &project.package.id.repr,
-        ])
+        .args(["rustc", "--lib", "--release", "--no-default-features", "--ignore-rust-version"])
+        .args(["--message-format=json", "--package", &project.package.id.repr])
         // With a target named, the flags leave proc macros alone, so all judges share those.
         .args(["--target", &version.host])
         // Cargo goes by file times, and would miss an older file moved into place.
-        .args([
-            "--",
-            &format!(
-                "-Cmetadata={:x}",
-                library_hash(&project.root().join("src"))?
-            ),
-        ])
+        .args(["--", &format!("-Cmetadata={:x}", library_hash(&project.root().join("src"))?)])
         .env("CARGO_ENCODED_RUSTFLAGS", compiler.flags().join("\x1F"))
         .env("RUSTC", &compiler.program)
         .envs(["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, &folder)))
-        .envs([
-            ("CARGO_PROFILE_RELEASE_LTO", "false"),
-            ("CARGO_PROFILE_RELEASE_PANIC", "unwind"),
-        ]);
+        .envs([("CARGO_PROFILE_RELEASE_LTO", "false"), ("CARGO_PROFILE_RELEASE_PANIC", "unwind")]);
     Ok(command)
 }
 
@@ -186,37 +137,20 @@ fn library_hash(path: &Path) -> Result<u64> {
         return hashes.fold_ok(0, u64::wrapping_add);
     }
     let is_source = path.extension() == Some("rs".as_ref());
-    Ok(is_source
-        .then(|| fs::read(path).ok())
-        .flatten()
-        .map_or(0, |text| hash((path, text))))
+    Ok(is_source.then(|| fs::read(path).ok()).flatten().map_or(0, |text| hash((path, text))))
 }
 
 fn dependencies<'a>(project: &'a Project, id: &'a PackageId) -> impl Iterator<Item = &'a NodeDep> {
-    let nodes = project
-        .metadata
-        .resolve
-        .iter()
-        .flat_map(|graph| &graph.nodes);
-    let all = nodes
-        .filter(move |node| node.id == *id)
-        .flat_map(|node| &node.deps);
-    all.filter(|used| {
-        used.dep_kinds
-            .iter()
-            .any(|used| used.kind == DependencyKind::Normal)
-    })
+    let nodes = project.metadata.resolve.iter().flat_map(|graph| &graph.nodes);
+    let all = nodes.filter(move |node| node.id == *id).flat_map(|node| &node.deps);
+    all.filter(|used| used.dep_kinds.iter().any(|used| used.kind == DependencyKind::Normal))
 }
 
 /// Cargo reports a copy of our library that builds with other flags overwrite. The original
 /// lies beside its metadata.
 fn file(artifact: &Artifact) -> Option<Utf8PathBuf> {
-    let with = |extension| {
-        artifact
-            .filenames
-            .iter()
-            .find(|file| file.extension() == Some(extension))
-    };
+    let with =
+        |extension| artifact.filenames.iter().find(|file| file.extension() == Some(extension));
     let original = with("rmeta").map(|file| file.with_extension("rlib"));
     original.or(with("rlib").or(artifact.filenames.first()).cloned())
 }

@@ -42,18 +42,9 @@ impl std::error::Error for Rejected {}
 /// An error that points at no source and has no code, such as a full disk, is the tools' own.
 pub fn failure(mut errors: Vec<Diagnostic>, what: &str, stderr: &str) -> Error {
     errors.retain(|error| error.level == DiagnosticLevel::Error);
-    let rendered = errors
-        .iter()
-        .filter_map(|error| error.rendered.as_ref())
-        .join("");
-    if errors
-        .iter()
-        .all(|error| error.spans.is_empty() && error.code.is_none())
-    {
-        return anyhow!(
-            "{what}\n{}",
-            if errors.is_empty() { stderr } else { &rendered }
-        );
+    let rendered = errors.iter().filter_map(|error| error.rendered.as_ref()).join("");
+    if errors.iter().all(|error| error.spans.is_empty() && error.code.is_none()) {
+        return anyhow!("{what}\n{}", if errors.is_empty() { stderr } else { &rendered });
     }
     let advice = errors.iter().filter_map(advice).unique();
     let message = rendered + &advice.map(|advice| format!("help: {advice}\n")).join("");
@@ -65,13 +56,9 @@ pub fn failure(mut errors: Vec<Diagnostic>, what: &str, stderr: &str) -> Error {
 fn advice(error: &Diagnostic) -> Option<String> {
     let span = error.spans.iter().find(|span| span.is_primary)?;
     let (before, text) = split(span)?;
-    let name = text
-        .trim_start_matches("extern crate ")
-        .trim_end_matches(';');
-    let is_crate = !before.ends_with("::")
-        && name
-            .chars()
-            .all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));
+    let name = text.trim_start_matches("extern crate ").trim_end_matches(';');
+    let is_crate =
+        !before.ends_with("::") && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));
     match error.code.as_ref().map(|code| code.code.as_str()) {
         // An import, a path or a crate that cannot be found.
         Some("E0432" | "E0433" | "E0463") if is_crate => Some(format!(
@@ -94,8 +81,5 @@ pub fn quoted(span: &DiagnosticSpan) -> String {
 fn split(span: &DiagnosticSpan) -> Option<(String, String)> {
     let line = span.text.first()?;
     let mut chars = line.text.chars().take(line.highlight_end - 1);
-    Some((
-        chars.by_ref().take(line.highlight_start - 1).collect(),
-        chars.collect(),
-    ))
+    Some((chars.by_ref().take(line.highlight_start - 1).collect(), chars.collect()))
 }

@@ -70,20 +70,13 @@ pub fn run(solution: &Process, interactor: &Process, scratch: &Path) -> Result<D
     let (running, ended) = mpsc::channel::<()>();
     let (solution, interactor, is_independent) = thread::scope(|scope| {
         let interactor = scope.spawn(|| {
-            let run = run(
-                Side::Interactor,
-                interactor,
-                [interactor_input.into(), interactor_output],
-            );
+            let run =
+                run(Side::Interactor, interactor, [interactor_input.into(), interactor_output]);
             has_rejected.store(!has_succeeded(&run), Ordering::Relaxed);
             drop(running);
             run
         });
-        let solution = run(
-            Side::Solution,
-            solution,
-            [solution_input.into(), solution_output],
-        );
+        let solution = run(Side::Solution, solution, [solution_input.into(), solution_output]);
         let is_independent =
             has_succeeded(&solution) || ended.recv_timeout(GRACE) != Err(RecvTimeoutError::Timeout);
         drop(held);
@@ -127,8 +120,7 @@ impl Record {
         if let Some((_, said)) = self.turns.back_mut() {
             append(said, bytes, BYTES_KEPT);
         }
-        self.turns
-            .drain(..self.turns.len().saturating_sub(TURNS_KEPT));
+        self.turns.drain(..self.turns.len().saturating_sub(TURNS_KEPT));
     }
 
     fn lines(&self) -> String {

@@ -31,10 +31,5 @@ pub fn run(mut command: Command, _: &Process, watch: &Watch) -> io::Result<Run> 
             break ending;
         }
     };
-    Ok(Run {
-        ending,
-        time: start.elapsed(),
-        peak_memory: None,
-        end_of_stderr: String::new(),
-    })
+    Ok(Run { ending, time: start.elapsed(), peak_memory: None, end_of_stderr: String::new() })
 }

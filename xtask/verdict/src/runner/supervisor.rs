@@ -38,10 +38,7 @@ pub fn supervise_if_asked() {
     };
     let (sender, jobs) = mpsc::channel();
     thread::spawn(move || {
-        let _ = io::stdin()
-            .lines()
-            .map_while(Result::ok)
-            .try_for_each(|job| sender.send(job));
+        let _ = io::stdin().lines().map_while(Result::ok).try_for_each(|job| sender.send(job));
         IS_ABANDONED.store(true, Ordering::Relaxed);
     });
     for job in jobs {
@@ -55,15 +52,12 @@ pub fn supervise_if_asked() {
 
 fn serve(job: &str, scratch: &Path) -> Result<serde_json::Value> {
     Ok(match serde_json::from_str(job)? {
-        Job::Files {
-            process,
-            input,
-            output,
-        } => to_value(run_on_files(&process, &input, &output, scratch)?)?,
-        Job::Dialogue {
-            solution,
-            interactor,
-        } => to_value(dialogue::run(&solution, &interactor, scratch)?)?,
+        Job::Files { process, input, output } => {
+            to_value(run_on_files(&process, &input, &output, scratch)?)?
+        }
+        Job::Dialogue { solution, interactor } => {
+            to_value(dialogue::run(&solution, &interactor, scratch)?)?
+        }
     })
 }
 
@@ -75,19 +69,12 @@ fn run_on_files(process: &Process, input: &Path, output: &Path, scratch: &Path) 
     let mut file = fs::File::create(output)?;
     let streams = [fs::File::open(input)?.into_file(), file.file().try_clone()?];
     let written = || Bytes(file.metadata().map_or(0, |file| file.len()));
-    let run = run(
-        process,
-        streams.map(Stdio::from),
-        &written,
-        &|| false,
-        scratch,
-    )?;
+    let run = run(process, streams.map(Stdio::from), &written, &|| false, scratch)?;
 
     // A program that could not write is not at fault, so see whether there was room for more.
     if file.metadata()?.is_file() {
         let length = file.seek(SeekFrom::End(0))?;
-        file.write_all(&[0; 8192])
-            .context("no room for the program's output")?;
+        file.write_all(&[0; 8192]).context("no room for the program's output")?;
         file.set_len(length)?;
     }
     Ok(run)
@@ -104,15 +91,9 @@ pub fn run(
     let (stderr, stderr_end) = io::pipe()?;
     let stderr = keep_end(stderr);
     let (mut command, folder) = (Command::new(&process.program), TempDir::new_in(scratch)?);
-    command
-        .args(&process.arguments)
-        .stdin(stdin)
-        .stdout(stdout)
-        .stderr(stderr_end);
+    command.args(&process.arguments).stdin(stdin).stdout(stdout).stderr(stderr_end);
     // A backtrace would bury the message. Cargo's library path slows down every start.
-    command
-        .env_remove("RUST_BACKTRACE")
-        .env_remove("LD_LIBRARY_PATH");
+    command.env_remove("RUST_BACKTRACE").env_remove("LD_LIBRARY_PATH");
     if let Surroundings::Judge(variable) = &process.surroundings {
         // Windows starts no program without this one.
         let needed = env::vars_os().filter(|(name, _)| name.eq_ignore_ascii_case("SystemRoot"));
@@ -142,9 +123,7 @@ pub fn run(
     if matches!(run.ending, Ending::Exit(_) | Ending::Signal(_)) {
         // It may have passed a limit since the last look.
         let refused = run.ending != Ending::SUCCESS && is_failed_allocation(&run.end_of_stderr);
-        let passed = refused
-            .then_some(Ending::OverMemory)
-            .or(passed(run.time, run.peak_memory));
+        let passed = refused.then_some(Ending::OverMemory).or(passed(run.time, run.peak_memory));
         run.ending = passed.unwrap_or(run.ending);
     }
     Ok(run)

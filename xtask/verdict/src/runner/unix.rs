@@ -118,17 +118,11 @@ fn wait(pid: Pid, mut start: Instant, limits: &Limits) -> io::Result<Run> {
             unsafe { libc::ptrace(libc::PTRACE_CONT, pid.as_raw(), 0usize, signal as usize) };
         }
     };
-    let unit = if cfg!(target_vendor = "apple") {
-        1
-    } else {
-        1024
-    };
+    let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
     Ok(Run {
         ending,
         time: start.elapsed(),
-        peak_memory: peak.or(Some(Bytes(
-            usage.ru_maxrss as u64 * unit / limits.stack_factor,
-        ))),
+        peak_memory: peak.or(Some(Bytes(usage.ru_maxrss as u64 * unit / limits.stack_factor))),
         end_of_stderr: String::new(),
     })
 }
@@ -136,17 +130,7 @@ fn wait(pid: Pid, mut start: Instant, limits: &Limits) -> io::Result<Run> {
 /// A figure from `/proc/PID/status`, with the stack counted as `limits` say.
 fn memory(pid: Pid, key: &str, limits: &Limits) -> Option<Bytes> {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    let kib = |key| {
-        status
-            .split_once(key)?
-            .1
-            .split_whitespace()
-            .next()?
-            .parse::<u64>()
-            .ok()
-    };
+    let kib = |key| status.split_once(key)?.1.split_whitespace().next()?.parse::<u64>().ok();
     let (all, stack) = (kib(key)?, kib("VmStk:").unwrap_or(0));
-    Some(Bytes(
-        (all + stack / limits.stack_factor).saturating_sub(stack) << 10,
-    ))
+    Some(Bytes((all + stack / limits.stack_factor).saturating_sub(stack) << 10))
 }
