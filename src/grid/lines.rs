@@ -1,10 +1,13 @@
 //! Splits the input into numbered lines. LF, CR and CRLF each end one.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::io::{self, BufRead, Read};
 use std::mem;
 
 use super::{Error, Result, decode, scan};
+
+const CTRL_Z: u8 = 0x1A;
 
 /// A line's place in the user's file, counted from 1. Displays as `line 21`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,13 +27,14 @@ pub struct RawLine {
 
 impl RawLine {
     /// Its text, without a BOM or a last Ctrl-Z.
-    pub fn text(&self) -> Result<String> {
+    pub fn text(&self) -> Result<Cow<'_, str>> {
         if self.bytes.contains(&0) {
             let cause = "it holds NUL bytes, as UTF-16 without a BOM does; save it as UTF-8";
             return Err(unreadable(cause));
         }
-        let text = String::from_utf8_lossy(&self.bytes);
-        Ok(text.trim_start_matches('\u{FEFF}').trim_end_matches('\x1A').into())
+        let bytes = self.bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&self.bytes);
+        let end = bytes.iter().rposition(|&byte| byte != CTRL_Z).map_or(0, |last| last + 1);
+        Ok(String::from_utf8_lossy(&bytes[..end]))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io::Read;
+use std::mem;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
@@ -83,7 +84,8 @@ impl Reader {
         what: impl Display,
         parse: impl FnOnce(&mut Line) -> Result<T>,
     ) -> Result<T> {
-        let text = self.peek(0)?.unwrap_or("").into();
+        self.peek(0)?;
+        let text = self.ahead.front_mut().map(|(_, text)| mem::take(text)).unwrap_or_default();
         let (mut line, number) = (Line { text, taken: 0 }, self.next_raw(what)?.number);
         let value = parse(&mut line).and_then(|value| match line.next_token() {
             Some(extra) => Err(Error::expected("the end of the line", extra)),

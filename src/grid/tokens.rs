@@ -21,8 +21,10 @@ pub fn plain(char: char) -> char {
 
 /// `text` as tokens with spaces between them.
 pub fn normalise(text: &str) -> String {
-    let text: String = text.chars().map(plain).collect();
-    text.trim_ascii().into()
+    let mut tokens = String::with_capacity(text.len());
+    tokens.extend(text.chars().map(plain).skip_while(|&char| char == ' '));
+    tokens.truncate(tokens.trim_ascii_end().len());
+    tokens
 }
 
 /// The tokens of one line; there is at least one.

@@ -3,19 +3,19 @@
 mod cfg;
 mod edition;
 mod fastout;
+mod library;
 mod modules;
 mod outside;
 mod remarks;
 mod unused;
 
 use std::collections::BTreeMap;
-use std::env;
 
 use anyhow::Result;
 use cargo_metadata::{Package, PackageId};
 use fs_err as fs;
 use syn::{Attribute, Item};
-use verdict::{Compiler, Solution, hash};
+use verdict::{Compiler, Solution};
 
 use super::notice::Notice;
 use super::tokens::{find_attribute, words};
@@ -68,7 +68,7 @@ struct Loader<'a> {
 
 impl Root {
     pub fn load(solution: &Solution, compiler: &Compiler) -> Result<Self> {
-        let text = flatten(&solution.source, &Settled::default(), compiler)?;
+        let text = modules::crate_text(&solution.source, &Settled::default(), compiler)?;
         let (text, usage) = unused::trim(&text, &compiler.project.package.id, true, compiler)?;
         let mentioned = words(&text)?;
         let crates = usage.anywhere.into_iter().filter(|name| mentioned.contains(name)).collect();
@@ -140,7 +140,7 @@ impl Loader<'_> {
             let origin = Origin::ProcMacro { package: package.name.to_string(), macros };
             return Ok(Crate { name, text: String::new(), uses: BTreeMap::new(), origin });
         }
-        let text = library_text(package, self.compiler)?;
+        let text = library::text(package, self.compiler)?;
         let mentioned = words(&text)?;
         let wanted = crates.uses(&package.id, false).filter(|(name, _)| mentioned.contains(*name));
         let uses =
@@ -151,37 +151,6 @@ impl Loader<'_> {
         });
         Ok(Crate { name, text, uses, origin })
     }
-}
-
-/// Preparing a library takes runs of rustc, so the result is kept, under a first line that says
-/// what it was made from.
-fn library_text(package: &Package, compiler: &Compiler) -> Result<String> {
-    let (project, crates) = (compiler.project, compiler.crates()?);
-    let built = &crates[&package.id];
-    let flat = || flatten(built.target.src_path.as_ref(), &Settled(built.cfg.clone()), compiler);
-    // Only the user's own code can change under the same id.
-    let own = package.source.is_none().then(flat).transpose()?;
-    let surroundings = own.as_ref().map(|_| (compiler.flags(), crates.stamp));
-    let tools = (fs::metadata(env::current_exe()?)?.modified()?, compiler.to_string());
-    let stamp = format!("{:x}\n", hash((tools, &built.cfg, &own, surroundings)));
-    let path = project.workshop().join(format!("sources/{:x}", hash(&package.id)));
-    if let Some(text) = fs::read_to_string(&path).unwrap_or_default().strip_prefix(&stamp) {
-        return Ok(text.into());
-    }
-
-    let is_own = own.is_some();
-    let mut text = remarks::strip(&own.map_or_else(flat, Ok)?)?;
-    text = edition::migrate(text, package, compiler)?;
-    if is_own {
-        text = unused::trim(&text, &package.id, false, compiler)?.0;
-    }
-    super::write(project, &path, &(stamp + &text))?;
-    Ok(text)
-}
-
-fn flatten(root: &std::path::Path, settled: &Settled, compiler: &Compiler) -> Result<String> {
-    let has_fastout = compiler.site.rules().has_crates;
-    settled.spell_out(&modules::crate_text(root, settled, has_fastout)?)
 }
 
 /// The names that the root file of a proc-macro crate exports.

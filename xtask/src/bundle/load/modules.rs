@@ -10,7 +10,7 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::visit::{self, Visit};
 use syn::{Attribute, Block, ImplItem, Item, ItemMod, LitStr, Meta, Stmt, TraitItem};
-use verdict::{Rejected, known, shown};
+use verdict::{Compiler, Rejected, known, shown};
 
 use super::cfg::{Settled, arguments};
 use super::fastout;
@@ -34,9 +34,10 @@ struct Flattener<'a> {
     outcome: Result<()>,
 }
 
-pub fn crate_text(root: &Path, settled: &Settled, has_fastout: bool) -> Result<String> {
+pub fn crate_text(root: &Path, settled: &Settled, compiler: &Compiler) -> Result<String> {
+    let has_fastout = compiler.site.rules().has_crates;
     let context = Context { settled, has_fastout, including: Vec::new() };
-    Ok(flatten(root, parent(root), context)?.unwrap_or_default())
+    settled.spell_out(&flatten(root, parent(root), context)?.unwrap_or_default())
 }
 
 /// The text of `path`, whose modules are in `folder`; `None` if the file switches itself off.
