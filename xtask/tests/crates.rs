@@ -49,6 +49,7 @@ fn added_crates_come_along_or_are_refused_by_name() {
             );
             let text = workspace.read(&format!("target/submit/{name}.rs"));
             assert_eq!(text.contains("mod proconio"), judge == "luogu");
+            assert_eq!(text.contains("mod num_traits"), (name, judge) == ("num-gcd", "luogu"));
             assert_eq!(text.contains("mod my_toolkit"), name == "own-crate");
         }
     }
