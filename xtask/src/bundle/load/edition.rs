@@ -20,10 +20,10 @@ const STEPS: [(Edition, &str); 3] = [
 /// Its fix would only silence a warning, and cost bytes.
 const HARMLESS: &str = "unsafe_op_in_unsafe_fn";
 
-/// It has no fix. In the user's own code it becomes an error, which counts only if it is kept.
+/// It has no fix. In the user's own code the value is wrapped in an error, which counts if kept.
 const DROP_ORDER: (&str, &str) = (
     "tail_expr_drop_order",
-    r#"compile_error!("edition 2024 drops this temporary earlier: move the crate to that edition")"#,
+    r#"({ compile_error!("edition 2024 drops this temporary earlier: move the crate to it"); "#,
 );
 
 /// It counts as soon as anything of the crate is kept.
@@ -56,12 +56,15 @@ pub fn migrate(mut text: String, package: &Package, compiler: &Compiler) -> Resu
             reorderings.flat_map(|warning| &warning.spans).filter(|span| span.is_primary);
 
         let mut edits = Edits::new(&text);
-        let changes = fixes.chain(reorderings.map(|span| (span, DROP_ORDER.1)));
-        let changes = changes.filter(|(span, _)| span.file_name == "main.rs");
+        let is_here = |span: &DiagnosticSpan| span.file_name == "main.rs";
+        let fixes = fixes.filter(|(span, _)| is_here(span));
+        let fixes = fixes.map(|(span, with)| (span.byte_start, span.byte_end, with));
+        let marks = reorderings.filter(|span| is_here(span)).flat_map(|span| {
+            [(span.byte_start, DROP_ORDER.1), (span.byte_end, " })")]
+                .map(|(at, with)| (at, at, with))
+        });
         // A fix inside a macro comes once for each call.
-        for (start, end, with) in
-            changes.map(|(span, with)| (span.byte_start, span.byte_end, with)).unique()
-        {
+        for (start, end, with) in fixes.chain(marks).unique() {
             edits.replace(start as usize..end as usize, with);
         }
         text = edits.apply();
