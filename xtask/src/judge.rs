@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 use verdict::runner::{self, Runner};
 use verdict::{
-    Check, Compiler, Examiner, Helper, Project, Report, Settings, Solution, Verdict, remark, shown,
+    Compiler, Examiner, Helper, Project, Report, Settings, Solution, Verdict, remark, shown,
 };
 
 use crate::output::{painted, say};
@@ -95,8 +95,5 @@ fn print_summary(verdicts: &[Verdict], settings: &Settings) -> Result<()> {
     });
     let (time, memory) = (settings.time_ms.value, settings.memory_mib.value);
     say!("{} (local run; limits {time} ms, {memory} MiB)", counts.join(", "))?;
-    if matches!(settings.check, Check::Nothing) {
-        say!("The output went unchecked: problem.toml has compare = false.")?;
-    }
-    Ok(())
+    trial::say_if_unchecked(settings)
 }

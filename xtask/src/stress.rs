@@ -102,9 +102,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     if distinct == 1 && rounds > 1 {
         remark!("warning: {} seems to ignore its seed", shown(&generator));
     }
-    if matches!(settings.check, Check::Nothing) {
-        say!("The output went unchecked: problem.toml has compare = false.")?;
-    }
+    trial::say_if_unchecked(&settings)?;
     Ok(ExitCode::SUCCESS)
 }
 

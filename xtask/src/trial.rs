@@ -1,10 +1,12 @@
-//! What `judge` and `stress` share: their options, and the build of the solution.
+//! What `judge` and `stress` share: their options, and the messages that both print.
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use verdict::{Compiler, Limit, Profile, Project, Rejected, Settings, Site, Solution, Verdict};
+use verdict::{
+    Check, Compiler, Limit, Profile, Project, Rejected, Settings, Site, Solution, Verdict,
+};
 
 use crate::output::{painted, say};
 
@@ -56,4 +58,11 @@ pub fn compiled(build: Result<PathBuf>) -> Result<Option<PathBuf>> {
         say!("{}  {rejected}", painted(Verdict::CompileError, 0))?;
     }
     Ok(build.ok())
+}
+
+pub fn say_if_unchecked(settings: &Settings) -> Result<()> {
+    if matches!(settings.check, Check::Nothing) {
+        say!("The output went unchecked: problem.toml has compare = false.")?;
+    }
+    Ok(())
 }

@@ -6,6 +6,9 @@ use syn::{Ident, UseTree};
 
 use super::edit::range;
 
+/// The crates that come with the compiler.
+pub const STD: [&str; 3] = ["std", "core", "alloc"];
+
 /// A path's segments, without generic arguments.
 pub type Path = Vec<String>;
 

@@ -13,6 +13,7 @@ use anyhow::Result;
 use quote::ToTokens;
 
 use super::edit::{Edits, range};
+use super::imports::STD;
 use super::load::{Crate, Origin, Sources, Used};
 use super::tokens::find_attribute;
 use super::tree::{Id, Tree, prefix};
@@ -171,7 +172,7 @@ impl<'a> Rewrite<'a> {
                     }
                     path_of(used)
                 }
-                None if is_library && ["std", "core", "alloc"].contains(&&*name) => "::std".into(),
+                None if is_library && STD.contains(&&*name) => "::std".into(),
                 None => continue,
             };
             let alias = item.rename.as_ref().map_or(name, |(_, to)| to.to_string());

@@ -13,14 +13,20 @@ use crate::{Bytes, Case, Check, Helper, Report, Settings, Verdict, shown};
 /// Output is too long past both this and twice the answer.
 const OUTPUT_FLOOR: Bytes = Bytes::mib(64);
 
-/// How many times the time and the stack an unoptimised build may take.
-const PATIENCE: (u32, u64) = (10, 4);
+/// How many times the usual time and stack a program may take.
+struct Patience {
+    time: u32,
+    stack: u64,
+}
+
+const STRICT: Patience = Patience { time: 1, stack: 1 };
+const UNOPTIMISED: Patience = Patience { time: 10, stack: 4 };
 
 pub struct Examiner {
     pub runner: Runner,
     settings: Settings,
     check: Check<Helper>,
-    patience: (u32, u64),
+    patience: Patience,
 }
 
 /// A verdict, and the lines that explain it.
@@ -34,12 +40,12 @@ impl Examiner {
         build: impl Fn(&Path) -> Result<Helper>,
     ) -> Result<Self> {
         let (check, settings) = (settings.check.build(build)?, settings.clone());
-        Ok(Self { runner, settings, check, patience: (1, 1) })
+        Ok(Self { runner, settings, check, patience: STRICT })
     }
 
     /// For programs that were built without optimisation.
     pub fn patient(self) -> Self {
-        Self { patience: PATIENCE, ..self }
+        Self { patience: UNOPTIMISED, ..self }
     }
 
     pub fn assess(&mut self, program: &Path, case: &Case) -> Result<Report> {
@@ -111,9 +117,9 @@ impl Examiner {
             arguments: Vec::new(),
             surroundings: Surroundings::Judge(variable),
             limits: Limits {
-                time: Duration::from_millis(time_ms.value.get().into()) * self.patience.0,
+                time: Duration::from_millis(time_ms.value.get().into()) * self.patience.time,
                 memory: Bytes::mib(memory_mib.value.get().into()),
-                stack_factor: self.patience.1,
+                stack_factor: self.patience.stack,
                 output: OUTPUT_FLOOR.max(Bytes(2 * answer_size as u64)),
             },
         }
@@ -124,8 +130,9 @@ impl Examiner {
         match ending {
             Ending::OverTime => {
                 let mut reason = format!("{ending} of {} ms ({})", time.value, time.origin);
-                if self.patience.0 > 1 {
-                    reason += &format!(", even {} times over for a debug build", self.patience.0);
+                if self.patience.time > 1 {
+                    reason +=
+                        &format!(", even {} times over for a debug build", self.patience.time);
                 }
                 if matches!(self.check, Check::Interactor(..)) {
                     reason += "\nhint: both sides wait for ever if a line is not ended and flushed";
@@ -157,7 +164,8 @@ fn talk(
     let mut process = interactor.process(files);
     process.limits.time += solution.limits.time;
     let dialogue = runner.talk(solution, process)?;
-    // What it makes of a solution that has died says nothing, but it must never hang or flood.
+    // An interactor's exit code is ignored if the solution's failure caused it. An interactor that
+    // hangs or floods is an error either way.
     let is_stuck = matches!(dialogue.interactor.ending, Ending::OverTime | Ending::OverOutput);
     let ruling = (dialogue.is_independent || is_stuck)
         .then(|| by_testlib("interactor", interactor, &dialogue.interactor));

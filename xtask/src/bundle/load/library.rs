@@ -11,8 +11,8 @@ use super::cfg::Settled;
 use super::modules::crate_text;
 use super::{edition, remarks, unused};
 
-/// That takes runs of rustc, so the result is kept, under a first line that says
-/// what it was made from.
+/// Making the text takes several runs of rustc, so it is cached in a file. The file's first line
+/// is a hash of all that the text was made from.
 pub fn text(package: &Package, compiler: &Compiler) -> Result<String> {
     let (project, crates) = (compiler.project, compiler.crates()?);
     let built = &crates[&package.id];

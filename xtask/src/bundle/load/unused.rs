@@ -16,10 +16,9 @@ use verdict::Compiler;
 use super::outside::blanked;
 use crate::bundle::configurations::{self, Need, Outcome, lint};
 use crate::bundle::edit::{Edits, range};
-use crate::bundle::imports::{Import, imports};
+use crate::bundle::imports::{Import, STD, imports};
 use crate::bundle::tokens::{find_attribute, split_words};
 
-const STD: [&str; 3] = ["std", "core", "alloc"];
 const IMPORTS: &str = "unused_imports";
 const CRATES: &str = "unused_crate_dependencies";
 
@@ -113,7 +112,8 @@ impl Trimmer<'_> {
 }
 
 impl Visit<'_> for Trimmer<'_> {
-    /// The crate is in scope without it. It matters for its macros, a new name, or `crate::NAME`.
+    /// A dependency is in scope even without `extern crate`. So the item goes, unless it imports
+    /// macros, renames or exports the crate, or is reached by a path such as `crate::NAME`.
     fn visit_item_extern_crate(&mut self, item: &ItemExternCrate) {
         let macros = find_attribute(&item.attrs, "macro_use");
         let gives_macros = macros
