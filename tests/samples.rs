@@ -2,8 +2,6 @@
 //!
 //! The verdicts are those of `cargo xtask judge`, on cargo's own build and with more patience.
 
-mod common;
-
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Mutex;
@@ -43,11 +41,16 @@ fn problem_trials(name: &str, folder: &Path) -> Result<Vec<Trial>> {
         _ => "",
     };
     let case_trial = |case: Case| {
-        let (binary, settings) = (common::binary(name), settings.clone());
+        let (binary, settings) = (binary(name), settings.clone());
         trial(format!("{name}/{}{remark}", case.name), move || assess(&binary, &case, &settings))
     };
     let cases = verdict::cases(folder, &settings)?;
     Ok(cases.into_iter().map(case_trial).collect())
+}
+
+fn binary(name: &str) -> PathBuf {
+    let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+    Path::new(env!("CARGO_BIN_EXE_grid-solvers")).with_file_name(file)
 }
 
 fn trial(name: String, test: impl FnOnce() -> Result<()> + Send + 'static) -> Trial {
@@ -80,7 +83,7 @@ fn a_wrong_output_fails() -> Result<()> {
         input: folder.join("clean.in"),
         answers: vec![folder.join("saved-bom-crlf.out")],
     };
-    let outcome = assess(&common::binary("table-recovery"), &case, &Settings::load(&folder)?);
+    let outcome = assess(&binary("table-recovery"), &case, &Settings::load(&folder)?);
     ensure!(outcome.is_err_and(|error| error.to_string().starts_with("WA on")), "it passed");
     Ok(())
 }

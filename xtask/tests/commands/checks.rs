@@ -1,8 +1,6 @@
 //! The ways that problem.toml can have a case checked, in `judge` and `cargo test` alike.
 
-mod common;
-
-use common::{Workspace, copy, fixture, has_tool};
+use crate::common::{Workspace, copy, fixture, has_tool};
 
 #[test]
 fn tokens_are_compared_within_a_tolerance_and_in_any_case() {

@@ -1,9 +1,7 @@
 //! Each binary against a naive reference that shares no code with it.
 //!
-//! For a long run: `PROPTEST_CASES=50000 cargo test --release --test stress`.
+//! For a long run: `PROPTEST_CASES=50000 cargo test --release stress`.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod rotated_blocks;
 mod sudoku_ops;
 mod table_recovery;
@@ -13,6 +11,8 @@ use std::fmt::{self, Debug};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
+
+use crate::common;
 
 /// An input and the reference's answer, or `None` if it must be refused.
 struct Case {

@@ -2,7 +2,7 @@ use itertools::{Itertools, iproduct, repeat_n};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::{Case, shuffled};
+use super::{Case, shuffled};
 
 type Sudoku = Vec<Vec<usize>>;
 

@@ -1,12 +1,10 @@
 //! Every method of `Itertools`, alone in a solution. CI runs this; it takes minutes.
 
-mod common;
-
 use std::collections::BTreeSet;
 use std::thread;
 
+use crate::common::{Workspace, fixture, repository};
 use cargo_metadata::MetadataCommand;
-use common::{Workspace, fixture, repository};
 use fs_err as fs;
 use syn::{Item, TraitItem};
 

@@ -1,8 +1,6 @@
 //! `cargo xtask bundle` with crates that a user has added. Cargo fetches them on the first run.
 
-mod common;
-
-use common::{Workspace, copy, fixture, run_on};
+use crate::common::{Workspace, copy, fixture, run_on};
 
 const ADDED: &str = r#"
 ac-library-rs = "=0.2.0"

@@ -3,12 +3,10 @@
 //! `NAME/X.in` must give exactly `X.out`. `NAME/refused/X.in` must be refused, at line N if X ends
 //! in `.line-N`. `GRID_CASES` names another folder of this shape to use in place of `tests/cases`.
 
-mod common;
-
 use std::env;
 use std::path::{Path, PathBuf};
 
-use common::{DEFAULT, PROBLEMS, run};
+use crate::common::{DEFAULT, PROBLEMS, run};
 use fs_err as fs;
 
 fn inputs(folder: impl AsRef<Path>) -> Vec<PathBuf> {

@@ -1,7 +1,5 @@
 //! A scratch copy of the workspace to run xtask in.
 
-#![allow(dead_code, reason = "each test crate uses a part")]
-
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};

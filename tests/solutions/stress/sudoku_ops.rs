@@ -4,7 +4,7 @@ use itertools::Itertools;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::Case;
+use super::Case;
 
 type Board = [usize; 81];
 

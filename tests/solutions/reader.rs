@@ -1,7 +1,5 @@
 //! Properties of the grid module.
 
-mod common;
-
 use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 use std::ops::RangeInclusive;
@@ -98,7 +96,7 @@ where
 }
 
 proptest! {
-    #![proptest_config(common::seeded())]
+    #![proptest_config(crate::common::seeded())]
 
     #[test]
     fn any_bytes_give_a_grid_or_a_numbered_error(bytes in bytes(), side in 1..4usize) {

@@ -1,12 +1,13 @@
 //! Running the real binaries, and seeding property tests.
 
-#![allow(dead_code, reason = "each test crate uses a part")]
-
-use std::path::{Path, PathBuf};
-use std::process::Output;
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::thread;
 use std::time::Duration;
 
 use proptest::test_runner::{Config, RngSeed};
+use wait_timeout::ChildExt;
 
 pub const DEFAULT: &str = "grid-solvers";
 pub const PROBLEMS: [&str; 3] = ["sudoku-ops", "rotated-blocks", "table-recovery"];
@@ -16,16 +17,6 @@ pub struct Run {
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
-}
-
-impl From<Output> for Run {
-    fn from(output: Output) -> Self {
-        Self {
-            code: output.status.code(),
-            stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
-        }
-    }
 }
 
 impl Run {
@@ -45,16 +36,34 @@ impl Run {
     }
 }
 
-pub fn binary(name: &str) -> PathBuf {
+/// A binary of this package, with a pipe for each stream.
+pub fn piped(name: &str) -> Command {
     let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-    Path::new(env!("CARGO_BIN_EXE_grid-solvers")).with_file_name(file)
+    let binary = Path::new(env!("CARGO_BIN_EXE_grid-solvers")).with_file_name(file);
+    let mut command = Command::new(binary);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+/// Waits for a program that has to end by itself.
+pub fn finish(mut child: Child) -> Run {
+    fn text(pipe: Option<impl Read>) -> String {
+        pipe.map_or(String::new(), |pipe| io::read_to_string(pipe).unwrap())
+    }
+    let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
+    let stdout = thread::spawn(|| text(stdout));
+    if child.wait_timeout(Duration::from_secs(120)).unwrap().is_none() {
+        child.kill().unwrap();
+    }
+    Run { code: child.wait().unwrap().code(), stdout: stdout.join().unwrap(), stderr: text(stderr) }
 }
 
 pub fn run(name: &str, input: impl AsRef<[u8]>) -> Run {
-    let mut command = assert_cmd::Command::new(binary(name));
-    command.write_stdin(input.as_ref());
-    command.timeout(Duration::from_secs(120));
-    command.output().unwrap().into()
+    let mut child = piped(name).spawn().unwrap();
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+    // The write fails if the program refuses the input before its end.
+    thread::spawn(move || stdin.write_all(&input));
+    finish(child)
 }
 
 /// A tidy input and its answer. It is kept apart from `samples/`, which is the user's to edit.

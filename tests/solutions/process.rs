@@ -1,27 +1,8 @@
 //! The binaries among pipes, terminals, endless input and failing output.
 
-mod common;
-
 use std::io::{Read, Write};
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
 
-use common::{DEFAULT, PROBLEMS, Run, binary, sample};
-use wait_timeout::ChildExt;
-
-fn piped(name: &str) -> Command {
-    let mut command = Command::new(binary(name));
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command
-}
-
-/// Waits for a program that has to end by itself.
-fn finish(mut child: Child) -> Run {
-    if child.wait_timeout(Duration::from_secs(60)).unwrap().is_none() {
-        child.kill().unwrap();
-    }
-    child.wait_with_output().unwrap().into()
-}
+use crate::common::{DEFAULT, PROBLEMS, Run, finish, piped, sample};
 
 /// Feeds `start`, then `unit` without end. Also gives the MiB that the program took.
 fn endless(start: &str, unit: &str) -> (Run, usize) {

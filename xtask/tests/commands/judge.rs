@@ -1,8 +1,6 @@
 //! `cargo xtask judge`: each verdict, and the programs that are hard on a runner.
 
-mod common;
-
-use common::{Workspace, run};
+use crate::common::{Workspace, run};
 #[cfg(unix)]
 use fs_err as fs;
 

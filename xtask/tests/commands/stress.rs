@@ -1,8 +1,6 @@
 //! `cargo xtask stress`, from its templates to a saved case.
 
-mod common;
-
-use common::Workspace;
+use crate::common::Workspace;
 
 /// The largest number, but wrong where that is the last of several.
 const SOLUTION: &str = r#"fn main() {

@@ -4,7 +4,7 @@ use itertools::{Itertools, iproduct};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::{Case, shuffled};
+use super::{Case, shuffled};
 
 type Table = Vec<Vec<usize>>;
 

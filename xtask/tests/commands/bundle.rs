@@ -1,11 +1,9 @@
 //! `cargo xtask bundle`, in scratch copies of the workspace.
 
-mod common;
-
 use std::env;
 use std::path::{Path, PathBuf};
 
-use common::{PROBLEMS, Workspace, copy, fixture, repository, run, run_on};
+use crate::common::{PROBLEMS, Workspace, copy, fixture, repository, run, run_on};
 use fs_err as fs;
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {

@@ -1,8 +1,6 @@
 //! Input as people save it, and input that must be refused.
 
-mod common;
-
-use common::{DEFAULT, PROBLEMS, run, sample};
+use crate::common::{DEFAULT, PROBLEMS, run, sample};
 use itertools::Itertools;
 
 fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {

@@ -1,12 +1,10 @@
 //! `cargo xtask new`, and the whole loop that starts with it.
 
-mod common;
-
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Stdio};
 
-use common::{Run, Workspace};
+use crate::common::{Run, Workspace};
 use serde_json::{Value, json};
 
 fn problem() -> Value {

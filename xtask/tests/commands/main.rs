@@ -1,0 +1,10 @@
+//! The commands as a user runs them, each in a scratch workspace.
+
+mod bundle;
+mod checks;
+mod common;
+mod crates;
+mod itertools;
+mod judge;
+mod new;
+mod stress;
