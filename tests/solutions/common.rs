@@ -1,4 +1,4 @@
-//! Running the real binaries, and seeding property tests.
+//! Running the real binaries, and seeding random tests.
 
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::thread;
 use std::time::Duration;
 
-use proptest::test_runner::{Config, RngSeed};
+use fastrand::Rng;
 use wait_timeout::ChildExt;
 
 pub const DEFAULT: &str = "grid-solvers";
@@ -72,15 +72,16 @@ pub fn sample(name: &str) -> (String, String) {
     (read("clean.in"), read("clean.out"))
 }
 
-/// A fixed seed, unless `PROPTEST_RNG_SEED` gives another.
-pub fn seeded() -> Config {
-    let config = Config::default();
-    Config {
-        failure_persistence: None,
-        rng_seed: match config.rng_seed {
-            RngSeed::Random => RngSeed::Fixed(1),
-            given => given,
-        },
-        ..config
+/// Runs `check` with the seeds 0 to 255, or with as many as `STRESS_ROUNDS` says.
+pub fn for_each_seed(mut check: impl FnMut(&mut Rng)) {
+    let rounds = std::env::var("STRESS_ROUNDS").map_or(256, |rounds| rounds.parse().unwrap());
+    for seed in 0..rounds {
+        check(&mut Rng::with_seed(seed));
     }
+}
+
+pub fn shuffled(rng: &mut Rng, values: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut values = Vec::from_iter(values);
+    rng.shuffle(&mut values);
+    values
 }

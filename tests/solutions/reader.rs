@@ -5,11 +5,11 @@ use std::io::{self, Cursor, Read};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use fastrand::Rng;
 use grid_solvers::grid::{Grid, Reader, write_rows};
 use itertools::Itertools;
-use proptest::collection::vec;
-use proptest::prelude::*;
-use proptest::sample::select;
+
+use crate::common::for_each_seed;
 
 /// Hands out its bytes in reads of the given sizes, over and over.
 struct Split(Cursor<Vec<u8>>, Vec<usize>);
@@ -35,52 +35,54 @@ fn outcomes(bytes: &[u8], reads: &[usize], side: usize) -> [String; 5] {
 }
 
 /// Near misses of real input in any encoding, or noise.
-fn bytes() -> impl Strategy<Value = Vec<u8>> {
-    let pieces = vec![
-        "1",
-        "23",
-        "1 2\n",
-        "1 2\r\n",
-        " ",
-        "\n",
-        "\r",
-        "\r\n",
-        ",",
-        "\t",
-        "x",
-        "７",
-        "\u{A0}",
-        "\x1A",
-        "😀",
-        "+-+\n",
-        "|1|\n",
-        "+-+-+\r",
-        "|1|2|\r\n",
-    ];
-    let text = (vec(select(pieces), 0..24), 0..3, 0..2usize).prop_map(|(pieces, encoding, cut)| {
-        let text = format!("\u{FEFF}{}", pieces.concat());
-        let mut bytes = match encoding {
-            0 => pieces.concat().into_bytes(),
-            1 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            _ => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        };
-        bytes.truncate(bytes.len().saturating_sub(cut));
-        bytes
-    });
-    prop_oneof![4 => text, 1 => vec(any::<u8>(), 0..200)]
+fn bytes(rng: &mut Rng) -> Vec<u8> {
+    let pieces =
+        "1/23/1 2\n/1 2\r\n/ /\n/\r/\r\n/,/\t/x/７/\u{A0}/\x1A/😀/+-+\n/|1|\n/+-+-+\r/|1|2|\r\n";
+    let pieces = pieces.split('/').collect_vec();
+    let text = (0..rng.usize(0..24)).map(|_| rng.choice(&pieces).unwrap()).join("");
+    let units = format!("\u{FEFF}{text}").encode_utf16().collect_vec().into_iter();
+    let mut bytes = match rng.u8(0..5) {
+        0 => units.flat_map(u16::to_le_bytes).collect(),
+        1 => units.flat_map(u16::to_be_bytes).collect(),
+        2 => (0..rng.usize(0..200)).map(|_| rng.u8(..)).collect(),
+        _ => text.into_bytes(),
+    };
+    bytes.truncate(bytes.len().saturating_sub(rng.usize(0..2)));
+    bytes
 }
 
-/// A row of short numbers or of any, now and then with a token that is none.
-fn row() -> impl Strategy<Value = String> {
-    select(vec!["[0-9]{1,4}", "-?[0-9]{1,9}", "[0-9]{7,18}"]).prop_flat_map(|usual| {
-        let odd = "[-+]0?|0?0?[0-9]{5}|-?[0-9]{19,21}|[0-9]{1,9}[/:+.a-][0-9]?";
-        let gap = prop_oneof![20 => Just(1), 1 => 2..70usize];
-        vec((prop_oneof![50 => usual, 1 => odd], gap), 1..60).prop_map(|tokens| {
-            let spaced = |(token, gap)| token + " ".repeat(gap).as_str();
-            let row: String = tokens.into_iter().map(spaced).collect();
-            row.trim_end().to_owned()
-        })
-    })
+fn digits(rng: &mut Rng, lengths: RangeInclusive<usize>) -> String {
+    (0..rng.usize(lengths)).map(|_| rng.digit(10)).collect()
+}
+
+/// A token that is no number, or one at the edge of a fast path.
+fn odd_token(rng: &mut Rng) -> String {
+    let sign = rng.choice(["", "-"]).unwrap();
+    match rng.u8(0..4) {
+        0 => rng.choice(["-", "+", "-0", "+0"]).unwrap().into(),
+        1 => "0".repeat(rng.usize(0..3)) + &digits(rng, 5..=5),
+        2 => format!("{sign}{}", digits(rng, 19..=21)),
+        _ => {
+            digits(rng, 1..=9)
+                + rng.choice(["/", ":", "+", ".", "a", "-"]).unwrap()
+                + &digits(rng, 0..=1)
+        }
+    }
+}
+
+/// A row of short numbers or of any, now and then with an odd token.
+fn row(rng: &mut Rng) -> String {
+    let (signs, lengths) =
+        rng.choice([(["", ""], 1..=4), (["", "-"], 1..=9), (["", ""], 7..=18)]).unwrap();
+    let mut row = String::new();
+    for _ in 0..rng.usize(1..60) {
+        row += &match rng.u8(0..50) {
+            0 => odd_token(rng),
+            _ => format!("{}{}", rng.choice(signs).unwrap(), digits(rng, lengths.clone())),
+        };
+        row += &" ".repeat(if rng.u8(0..20) == 0 { rng.usize(2..70) } else { 1 });
+    }
+    row.trim_end().into()
 }
 
 fn agrees_with_str_parse<T>(row: &str, range: RangeInclusive<T>, read: usize) -> bool
@@ -95,40 +97,49 @@ where
     grid.map(|grid| grid.cells().to_vec()) == plain.map(|row| row.repeat(2))
 }
 
-proptest! {
-    #![proptest_config(crate::common::seeded())]
-
-    #[test]
-    fn any_bytes_give_a_grid_or_a_numbered_error(bytes in bytes(), side in 1..4usize) {
-        for outcome in outcomes(&bytes, &[usize::MAX], side) {
-            prop_assert!(outcome.starts_with("Ok") || outcome.contains("\"line "), "{}", outcome);
+#[test]
+fn any_bytes_give_a_grid_or_a_numbered_error() {
+    for_each_seed(|rng| {
+        for outcome in outcomes(&bytes(rng), &[usize::MAX], rng.usize(1..4)) {
+            assert!(outcome.starts_with("Ok") || outcome.contains("\"line "), "{outcome}");
         }
-    }
+    });
+}
 
-    #[test]
-    fn the_split_into_reads_does_not_matter(
-        bytes in bytes(),
-        reads in vec(1..9usize, 1..5),
-        side in 1..4usize,
-    ) {
-        prop_assert_eq!(outcomes(&bytes, &reads, side), outcomes(&bytes, &[usize::MAX], side));
-    }
+#[test]
+fn the_split_into_reads_does_not_matter() {
+    for_each_seed(|rng| {
+        let (bytes, side) = (bytes(rng), rng.usize(1..4));
+        let reads = (0..rng.usize(1..5)).map(|_| rng.usize(1..9)).collect_vec();
+        let whole = outcomes(&bytes, &[usize::MAX], side);
+        assert_eq!(outcomes(&bytes, &reads, side), whole, "{}", bytes.escape_ascii());
+    });
+}
 
-    #[test]
-    fn values_agree_with_str_parse(row in row(), read in 1..300usize) {
-        prop_assert!(agrees_with_str_parse(&row, 1..=9900u16, read));
-        prop_assert!(agrees_with_str_parse(&row, 0..=u16::MAX, read));
-        prop_assert!(agrees_with_str_parse(&row, i8::MIN..=i8::MAX, read));
-        prop_assert!(agrees_with_str_parse(&row, i64::MIN..=i64::MAX, read));
-        prop_assert!(agrees_with_str_parse(&row, 0..=u64::MAX, read));
-        prop_assert!(agrees_with_str_parse(&row, i128::MIN..=i128::MAX, read));
-    }
+#[test]
+fn values_agree_with_str_parse() {
+    for_each_seed(|rng| {
+        let (row, read) = (row(rng), rng.usize(1..300));
+        assert!(agrees_with_str_parse(&row, 1..=9900u16, read), "{row}");
+        assert!(agrees_with_str_parse(&row, 0..=u16::MAX, read), "{row}");
+        assert!(agrees_with_str_parse(&row, i8::MIN..=i8::MAX, read), "{row}");
+        assert!(agrees_with_str_parse(&row, i64::MIN..=i64::MAX, read), "{row}");
+        assert!(agrees_with_str_parse(&row, 0..=u64::MAX, read), "{row}");
+        assert!(agrees_with_str_parse(&row, i128::MIN..=i128::MAX, read), "{row}");
+    });
+}
 
-    #[test]
-    fn rows_are_written_as_join_would(rows in vec(vec(prop_oneof![0..20u16, any::<u16>()], 0..40), 0..4)) {
+#[test]
+fn rows_are_written_as_join_would() {
+    for_each_seed(|rng| {
+        let mut row = || {
+            let most = u16::MAX >> rng.u32(0..16);
+            (0..rng.usize(0..40)).map(|_| rng.u16(0..=most)).collect_vec()
+        };
+        let rows = [row(), row(), row()];
         let mut text = Vec::new();
         write_rows(&mut text, rows.clone()).unwrap();
         let joined: String = rows.iter().map(|row| row.iter().join(" ") + "\n").collect();
-        prop_assert_eq!(String::from_utf8(text).unwrap(), joined);
-    }
+        assert_eq!(String::from_utf8(text).unwrap(), joined);
+    });
 }

@@ -1,8 +1,8 @@
+use fastrand::Rng;
 use itertools::{Itertools, iproduct, repeat_n};
-use proptest::collection::vec;
-use proptest::prelude::*;
 
-use super::{Case, shuffled};
+use super::Case;
+use crate::common::shuffled;
 
 type Sudoku = Vec<Vec<usize>>;
 
@@ -57,34 +57,30 @@ fn enumerate(sudoku: &Sudoku, n: usize) -> String {
 }
 
 /// An order of the lines that keeps each band together.
-fn lines(n: usize) -> impl Strategy<Value = Vec<usize>> {
-    let inner = (0..n).map(|_| shuffled(0..n)).collect_vec();
-    (shuffled(0..n), inner).prop_map(move |(bands, inner)| {
-        let line = |i: usize| bands[i / n] * n + inner[i / n][i % n];
-        (0..n * n).map(line).collect()
-    })
+fn lines(rng: &mut Rng, n: usize) -> Vec<usize> {
+    let bands = shuffled(rng, 0..n).into_iter();
+    bands.flat_map(|band| shuffled(rng, band * n..(band + 1) * n)).collect()
 }
 
 /// Scrambled sudokus, some of them damaged by exchanging two cells of a block or changing one.
-pub fn case() -> impl Strategy<Value = Case> {
-    prop_oneof![4 => Just(2), 4 => Just(3), 1 => Just(4)].prop_flat_map(|n| {
-        let side = n * n;
-        let damage = proptest::option::weighted(0.3, (0..side, 0..side, any::<bool>()));
-        let parts = (lines(n), lines(n), shuffled(0..side), vec(0..4usize, side), damage);
-        parts.prop_map(move |(rows, columns, symbols, turns, damage)| {
-            let cell = |r: usize, c: usize| symbols[(r % n * n + r / n + c) % side];
-            let row = |&r| columns.iter().map(|&c| cell(r, c)).collect_vec();
-            let mut sudoku = turned(&rows.iter().map(row).collect_vec(), n, &turns);
-            match damage {
-                Some((r, c, true)) => sudoku[r].swap(c, c / n * n),
-                Some((r, c, false)) => sudoku[r][c] = r,
-                None => {}
-            }
-            let hex = |row: &Vec<usize>| row.iter().map(|value| format!("{value:X}")).join("");
-            Case {
-                input: format!("{n}\n{}\n", sudoku.iter().map(hex).join("\n")),
-                answer: Some(enumerate(&sudoku, n)),
-            }
-        })
-    })
+pub fn case(rng: &mut Rng) -> Case {
+    let n = rng.choice([2, 2, 2, 2, 3, 3, 3, 3, 4]).unwrap();
+    let side = n * n;
+    let symbols = shuffled(rng, 0..side);
+    let columns = lines(rng, n);
+    let cell = |r: usize, c: usize| symbols[(r % n * n + r / n + c) % side];
+    let row = |r| columns.iter().map(|&c| cell(r, c)).collect_vec();
+    let solved = lines(rng, n).into_iter().map(row).collect_vec();
+    let mut sudoku = turned(&solved, n, &(0..side).map(|_| rng.usize(0..4)).collect_vec());
+    let (r, c) = (rng.usize(0..side), rng.usize(0..side));
+    match rng.u8(0..7) {
+        0 => sudoku[r].swap(c, c / n * n),
+        1 => sudoku[r][c] = r,
+        _ => {}
+    }
+    let hex = |row: &Vec<usize>| row.iter().map(|value| format!("{value:X}")).join("");
+    Case {
+        input: format!("{n}\n{}\n", sudoku.iter().map(hex).join("\n")),
+        answer: Some(enumerate(&sudoku, n)),
+    }
 }

@@ -1,8 +1,5 @@
-use std::ops::Range;
-
+use fastrand::Rng;
 use itertools::Itertools;
-use proptest::collection::vec;
-use proptest::prelude::*;
 
 use super::Case;
 
@@ -40,14 +37,25 @@ fn merged(first: &Board, second: &Board) -> (Board, String) {
     (board, format!("{from_first} {from_second}"))
 }
 
-/// Writes the operations out and follows the statement word for word.
-fn simulate(start: Board, script: Vec<(usize, usize, usize, usize, usize)>) -> Case {
-    let mut input = format!("{}{}\n", drawn(&start), script.len());
+/// Half of the cells crowd into the first row.
+fn any_cell(rng: &mut Rng) -> usize {
+    if rng.bool() { rng.usize(0..9) } else { rng.usize(0..81) }
+}
+
+/// Random operations on a board that may hold conflicts, by the statement word for word.
+pub fn script(rng: &mut Rng, steps: usize) -> Case {
+    let mut start = [0; 81];
+    for _ in 0..rng.usize(0..70) {
+        start[any_cell(rng)] = rng.usize(1..=9);
+    }
+    let mut input = format!("{}{steps}\n", drawn(&start));
     let (mut answer, mut states) = (String::new(), vec![start]);
-    for (kind, cell, digit, i, j) in script {
+    for _ in 0..steps {
         let mut board = *states.last().unwrap();
+        let kind = rng.usize(0..7);
+        let (cell, digit) = (any_cell(rng), rng.usize(1..=9));
         let at = format!("{} {}", cell / 9 + 1, cell % 9 + 1);
-        let (i, j) = (i % states.len(), j % states.len());
+        let (i, j) = (rng.usize(0..states.len()), rng.usize(0..states.len()));
         input += &match kind {
             0..=2 => format!("Insert {at} {digit}\n"),
             3 => format!("Delete {at}\n"),
@@ -84,17 +92,4 @@ fn simulate(start: Board, script: Vec<(usize, usize, usize, usize, usize)>) -> C
     }
     let answer = Some(answer);
     Case { input, answer }
-}
-
-/// Starting boards may hold conflicts. Half of the operations crowd into the first row.
-pub fn script(steps: Range<usize>) -> impl Strategy<Value = Case> {
-    let cell = || prop_oneof![0..9usize, 0..81usize];
-    let operation = (0..7usize, cell(), 1..=9usize, 0..steps.end, 0..steps.end);
-    (vec((cell(), 1..=9usize), 0..70), vec(operation, steps)).prop_map(|(digits, script)| {
-        let mut start = [0; 81];
-        for (cell, digit) in digits {
-            start[cell] = digit;
-        }
-        simulate(start, script)
-    })
 }

@@ -1,10 +1,10 @@
 use std::collections::HashSet;
 
+use fastrand::Rng;
 use itertools::{Itertools, iproduct};
-use proptest::collection::vec;
-use proptest::prelude::*;
 
-use super::{Case, shuffled};
+use super::Case;
+use crate::common::shuffled;
 
 type Table = Vec<Vec<usize>>;
 
@@ -27,11 +27,11 @@ fn case(table: &Table, answer: Option<Table>) -> Case {
 }
 
 /// A table before and after its values were exchanged.
-fn scrambled(n: usize) -> impl Strategy<Value = (Table, Table)> {
-    (shuffled(1..=n), shuffled(1..=n), shuffled(2..=2 * n)).prop_map(|(rows, columns, labels)| {
-        let table = sums(&rows, &columns);
-        (table.clone(), map(&table, |sum| labels[sum - 2]))
-    })
+fn scrambled(rng: &mut Rng, n: usize) -> (Table, Table) {
+    let original = sums(&shuffled(rng, 1..=n), &shuffled(rng, 1..=n));
+    let labels = shuffled(rng, 2..=2 * n);
+    let table = map(&original, |sum| labels[sum - 2]);
+    (original, table)
 }
 
 /// Tries every order of the rows and of the columns.
@@ -48,22 +48,17 @@ fn brute_force(table: &Table) -> Option<Table> {
 }
 
 /// Real tables, and ones damaged by exchanged cells (which keeps the counts) or a changed cell.
-pub fn small_case() -> impl Strategy<Value = Case> {
-    let tables = (1..=4usize).prop_flat_map(|n| {
-        let changed = proptest::option::weighted(0.2, (0..n * n, 2..=2 * n));
-        (scrambled(n), vec((0..n * n, 0..n * n), 0..3), changed)
-    });
-    tables.prop_map(|((_, table), swaps, changed)| {
-        let mut cells = table.concat();
-        for (a, b) in swaps {
-            cells.swap(a, b);
-        }
-        if let Some((cell, value)) = changed {
-            cells[cell] = value;
-        }
-        let table = cells.chunks(table.len()).map(<[_]>::to_vec).collect();
-        case(&table, brute_force(&table))
-    })
+pub fn small_case(rng: &mut Rng) -> Case {
+    let n = rng.usize(1..=4);
+    let mut cells = scrambled(rng, n).1.concat();
+    for _ in 0..rng.usize(0..3) {
+        cells.swap(rng.usize(0..n * n), rng.usize(0..n * n));
+    }
+    if rng.u8(0..5) == 0 {
+        cells[rng.usize(0..n * n)] = rng.usize(2..=2 * n);
+    }
+    let table = cells.chunks(n).map(<[_]>::to_vec).collect();
+    case(&table, brute_force(&table))
 }
 
 fn planted((original, table): &(Table, Table)) -> Case {
@@ -71,18 +66,18 @@ fn planted((original, table): &(Table, Table)) -> Case {
     case(table, Some(original.clone().min(mirror)))
 }
 
-pub fn planted_case() -> impl Strategy<Value = Case> {
-    (1..=90usize).prop_flat_map(scrambled).prop_map(|tables| planted(&tables))
+pub fn planted_case(rng: &mut Rng) -> Case {
+    let n = rng.usize(1..=90);
+    planted(&scrambled(rng, n))
 }
 
 /// A real table, and the same with two labels exchanged that have the same low byte.
-pub fn large_cases(n: usize) -> impl Strategy<Value = (Case, Case)> {
-    scrambled(n).prop_map(move |tables| {
-        let mut table = tables.1.clone();
-        let row = &mut table[n / 2];
-        let mut pairs = (0..n).tuple_combinations();
-        let (a, b) = pairs.find(|&(a, b)| row[a] % 256 == row[b] % 256).unwrap();
-        row.swap(a, b);
-        (planted(&tables), case(&table, None))
-    })
+pub fn large_cases(rng: &mut Rng, n: usize) -> [Case; 2] {
+    let tables = scrambled(rng, n);
+    let mut table = tables.1.clone();
+    let row = &mut table[n / 2];
+    let mut pairs = (0..n).tuple_combinations();
+    let (a, b) = pairs.find(|&(a, b)| row[a] % 256 == row[b] % 256).unwrap();
+    row.swap(a, b);
+    [planted(&tables), case(&table, None)]
 }
