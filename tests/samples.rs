@@ -1,6 +1,6 @@
 //! Runs each solution on every case in `samples/NAME/`, as a test called `NAME/CASE`.
 //!
-//! The verdicts are those of `cargo xtask judge`, on cargo's own build and with more patience.
+//! The verdicts are those of `cargo xtask judge`, on cargo's own build and with more time.
 
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
@@ -69,7 +69,7 @@ fn assess(binary: &Path, case: &Case, settings: &Settings) -> Result<()> {
             Compiler::new(project.insert(located), settings.site, Profile::Release, &scratch)?;
         Helper::build(source, &compiler)
     };
-    let report = Examiner::new(runner, settings, build)?.patient().assess(binary, case)?;
+    let report = Examiner::new(runner, settings, build)?.for_unoptimised().assess(binary, case)?;
     let (verdict, input) = (report.verdict, verdict::shown(&case.input));
     ensure!(verdict.is_pass(), "{verdict} on {input}{}", report.details(false));
     Ok(())

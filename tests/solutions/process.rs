@@ -83,11 +83,16 @@ fn a_failed_write_is_an_error() {
 #[cfg(unix)]
 #[test]
 fn a_terminal_needs_no_ctrl_d() {
+    use rustix::pty::{self, OpenptFlags};
+    use std::fs::File;
+
     for problem in PROBLEMS {
         let (input, answer) = sample(problem);
-        let terminal = nix::pty::openpty(None, None).unwrap();
-        let child = piped(DEFAULT).stdin(terminal.slave).spawn().unwrap();
-        let mut keyboard = std::fs::File::from(terminal.master);
+        let mut keyboard =
+            File::from(pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
+        pty::grantpt(&keyboard).and_then(|()| pty::unlockpt(&keyboard)).unwrap();
+        let terminal = pty::ptsname(&keyboard, []).unwrap().into_string().unwrap();
+        let child = piped(DEFAULT).stdin(File::open(terminal).unwrap()).spawn().unwrap();
         keyboard.write_all(input.as_bytes()).unwrap();
         let run = finish(child);
         assert_eq!(run.answer(), answer);

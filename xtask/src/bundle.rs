@@ -40,7 +40,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["name", "stdout"])]
     all: bool,
     /// The judge to make the file for [default: the one in problem.toml, or luogu]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = crate::trial::site_parser())]
     judge: Option<Site>,
     /// Print the source, and the report on stderr
     #[arg(long)]
@@ -76,7 +76,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
 fn submit(project: &Project, solution: &Solution, arguments: &Arguments) -> Result<()> {
     let mut settings = Settings::load(&solution.folder).map_err(check::failed)?;
     settings.site = arguments.judge.unwrap_or(settings.site);
-    let runner = Runner::start(&project.workshop())?;
+    let runner = Runner::start(&project.build_dir())?;
     let compiler = Compiler::new(project, settings.site, Profile::Release, runner.scratch())?;
     let submission = make(solution, &compiler)?;
     let size = submission.size()?;
@@ -114,7 +114,7 @@ fn ignoring(kind: ErrorKind) -> impl Fn(std::io::Error) -> std::io::Result<()> {
 /// The file appears whole or not at all.
 fn write(project: &Project, path: &Path, text: &str) -> Result<()> {
     fs::create_dir_all(path.with_file_name(""))?;
-    let scratch = tempfile::tempdir_in(project.workshop())?;
+    let scratch = tempfile::tempdir_in(project.build_dir())?;
     let draft = scratch.path().join("draft");
     fs::write(&draft, text)?;
     Ok(fs::rename(draft, path)?)

@@ -41,7 +41,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         shown(folder)
     );
 
-    let runner = Runner::start(&project.workshop())?;
+    let runner = Runner::start(&project.build_dir())?;
     let compiler = (arguments.options).compiler(project, settings.site, runner.scratch())?;
     let build = match arguments.bundle {
         true => build_bundle(&solution, &compiler),

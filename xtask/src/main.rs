@@ -6,6 +6,7 @@ mod judge;
 mod new;
 mod output;
 mod stress;
+mod templates;
 mod trial;
 
 use std::process::ExitCode;

@@ -15,8 +15,8 @@ use fs_err as fs;
 use verdict::{Project, remark};
 
 use crate::output::say;
-use companion::{Parcel, Problem};
-use files::Place;
+use companion::{Payload, Problem};
+use files::Destination;
 use listen::Listener;
 use name::Name;
 
@@ -42,57 +42,57 @@ struct Progress {
 }
 
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
-    let place = arguments.name.as_deref().map(Name::parse).transpose()?;
-    let place = place.map(|name| Place::new(project, name));
-    place.as_ref().map(Place::ensure_free).transpose()?;
+    let destination = arguments.name.as_deref().map(Name::parse).transpose()?;
+    let destination = destination.map(|name| Destination::new(project, name));
+    destination.as_ref().map(Destination::ensure_free).transpose()?;
     let read = |path: &PathBuf| {
-        let parcels = companion::read(fs::File::open(path)?);
-        parcels.with_context(|| format!("cannot import {}", path.display()))
+        let payloads = companion::read(fs::File::open(path)?);
+        payloads.with_context(|| format!("cannot import {}", path.display()))
     };
     let stored = arguments.from.as_ref().map(read).transpose()?;
     let listener = arguments.listen.map(Listener::start).transpose()?;
 
-    let Some(place) = place else {
+    let Some(destination) = destination else {
         return import_all(project, stored.unwrap_or_default(), listener);
     };
-    let parcels = match listener {
+    let payloads = match listener {
         Some(listener) => Some(listener.first()?),
         None => stored,
     };
-    let count = parcels.as_ref().map_or(0, Vec::len);
-    match parcels.into_iter().flatten().next() {
-        Some(parcel) => {
-            create(&place, &parcel.problem.context("cannot import the problem")?)?;
-            let size = count.max(parcel.batch.size);
+    let count = payloads.as_ref().map_or(0, Vec::len);
+    match payloads.into_iter().flatten().next() {
+        Some(payload) => {
+            create(&destination, &payload.problem.context("cannot import the problem")?)?;
+            let size = count.max(payload.batch.size);
             if size > 1 {
                 remark!(
                     "note: this was one of a batch of {size} problems; leave out NAME to take them all"
                 );
             }
         }
-        None => create(&place, &Problem::default())?,
+        None => create(&destination, &Problem::default())?,
     }
-    print_next_steps(&place)?;
+    print_next_steps(&destination)?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// Takes the `stored` problems, and what the listener brings until every batch is complete.
 fn import_all(
     project: &Project,
-    stored: Vec<Parcel>,
+    stored: Vec<Payload>,
     listener: Option<Listener>,
 ) -> Result<ExitCode> {
     let (mut first, mut is_whole) = (None, true);
     let mut batches: BTreeMap<String, Progress> = BTreeMap::new();
-    let mut parcels = listener.as_ref().map_or(Ok(stored), Listener::first)?;
+    let mut payloads = listener.as_ref().map_or(Ok(stored), Listener::first)?;
     loop {
-        for Parcel { title, batch, problem } in parcels {
+        for Payload { title, batch, problem } in payloads {
             let import = |problem: Problem| {
-                let place = Place::choose(project, &problem)?;
-                create(&place, &problem).map(|()| place)
+                let destination = Destination::choose(project, &problem)?;
+                create(&destination, &problem).map(|()| destination)
             };
             match problem.and_then(import) {
-                Ok(place) => drop(first.get_or_insert(place)),
+                Ok(destination) => drop(first.get_or_insert(destination)),
                 Err(error) => {
                     remark!("error: {title:?} was not imported: {error:#}");
                     is_whole = false;
@@ -117,15 +117,15 @@ fn import_all(
             is_whole = false;
             break;
         };
-        parcels = more;
+        payloads = more;
     }
     first.as_ref().map(print_next_steps).transpose()?;
     Ok(ExitCode::from(if is_whole { 0 } else { 2 }))
 }
 
-fn create(place: &Place, problem: &Problem) -> Result<()> {
-    place.create(problem)?;
-    let (name, count) = (&place.name, problem.samples.len());
+fn create(destination: &Destination, problem: &Problem) -> Result<()> {
+    destination.create(problem)?;
+    let (name, count) = (&destination.name, problem.samples.len());
     let samples = match count {
         _ if problem.is_interactive => {
             "It is interactive and needs an interactor: see problem.toml.".into()
@@ -143,7 +143,7 @@ fn create(place: &Place, problem: &Problem) -> Result<()> {
     Ok(())
 }
 
-fn print_next_steps(Place { name, .. }: &Place) -> Result<()> {
+fn print_next_steps(Destination { name, .. }: &Destination) -> Result<()> {
     say!(
         "Write the solution, then:\n  cargo run --bin {name} < samples/{name}/1.in\n  \
          cargo xtask judge {name}\n  cargo xtask bundle {name}"

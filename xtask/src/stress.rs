@@ -59,8 +59,8 @@ struct Failure {
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let solution = project.solution(&arguments.name)?;
     let settings = arguments.options.settings(&solution)?;
-    let (generator, brute) = helpers::find(&solution.folder, &settings.check)?;
-    let runner = Runner::start(&project.workshop())?;
+    let (generator, brute) = helpers::find(project, &solution.folder, &settings.check)?;
+    let runner = Runner::start(&project.build_dir())?;
     let compiler = (arguments.options).compiler(project, settings.site, runner.scratch())?;
     let Some(program) = trial::compiled(compiler.solution(&solution.source))? else {
         return Ok(ExitCode::FAILURE);

@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use verdict::{
     Check, Compiler, Limit, Profile, Project, Rejected, Settings, Site, Solution, Verdict,
 };
@@ -19,7 +20,7 @@ pub struct Options {
     #[arg(long, value_name = "MIB")]
     memory_limit: Option<NonZeroU32>,
     /// The judge to build for, in place of the one in problem.toml
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = site_parser())]
     judge: Option<Site>,
     /// Turn on overflow checks and debug_assert!
     #[arg(long)]
@@ -49,6 +50,12 @@ impl Options {
         let profile = if self.debug { Profile::Debug } else { Profile::Release };
         Compiler::new(project, site, profile, scratch)
     }
+}
+
+pub fn site_parser() -> impl TypedValueParser<Value = Site> {
+    let site = |word: String| Site::ALL.into_iter().find(|site| site.keyword() == word);
+    PossibleValuesParser::new(Site::ALL.map(Site::keyword))
+        .try_map(move |word| site(word).ok_or("no such judge"))
 }
 
 /// The program, or `None` once its CE has been shown.

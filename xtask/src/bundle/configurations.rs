@@ -8,7 +8,6 @@ use std::thread;
 
 use anyhow::{Result, anyhow};
 use cargo_metadata::diagnostic::Diagnostic;
-use clap::ValueEnum;
 use itertools::Itertools;
 use proc_macro2::TokenTree;
 use verdict::{Compiler, Rejected, Site};
@@ -54,7 +53,7 @@ pub fn check(text: &str, flags: &[String], compiler: &Compiler) -> Result<Vec<Ou
         (site, site.rules().target, false, Need::Required),
         (site, host, false, Need::Required),
     ];
-    for &other in Site::value_variants().iter().sorted_by_key(|&&other| other != site) {
+    for &other in Site::ALL.iter().sorted_by_key(|&&other| other != site) {
         let (rules, need) =
             (other.rules(), if other == site { Need::Offered } else { Need::Foreign });
         ways.extend([false, rules.has_debug].map(|is_debug| (other, rules.target, is_debug, need)));

@@ -40,3 +40,21 @@ impl Address {
         Some(Self { site, code })
     }
 }
+
+#[test]
+fn a_url_gives_the_judge_and_the_name() {
+    let urls = [
+        ("https://atcoder.jp/contests/abc096/tasks/abc096_a?lang=en", Site::Atcoder, "abc096_a"),
+        ("https://codeforces.com/contest/118/problem/A", Site::Codeforces, "cf118a"),
+        ("https://m1.codeforces.com/problemset/problem/118/A#top", Site::Codeforces, "cf118a"),
+        ("https://www.luogu.com.cn/problem/P8549/", Site::Luogu, "p8549"),
+        ("https://www.luogu.com.cn/contest/1", Site::Luogu, ""),
+    ];
+    for (url, site, name) in urls {
+        let address = Address::of(url).unwrap();
+        assert_eq!((address.site, &*address.code.concat()), (site, name));
+    }
+    for url in ["https://notcodeforces.com/problem/1/A", "https://a.com/atcoder.jp", "atcoder.jp"] {
+        assert!(Address::of(url).is_none(), "{url}");
+    }
+}

@@ -12,10 +12,10 @@ use verdict::{Bytes, Keys};
 use super::address::Address;
 
 const MAX_SIZE: Bytes = Bytes(16_000_000);
-const MALFORMED: &str = "malformed JSON for a problem";
+const MALFORMED: &str = "malformed JSON for a problem, or not in UTF-8 or UTF-16 with a BOM";
 
 /// One problem as it arrived. Even one that is refused counts toward its batch.
-pub struct Parcel {
+pub struct Payload {
     pub title: String,
     pub batch: Batch,
     pub problem: Result<Problem>,
@@ -62,30 +62,24 @@ struct Stream {
 }
 
 /// One problem or more: objects in a row, or in an array.
-pub fn read(source: impl Read) -> Result<Vec<Parcel>> {
+pub fn read(source: impl Read) -> Result<Vec<Payload>> {
     let mut bytes = Vec::new();
     source.take(MAX_SIZE.0 + 1).read_to_end(&mut bytes)?;
     check_size(Bytes(bytes.len() as u64))?;
-    // JSON starts with an ASCII character, so UTF-16 shows even without a BOM.
-    let bom: &[u8] = match bytes[..] {
-        [_, 0, ..] => b"\xFF\xFE",
-        [0, ..] => b"\xFE\xFF",
-        _ => b"",
-    };
-    let text = verdict::decode([bom, &bytes].concat());
+    let text = verdict::decode(bytes);
     let values =
         serde_json::Deserializer::from_slice(&text).into_iter().map_ok(|value| match value {
             Value::Array(values) => values,
             value => vec![value],
         });
-    let parcels = values.flatten_ok().map_ok(|value| Parcel {
+    let payloads = values.flatten_ok().map_ok(|value| Payload {
         title: value["name"].as_str().unwrap_or("").into(),
         batch: Batch::deserialize(&value["batch"]).unwrap_or_default(),
         problem: Problem::of(value),
     });
-    let parcels: Vec<_> = parcels.try_collect().context(MALFORMED)?;
-    ensure!(!parcels.is_empty(), MALFORMED);
-    Ok(parcels)
+    let payloads: Vec<_> = payloads.try_collect().context(MALFORMED)?;
+    ensure!(!payloads.is_empty(), MALFORMED);
+    Ok(payloads)
 }
 
 pub fn check_size(size: Bytes) -> Result<()> {
@@ -95,7 +89,7 @@ pub fn check_size(size: Bytes) -> Result<()> {
 
 impl Problem {
     fn of(value: Value) -> Result<Self> {
-        let json = Json::deserialize(value).context(MALFORMED)?;
+        let json = Json::deserialize(value).context("malformed JSON for a problem")?;
         for (stream, standard) in [(&json.input, "stdin"), (&json.output, "stdout")] {
             ensure!(
                 stream.as_ref().is_none_or(|stream| stream.r#type == standard),

@@ -10,9 +10,7 @@ use verdict::{Keys, Project, shown};
 use super::address::Address;
 use super::companion::Problem;
 use super::name::Name;
-
-const TEMPLATE: &str = include_str!("template.rs");
-const INTERACTIVE_TEMPLATE: &str = include_str!("interactive.rs");
+use crate::templates;
 
 const NEEDS_INTERACTOR: &str = "
 # Write an interactor by testlib's protocol, name it here, and give it cases such as 1.in.
@@ -22,37 +20,41 @@ const NEEDS_INTERACTOR: &str = "
 /// The solution waits in the folder under this name. If it is still there, `new` was killed.
 const DRAFT: &str = ".unfinished";
 
-pub struct Place {
+pub struct Destination<'a> {
+    project: &'a Project,
     pub name: Name,
     source: PathBuf,
     folder: PathBuf,
 }
 
-impl Place {
-    pub fn new(project: &Project, name: Name) -> Self {
+impl<'a> Destination<'a> {
+    pub fn new(project: &'a Project, name: Name) -> Self {
         Self {
             source: project.root().join(format!("src/bin/{name}.rs")),
             folder: project.root().join(format!("samples/{name}")),
             name,
+            project,
         }
     }
 
     /// Named after the URL or else the title, with a number if another problem has that name.
-    pub fn choose(project: &Project, problem: &Problem) -> Result<Self> {
+    pub fn choose(project: &'a Project, problem: &Problem) -> Result<Self> {
         let code = problem.address().map(|address| address.code.concat());
         let page =
             problem.url.as_deref().and_then(|url| url.trim_end_matches('/').rsplit('/').next());
         let sources = [code.as_deref(), problem.title.as_deref(), page];
         let name = Name::derive(sources.into_iter().flatten());
-        let mut place = Self::new(project, name.clone());
+        let mut destination = Self::new(project, name.clone());
         for number in 2.. {
-            match place.obstacle() {
-                Some(path) if place.may_hold(problem) => bail!("{} already exists", shown(&path)),
-                Some(_) => place = Self::new(project, name.numbered(number)),
+            match destination.obstacle() {
+                Some(path) if destination.may_hold(problem) => {
+                    bail!("{} already exists", shown(&path))
+                }
+                Some(_) => destination = Self::new(project, name.numbered(number)),
                 None => break,
             }
         }
-        Ok(place)
+        Ok(destination)
     }
 
     pub fn ensure_free(&self) -> Result<()> {
@@ -83,9 +85,9 @@ impl Place {
 
     fn fill(&self, folder: &Path, problem: &Problem) -> Result<()> {
         fs::create_dir_all(folder)?;
-        let (mut settings, mut template) = (toml::to_string(&problem.keys())?, TEMPLATE);
+        let (mut settings, mut template) = (toml::to_string(&problem.keys())?, "solution");
         if problem.is_interactive {
-            (settings, template) = (settings + NEEDS_INTERACTOR, INTERACTIVE_TEMPLATE);
+            (settings, template) = (settings + NEEDS_INTERACTOR, "interactive");
         }
         fs::write(folder.join(Keys::FILE), settings)?;
         for (number, sample) in (1..).zip(&problem.samples) {
@@ -100,7 +102,8 @@ impl Place {
                 fs::write(folder.join(format!("{number}.out")), &sample.output)?;
             }
         }
-        Ok(fs::write(folder.join(DRAFT), header(&self.name, problem) + template)?)
+        let template = templates::read(self.project, template)?;
+        Ok(fs::write(folder.join(DRAFT), header(&self.name, problem) + &template)?)
     }
 
     fn obstacle(&self) -> Option<PathBuf> {

@@ -9,19 +9,19 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use verdict::{Bytes, remark};
 
-use super::companion::{self, Parcel};
+use super::companion::{self, Payload};
 use crate::output::say;
 
 /// One of the ports that the extension sends to without any setting.
 const DEFAULT_PORT: u16 = 4244;
 const MAX_HEAD: u64 = 64 << 10;
 /// Browsers open connections that they never use.
-const PATIENCE: Duration = Duration::from_secs(3);
+const READ_TIMEOUT: Duration = Duration::from_secs(3);
 /// A batch has stopped short once nothing has come for this long.
 const SILENCE: Duration = Duration::from_secs(10);
 
 /// What a POST held, and its connection, which still waits for the response.
-type Post = (Result<Vec<Parcel>>, TcpStream);
+type Post = (Result<Vec<Payload>>, TcpStream);
 
 pub struct Listener(Receiver<Post>);
 
@@ -57,15 +57,15 @@ impl Listener {
     }
 
     /// Waits as long as it takes.
-    pub fn first(&self) -> Result<Vec<Parcel>> {
+    pub fn first(&self) -> Result<Vec<Payload>> {
         answer(self.0.recv()?).context("cannot import the problem that was sent")
     }
 
     /// `None` once the sender has gone silent. A POST that cannot be read is reported and skipped.
-    pub fn next(&self) -> Option<Vec<Parcel>> {
-        let parcels = answer(self.0.recv_timeout(SILENCE).ok()?);
+    pub fn next(&self) -> Option<Vec<Payload>> {
+        let payloads = answer(self.0.recv_timeout(SILENCE).ok()?);
         Some(
-            parcels
+            payloads
                 .inspect_err(|error| remark!("error: a problem was not imported: {error:#}"))
                 .unwrap_or_default(),
         )
@@ -73,7 +73,7 @@ impl Listener {
 }
 
 fn serve(stream: TcpStream, sender: &Sender<Post>) {
-    let _ = stream.set_read_timeout(Some(PATIENCE));
+    let _ = stream.set_read_timeout(Some(READ_TIMEOUT));
     let mut reader = BufReader::new(&stream);
     if !reader.fill_buf().is_ok_and(|bytes| !bytes.is_empty()) {
         return;
@@ -87,10 +87,11 @@ fn serve(stream: TcpStream, sender: &Sender<Post>) {
     }
 }
 
-fn answer((parcels, stream): Post) -> Result<Vec<Parcel>> {
-    let is_good = parcels.as_ref().is_ok_and(|all| all.iter().all(|parcel| parcel.problem.is_ok()));
+fn answer((payloads, stream): Post) -> Result<Vec<Payload>> {
+    let is_good =
+        payloads.as_ref().is_ok_and(|all| all.iter().all(|payload| payload.problem.is_ok()));
     respond(&stream, if is_good { "200 OK" } else { "400 Bad Request" });
-    parcels
+    payloads
 }
 
 fn read_head(reader: &mut impl BufRead) -> Result<Head> {
@@ -113,7 +114,7 @@ fn read_head(reader: &mut impl BufRead) -> Result<Head> {
     }
 }
 
-fn read_body(head: &Head, reader: impl Read, mut stream: &TcpStream) -> Result<Vec<Parcel>> {
+fn read_body(head: &Head, reader: impl Read, mut stream: &TcpStream) -> Result<Vec<Payload>> {
     let length = head.length.context("the request has no Content-Length")?;
     companion::check_size(length)?;
     if head.expects_continue {

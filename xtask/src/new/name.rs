@@ -75,3 +75,37 @@ fn slug(text: &str) -> String {
         Some(_) => name + "-problem",
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bad_name_gets_its_cause_and_a_suggestion() {
+        let names = [
+            ("../up", "is a path", "up"),
+            ("src/bin/a.rs", "is a path", "a"),
+            ("A+B.rs", "must be ASCII", "a-b"),
+            ("题", "must be ASCII", "problem"),
+            ("COM1", "is reserved", "com1-problem"),
+            ("grid_solvers", "is reserved", "grid-solvers-problem"),
+            (&"x".repeat(65), "is too long", &"x".repeat(64)),
+        ];
+        for (name, cause, suggestion) in names {
+            let error = Name::parse(name).err().unwrap().to_string();
+            assert!(
+                error.contains(cause) && error.ends_with(&format!("new {suggestion}`")),
+                "{error}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_derived_name_is_valid() {
+        let derive = |texts: &[&str]| Name::derive(texts.iter().copied()).to_string();
+        assert_eq!(derive(&["", "../A. Sum"]), "a-sum");
+        assert_eq!(derive(&["题", "con"]), "con-problem");
+        assert_eq!(derive(&["题"]), "problem");
+        assert_eq!(Name("x".repeat(64)).numbered(12).to_string(), "x".repeat(61) + "-12");
+    }
+}

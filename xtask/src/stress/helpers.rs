@@ -6,27 +6,24 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use fs_err as fs;
 use itertools::Itertools;
-use verdict::{Check, Helper, shown};
+use verdict::{Check, Helper, Project, shown};
+
+use crate::templates;
 
 struct Role {
     stem: &'static str,
-    template: &'static str,
     task: &'static str,
 }
 
-const GENERATOR: Role = Role {
-    stem: "generator",
-    template: include_str!("generator.rs"),
-    task: "print one small random input",
-};
-const BRUTE: Role = Role {
-    stem: "brute",
-    template: include_str!("brute.rs"),
-    task: "print the answer in the simplest way",
-};
+const GENERATOR: Role = Role { stem: "generator", task: "print one small random input" };
+const BRUTE: Role = Role { stem: "brute", task: "print the answer in the simplest way" };
 
 /// The generator and the brute force. Only a comparison cannot do without the second.
-pub fn find(folder: &Path, check: &Check<PathBuf>) -> Result<(PathBuf, Option<PathBuf>)> {
+pub fn find(
+    project: &Project,
+    folder: &Path,
+    check: &Check<PathBuf>,
+) -> Result<(PathBuf, Option<PathBuf>)> {
     let (generator, brute) = (GENERATOR.find(folder)?, BRUTE.find(folder)?);
     let lacks_brute = brute.is_none() && matches!(check, Check::Compare(_));
     let missing = [(GENERATOR, generator.is_none()), (BRUTE, lacks_brute)];
@@ -37,7 +34,8 @@ pub fn find(folder: &Path, check: &Check<PathBuf>) -> Result<(PathBuf, Option<Pa
     let mut tasks = String::new();
     for (role, _) in missing.iter().filter(|(_, is_missing)| *is_missing) {
         let path = folder.join(role.stem).with_extension("rs");
-        fs::File::create_new(&path)?.write_all(role.template.as_bytes())?;
+        let template = templates::read(project, role.stem)?;
+        fs::File::create_new(&path)?.write_all(template.as_bytes())?;
         tasks += &format!("\n  {} must {}", shown(&path), role.task);
     }
     bail!(

@@ -1,19 +1,14 @@
 //! `cargo xtask bundle`, in scratch copies of the workspace.
 
 use std::env;
-use std::path::{Path, PathBuf};
 
-use crate::common::{PROBLEMS, Workspace, copy, fixture, repository, run, run_on};
+use crate::common::{PROBLEMS, Workspace, copy, files_under, fixture, repository, run, run_on};
 use fs_err as fs;
-
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
-}
 
 #[test]
 fn the_three_bundles_are_small_and_act_as_the_cargo_builds_do() {
-    let workspace = Workspace::new("three");
+    let workspace = Workspace::with_grid("three");
+    PROBLEMS.iter().for_each(|name| workspace.take_problem(name));
     workspace.xtask("bundle --all").succeeds().says("https://www.luogu.com.cn/problem/P8549");
     workspace.cargo("build").succeeds();
     let cases = repository().join(env::var_os("GRID_CASES").unwrap_or("tests/cases".into()));
@@ -29,7 +24,7 @@ fn the_three_bundles_are_small_and_act_as_the_cargo_builds_do() {
         assert_eq!(text.contains("fn boxed"), name == "sudoku-ops");
 
         let bundled = workspace.compile_bundle(name);
-        let built = workspace.root.join("target/debug").join(name);
+        let built = workspace.cargo_build_of(name);
         let folders = [cases.join(name), workspace.root.join("samples").join(name)];
         for input in folders.iter().flat_map(|folder| files_under(folder)) {
             if input.extension().is_some_and(|extension| extension == "in") {
@@ -45,7 +40,7 @@ fn the_three_bundles_are_small_and_act_as_the_cargo_builds_do() {
 
 #[test]
 fn fixture_solutions_act_as_their_cargo_builds_do() {
-    let workspace = Workspace::new("fixtures");
+    let workspace = Workspace::with_grid("fixtures");
     copy(&fixture("solutions"), &workspace.root.join("src/bin"));
     copy(&fixture("library"), &workspace.root.join("src"));
     workspace.write("src/lib.rs", "pub mod grid;\npub mod toolbox;\npub mod traps;\n");
@@ -75,7 +70,7 @@ fn fixture_solutions_act_as_their_cargo_builds_do() {
         for part in present.iter().chain(absent) {
             assert_eq!(text.contains(part), present.contains(part), "{name}: {part}");
         }
-        let built = run_on(&workspace.root.join("target/debug").join(name), &fixture("input.txt"));
+        let built = run_on(&workspace.cargo_build_of(name), &fixture("input.txt"));
         let bundled = run_on(&workspace.compile_bundle(name), &fixture("input.txt"));
         assert_eq!(&bundled, built.succeeds(), "{name}");
     }
@@ -83,7 +78,8 @@ fn fixture_solutions_act_as_their_cargo_builds_do() {
 
 #[test]
 fn each_judge_gets_its_own_file() {
-    let workspace = Workspace::new("judges");
+    let workspace = Workspace::with_grid("judges");
+    workspace.take_problem("sudoku-ops");
     let bundle = |judge| workspace.xtask(&format!("bundle sudoku-ops --stdout --judge {judge}"));
     let codeforces = bundle("codeforces");
     codeforces.succeeds().says("of Codeforces's 64000 bytes").says("mod proconio");
@@ -130,25 +126,25 @@ fn a_failure_names_its_cause_and_leaves_no_file() {
         assert!(!workspace.has("target/submit/a.rs"));
     }
 
-    workspace.xtask("bundle a --force").exits(1);
+    workspace.xtask("bundle a --force").exits(1).says("is over Luogu's limit");
     workspace.write("src/bin/a.rs", "fn main() { line!(); }");
     let forced = workspace.xtask("bundle a --force");
     forced.succeeds().says("warning: WA on samples").says("warning: `line!`");
     assert!(workspace.has("target/submit/a.rs"));
 
     workspace.write("target/submit/gone.rs", "stale");
-    workspace.xtask("bundle gone").fails().says("no solution \"gone\"").says("sudoku-ops");
+    workspace.xtask("bundle gone").exits(2).says("no solution \"gone\"");
     assert!(!workspace.has("target/submit/gone.rs"));
 
-    let mut command = workspace.xtask_command("bundle sudoku-ops");
+    let mut command = workspace.xtask_command("bundle a");
     run(command.env("JUDGE_RUSTC", "no-such-rustc"))
-        .fails()
+        .exits(2)
         .says("JUDGE_RUSTC: cannot run no-such-rustc");
 }
 
 #[test]
 fn a_fourth_grid_solution_passes_on_every_judge() {
-    let workspace = Workspace::new("grids");
+    let workspace = Workspace::with_grid("grids");
     copy(&fixture("grids"), &workspace.root.join("src/bin"));
     workspace.add("samples/maze/1", "2 3\nS#G\n...\n", "4");
     workspace.add("samples/walk/1", "RD\n2\n1 -5\n9 3000000000\n", "2999999996");
@@ -171,8 +167,7 @@ fn whatever_a_judge_switches_on_keeps_what_it_needs() {
     copy(&fixture("solutions/traps.rs"), &workspace.root.join("src/bin/traps.rs"));
     copy(&fixture("library"), &workspace.root.join("src"));
     workspace.write("src/lib.rs", "pub mod traps;\n");
-    let manifest = workspace.read("Cargo.toml") + "[features]\ndefault = [\"local\"]\nlocal = []\n";
-    workspace.write("Cargo.toml", manifest);
+    workspace.declare("features", "default = ['local']\nlocal = []");
     let output =
         |name, flags| run_on(&workspace.compile_with(name, flags), &fixture("input.txt")).stdout;
 
@@ -194,11 +189,13 @@ fn whatever_a_judge_switches_on_keeps_what_it_needs() {
     workspace.xtask("judge switched-off --debug").succeeds();
     workspace.xtask("bundle switched-off").succeeds().says("not compile for Luogu with O2 off");
 
-    for mistake in
-        ["#[cfg(ONLINE_JUDGE)] gone();", "#[cfg(windows)] gone();", "use std::os::fd::AsFd;"]
-    {
+    for (mistake, cause) in [
+        ("#[cfg(ONLINE_JUDGE)] gone();", "cannot find function `gone`"),
+        ("#[cfg(windows)] gone();", "cannot find function `gone`"),
+        ("use std::os::fd::AsFd;", "(as built for Codeforces"),
+    ] {
         workspace.write("src/bin/a.rs", format!("fn main() {{ {mistake} }}"));
-        workspace.xtask("bundle a --judge codeforces").exits(1);
+        workspace.xtask("bundle a --judge codeforces").exits(1).says(cause);
         workspace.xtask("bundle a").succeeds();
     }
 }

@@ -1,55 +1,11 @@
-//! The ways that problem.toml can have a case checked, in `judge` and `cargo test` alike.
+//! The cases that are judged by a checker or an interactor.
 
 use crate::common::{Workspace, copy, fixture, has_tool};
 
 #[test]
-fn tokens_are_compared_within_a_tolerance_and_in_any_case() {
-    let workspace = Workspace::with_behaviours("tokens");
-    let cases = [
-        ("0.3333334|1000000.9", "0.333333 1000000"),
-        ("1e-7 -0.000000", "0 0"),
-        ("yes", "YES"),
-        ("No 1.0000001", "NO 1"),
-        ("0.33334", "0.333333"),
-        ("NaN", "0.5"),
-        ("inf", "1e308"),
-        ("1", "1 2"),
-    ];
-    for (number, (output, answer)) in (1..).zip(cases) {
-        workspace.add(&format!("samples/a/{number}"), &format!("say {output}"), answer);
-    }
-    let judge = |settings: &str| {
-        workspace.write("samples/a/problem.toml", settings);
-        workspace.xtask("judge a")
-    };
-    let accepted = |settings| {
-        let rows = judge(settings).rows();
-        String::from_iter(rows.split(' ').filter_map(|row| row.strip_suffix("=AC")))
-    };
-    assert_eq!(accepted("tolerance = 1e-6"), "12");
-    assert_eq!(accepted("ignore_case = true"), "3");
-    assert_eq!(accepted("tolerance = 1e-6\nignore_case = true\ncompare = true"), "1234");
-    let plain = judge("");
-    plain.says("hint: `tolerance = 1e-6` in").says("hint: `ignore_case = true` in");
-    plain.says("`tolerance = 1e-6` and `ignore_case = true`").says("`tolerance = 1e-4`");
-    assert_eq!(plain.stdout.matches("hint").count(), 5);
-
-    for (settings, cause) in [
-        ("tolerance = 1e-6\ncompare = false", "contradict"),
-        ("ignore_case = true\nchecker = \"c.rs\"", "contradict"),
-        ("compare = false\ninteractor = \"c.rs\"", "contradict"),
-        ("tolerance = -1", "from 0 up"),
-        ("checker = \"../c.rs\"", "not in the problem's folder"),
-        ("checker = \"c.rs\"", "c.rs does not exist"),
-        ("judge = \"other\"", "luogu"),
-    ] {
-        judge(settings).exits(2).says(cause);
-    }
-}
-
-#[test]
 fn a_checker_gives_the_verdict_unless_it_fails() {
     let workspace = Workspace::with_behaviours("checkers");
+    workspace.write("src/lib.rs", "pub const WORDS: &str = \"the sum is\";");
     copy(&fixture("checkers"), &workspace.root.join("samples/a"));
     workspace.add("samples/a/1", "say 3 4", "\u{FEFF}2 5");
     workspace.add("samples/a/2", "say 3 5", "2 5");
@@ -84,34 +40,11 @@ fn a_checker_gives_the_verdict_unless_it_fails() {
         workspace.write(&format!("samples/a/{file}"), source);
         assert_eq!(judge(file).exits(2).says(cause).stdout, "");
     }
-    workspace.xtask("bundle a").exits(2);
+    workspace.xtask("bundle a").exits(2).says("does not build");
+    judge("gone.py").exits(2).says("gone.py does not exist");
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn cargo_test_agrees_with_judge() {
-    let workspace = Workspace::with_behaviours("agreement");
-    workspace.write("samples/a/problem.toml", "memory_limit_mib = 128");
-    workspace.add("samples/a/deep", "descend 100000", "100000");
-    workspace.add("samples/a/hoard", "hoard", "");
-    workspace.add("samples/a/spaces", "say 1 |2", "1 \n2");
-    assert_eq!(workspace.xtask("judge a").rows(), "deep=AC hoard=MLE spaces=AC");
-
-    copy(&fixture("behaviours.rs"), &workspace.root.join("src/bin/checked.rs"));
-    copy(&fixture("checkers"), &workspace.root.join("samples/checked"));
-    workspace.write("samples/checked/problem.toml", "checker = \"sum.rs\"");
-    workspace.add("samples/checked/1", "say 3 4", "2 5");
-    workspace.add("samples/checked/2", "say 3 5", "2 5");
-    add_guessing_game(&workspace, "guess");
-    workspace.write("samples/guess/1.in", "37 search");
-    workspace.write("samples/guess/2.in", "37 quit");
-
-    let tests = workspace.cargo("test --test samples");
-    tests.says("MLE on samples/a/hoard.in").says("the sum is 8").says("WA on samples/guess/2.in");
-    tests.says("11 passed; 3 failed");
-}
-
-fn add_guessing_game(workspace: &Workspace, name: &str) {
+pub fn add_guessing_game(workspace: &Workspace, name: &str) {
     let read = |file| fs_err::read(fixture(file)).unwrap();
     workspace.write(&format!("src/bin/{name}.rs"), read("interactive/guess.rs"));
     workspace.write(&format!("samples/{name}/interactor.rs"), read("interactive/interactor.rs"));

@@ -6,6 +6,7 @@ use std::process::{Command, Output, Stdio};
 
 use fs_err as fs;
 use itertools::Itertools;
+use walkdir::WalkDir;
 
 pub const PROBLEMS: [&str; 3] = ["rotated-blocks", "sudoku-ops", "table-recovery"];
 
@@ -28,30 +29,45 @@ pub fn fixture(path: &str) -> PathBuf {
     repository().join("xtask/tests/fixtures").join(path)
 }
 
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let paths = WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
+    paths.filter(|path| path.is_file()).collect()
+}
+
+/// Copies a file or a folder.
 pub fn copy(from: &Path, to: &Path) {
-    if from.is_dir() {
-        for entry in fs::read_dir(from).unwrap() {
-            let name = entry.unwrap().file_name();
-            copy(&from.join(&name), &to.join(&name));
-        }
-    } else {
-        fs::create_dir_all(to.parent().unwrap()).unwrap();
-        fs::write(to, fs::read(from).unwrap()).unwrap();
+    for file in files_under(from) {
+        let inside = file.strip_prefix(from).unwrap();
+        update(&to.iter().chain(inside).collect::<PathBuf>(), &fs::read(&file).unwrap());
     }
 }
 
+/// Leaves a file alone that is right already, so that nothing is built again.
+fn update(path: &Path, content: &[u8]) {
+    if fs::read(path).ok().as_deref() != Some(content) {
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+}
+
+/// The repository's manifest without its workspace and its tests. The version tells cargo the
+/// workspaces apart, since they share what is built.
+fn manifest(name: &str) -> toml::Table {
+    let mut manifest: toml::Table =
+        fs::read_to_string(repository().join("Cargo.toml")).unwrap().parse().unwrap();
+    manifest.retain(|key, _| ["package", "dependencies"].contains(&key));
+    manifest["package"]["version"] = format!("0.1.0-{name}").into();
+    manifest["package"].as_table_mut().unwrap().remove("default-run");
+    manifest.extend("workspace = {}\nprofile.dev.debug = false".parse::<toml::Table>().unwrap());
+    manifest
+}
+
 impl Workspace {
-    /// The library and the three solutions, without whatever else the user is working on.
-    /// What cargo built there in an earlier run is kept, to save time.
+    /// The crates, the templates and an empty library. What was built there earlier is kept.
     pub fn new(name: &str) -> Self {
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
         for stale in ["src", "samples", "data", "target/submit"] {
             let _ = fs::remove_dir_all(root.join(stale));
-        }
-        let fixed = "Cargo.toml Cargo.lock src/main.rs src/grid.rs src/grid tests xtask/Cargo.toml xtask/src xtask/verdict";
-        let problems = PROBLEMS.map(|name| format!("src/bin/{name}.rs samples/{name}"));
-        for path in format!("{fixed} {}", problems.join(" ")).split(' ') {
-            copy(&repository().join(path), &root.join(path));
         }
         // The crates take long to build, so all workspaces share what xtask has built.
         #[cfg(unix)]
@@ -63,14 +79,41 @@ impl Workspace {
             let _ = std::os::unix::fs::symlink(shared, root.join("target/xtask"));
         }
         let workspace = Self { root };
+        workspace.take("Cargo.lock xtask/templates");
+        workspace.write("Cargo.toml", manifest(name).to_string());
+        workspace.write("src/lib.rs", "");
+        workspace
+    }
+
+    /// The library holds the grid module, and nothing else that the user may have added.
+    pub fn with_grid(name: &str) -> Self {
+        let workspace = Self::new(name);
+        workspace.take("src/grid.rs src/grid");
         workspace.write("src/lib.rs", "pub mod grid;\n");
         workspace
     }
 
+    /// Copies these paths from the repository.
+    pub fn take(&self, paths: &str) {
+        for path in paths.split(' ') {
+            copy(&repository().join(path), &self.root.join(path));
+        }
+    }
+
+    pub fn take_problem(&self, name: &str) {
+        self.take(&format!("src/bin/{name}.rs samples/{name}"));
+    }
+
+    /// Adds `lines` to a table of the manifest.
+    pub fn declare(&self, table: &str, lines: &str) {
+        let mut manifest: toml::Table = self.read("Cargo.toml").parse().unwrap();
+        let table = manifest.entry(table).or_insert(toml::Table::new().into());
+        table.as_table_mut().unwrap().extend(lines.parse::<toml::Table>().unwrap());
+        self.write("Cargo.toml", manifest.to_string());
+    }
+
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
-        let path = self.root.join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content).unwrap();
+        update(&self.root.join(path), content.as_ref());
     }
 
     /// The solution `a` does what the first line of its input says.
@@ -111,7 +154,13 @@ impl Workspace {
     }
 
     pub fn cargo(&self, arguments: &str) -> Run {
-        run(&mut self.command(env!("CARGO"), arguments))
+        let mut command = self.command(env!("CARGO"), arguments);
+        run(command.env("CARGO_TARGET_DIR", self.root.with_file_name("shared-cargo")))
+    }
+
+    /// What `cargo build` made of a solution.
+    pub fn cargo_build_of(&self, name: &str) -> PathBuf {
+        self.root.with_file_name("shared-cargo/debug").join(name)
     }
 
     /// Compiles `target/submit/NAME.rs` as Luogu does, apart from xtask's own check.
@@ -156,12 +205,6 @@ impl Run {
     #[track_caller]
     pub fn succeeds(&self) -> &Self {
         self.exits(0)
-    }
-
-    #[track_caller]
-    pub fn fails(&self) -> &Self {
-        assert!(matches!(self.code, Some(1..)), "{}{}", self.stdout, self.stderr);
-        self
     }
 
     #[track_caller]

@@ -19,11 +19,7 @@ superslice = "=1.0.0"
 fn added_crates_come_along_or_are_refused_by_name() {
     let workspace = Workspace::new("crates");
     copy(&fixture("crates"), &workspace.root);
-    let manifest = workspace.read("Cargo.toml");
-    workspace.write(
-        "Cargo.toml",
-        manifest.replace("\n[dependencies]", &format!("\n[dependencies]{ADDED}")),
-    );
+    workspace.declare("dependencies", ADDED);
     workspace.cargo("build").succeeds();
 
     for name in [
@@ -35,7 +31,7 @@ fn added_crates_come_along_or_are_refused_by_name() {
         "union-find",
         "habits",
     ] {
-        let built = run_on(&workspace.root.join("target/debug").join(name), &fixture("input.txt"));
+        let built = run_on(&workspace.cargo_build_of(name), &fixture("input.txt"));
         let input = fs_err::read_to_string(fixture("input.txt")).unwrap();
         workspace.add(&format!("samples/{name}/1"), &input, &built.succeeds().stdout);
         for judge in ["atcoder", "luogu"] {

@@ -7,15 +7,11 @@ use fs_err as fs;
 #[test]
 fn output_is_compared_as_luogu_does() {
     let workspace = Workspace::with_behaviours("compare");
-    let long = "7".repeat(500);
     let cases = [
         ("say 1 2 ~|3  |||", "\u{FEFF}1 2\r\n3"),
         ("lines 7000000", &"123456789\n".repeat(7_000_000)),
         (&format!("say 1\n{}", "unread\n".repeat(1 << 20)), "1\n"),
         ("say 1|2", "1 2\n"),
-        ("say 1||2", "1\n2\n"),
-        ("say 1", "1\n2\n"),
-        (&format!("say {long}8{long}"), &format!("{long}9{long}")),
         ("bytes", "ok\n"),
         ("panic", ""),
         ("exit", ""),
@@ -24,15 +20,13 @@ fn output_is_compared_as_luogu_does() {
         workspace.add(&format!("samples/a/{number}"), input, answer);
     }
     let run = workspace.xtask("judge a --time-limit 30000");
-    assert_eq!(run.rows(), "1=AC 2=AC 3=AC 4=WA 5=WA 6=WA 7=WA 8=WA 9=RE 10=RE");
+    assert_eq!(run.rows(), "1=AC 2=AC 3=AC 4=WA 5=WA 6=RE 7=RE");
     assert_eq!(run.code, Some(1));
     run.says("line 1, column 2\n    - expected: 1·2\n    + found:    1\n")
-        .says("line 2, column 1\n    - expected: 2\n    + found:    (end of output)")
-        .says("line 1, column 501\n")
         .says(r"ok\xff\xfe")
         .says("the last words")
         .says(" 3\n")
-        .says("\n3 AC, 5 WA, 2 RE (");
+        .says("\n3 AC, 2 WA, 2 RE (");
     run.says("    input: say 1|2\n    output:\n      1\n      2\n").omits("unread");
     assert!(run.stdout.lines().all(|line| line.len() < 250 && !line.contains('\x1B')));
 }
@@ -47,14 +41,14 @@ fn time_and_output_are_limited() {
     assert_eq!(
         workspace
             .xtask("judge a")
-            .fails()
+            .exits(1)
             .says("of 300 ms (from time_limit_ms in samples/a/problem.toml)")
             .says("xxxxx")
             .rows(),
         "complain=TLE sleep=TLE spin=TLE"
     );
     workspace.add("data/flood", "flood", "");
-    assert_eq!(workspace.xtask("judge a data --time-limit 30000").fails().rows(), "flood=OLE");
+    assert_eq!(workspace.xtask("judge a data --time-limit 30000").exits(1).rows(), "flood=OLE");
 }
 
 #[cfg(target_os = "linux")]
@@ -91,8 +85,7 @@ fn no_process_outlives_a_run_or_a_ctrl_c() {
     use std::os::unix::process::CommandExt;
     use std::{process::Stdio, thread, time::Duration};
 
-    use nix::sys::signal::{Signal, killpg};
-    use nix::unistd::Pid;
+    use rustix::process::{Pid, Signal, kill_process_group};
 
     let eventually = |condition: &dyn Fn() -> bool| {
         let mut tries = (0..6000).inspect(|_| thread::sleep(Duration::from_millis(10)));
@@ -117,7 +110,7 @@ fn no_process_outlives_a_run_or_a_ctrl_c() {
     let mut xtask = command.process_group(0).stdout(Stdio::null()).spawn().unwrap();
     eventually(&|| ids().ends_with('\n'));
     assert!(!all_ended());
-    killpg(Pid::from_raw(xtask.id().cast_signed()), Signal::SIGINT).unwrap();
+    kill_process_group(Pid::from_child(&xtask), Signal::INT).unwrap();
     assert!(!xtask.wait().unwrap().success());
     eventually(&all_ended);
 }
@@ -126,9 +119,9 @@ fn no_process_outlives_a_run_or_a_ctrl_c() {
 fn folders_and_settings_are_read_strictly() {
     let workspace = Workspace::with_behaviours("folders");
     let judge = || workspace.xtask("judge a data --time-limit 30000");
-    judge().fails().says("data");
+    judge().exits(2).says("there is no folder data");
     workspace.write("data/notes.txt", "");
-    judge().fails().says("has no cases");
+    judge().exits(2).says("has no cases");
     workspace.write("data/I.10", "say 1");
     assert_eq!(judge().exits(2).says("I.10 has no answer").says("output: 1").rows(), "I.10=???");
 
@@ -145,11 +138,12 @@ fn folders_and_settings_are_read_strictly() {
     workspace.write("data/x.out", "4");
     judge().exits(2).says("different answers");
 
-    for mistake in ["time_limit = 5", "time_limit_ms = 0", "compare = \"no\"", "url = x"] {
-        workspace.write("samples/a/problem.toml", format!("# Limits\n{mistake}\n"));
-        judge().exits(2).says("problem.toml").says("line 2");
-        workspace.xtask("bundle a").exits(1).says("line 2");
-    }
+    workspace.write("samples/a/problem.toml", "# Limits\ntime_limit = 5\n");
+    judge().exits(2).says("problem.toml").says("line 2");
+    workspace.xtask("bundle a").exits(1).says("unknown field `time_limit`");
+    workspace.write("samples/a/problem.toml", "ignore_case = true");
+    workspace.add("samples/a/1", "say yes|1.0000001", "YES 1");
+    workspace.xtask("judge a").exits(1).says("hint: `tolerance = 1e-6` in problem.toml");
 
     workspace.write("samples/a/problem.toml", "compare = false");
     let run = judge();
@@ -158,32 +152,19 @@ fn folders_and_settings_are_read_strictly() {
     workspace.add("samples/a/1", "say 1", "2");
     workspace.xtask("bundle a").succeeds().says("output unchecked");
     workspace.add("samples/a/1", "panic", "2");
-    assert_eq!(workspace.xtask("judge a").fails().rows(), "1=RE");
+    assert_eq!(workspace.xtask("judge a").exits(1).rows(), "1=RE");
 }
 
 #[test]
-fn every_layout_is_read_and_anything_else_gets_a_warning() {
+fn a_file_that_no_case_uses_gets_a_warning() {
     let workspace = Workspace::with_behaviours("layouts");
-    let pairs = [
-        ("kattis/secret/g1/1.in", "kattis/secret/g1/1.ans"),
-        ("kattis/secret/g2/1.in", "kattis/secret/g2/1.ans"),
-        ("polygon/01", "polygon/01.a"),
-        ("atcoder/in/x.txt", "atcoder/out/x.txt"),
-        ("library/in/y.in", "library/out/y.out"),
-        ("1.in.txt", "1.out.txt"),
-        ("2.IN", "2.out.txt"),
-    ];
-    for (number, (input, answer)) in pairs.iter().enumerate() {
-        workspace.write(&format!("data/{input}"), format!("say {number}"));
-        workspace.write(&format!("data/{answer}"), number.to_string());
-    }
+    workspace.add("data/secret/1", "say 1", "1");
     let strays = ["input3.txt", "4.out", "checker.cpp", "config.yml", "all.zip"];
     for file in strays.iter().chain(&["README.md", "notes.txt", ".5.in"]) {
         workspace.write(&format!("data/{file}"), "");
     }
     let run = workspace.xtask("judge a data");
-    let cases = "1 2 atcoder/in/x kattis/secret/g1/1 kattis/secret/g2/1 library/in/y polygon/01 ";
-    assert_eq!(run.succeeds().rows(), cases.replace(' ', "=AC ").trim_end());
+    assert_eq!(run.succeeds().rows(), "secret/1=AC");
     for stray in strays {
         assert!(run.stderr.contains(stray), "{run:?}");
     }
@@ -237,7 +218,7 @@ fn our_own_failures_are_no_verdicts() {
         ("", "> /dev/full", "cannot write to stdout"),
         ("", "1< /dev/null", "cannot write to stdout"),
         (small, "", "no room for the program's output"),
-        (small, "--bundle", "failed"),
+        (small, "--bundle", "File too large"),
     ] {
         let mut shell = workspace.command("sh", "-c");
         let run = run(shell.arg(format!("{before} {xtask} judge a {after}")));

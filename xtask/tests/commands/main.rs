@@ -1,6 +1,7 @@
 //! The commands as a user runs them, each in a scratch workspace.
 
 mod bundle;
+mod cargo_test;
 mod checks;
 mod common;
 mod crates;

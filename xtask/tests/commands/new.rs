@@ -62,33 +62,16 @@ fn the_whole_loop() {
     assert_eq!(workspace.read("samples/sum/1.in"), "2\n1 2\n");
 
     // The template compiles, and is wrong.
-    let test = || workspace.cargo("test --test samples sum");
-    test().fails().says("- expected: 3\n    + found:    2");
-    workspace.xtask("judge sum").fails().says("2 WA (local run; limits 15000 ms, 64 MiB)");
+    workspace.xtask("judge sum").exits(1).says("2 WA (local run; limits 15000 ms, 64 MiB)");
 
     let template = workspace.read("src/bin/sum.rs");
     let solution = template
         .replace("n: usize", "a: [u64]")
         .replace("\"{n}\"", "\"{}\", a.iter().sum::<u64>()");
     workspace.write("src/bin/sum.rs", &solution);
-    test().succeeds().says("2 passed");
     workspace.xtask("judge sum").succeeds().says("2 AC");
     workspace.xtask("bundle sum").succeeds().says("https://example.com/problem/A");
     assert!(workspace.read("target/submit/sum.rs").starts_with("//! A. Sum\n"));
-
-    // What `cargo test` makes of the folder from here on.
-    workspace.write("samples/sum/pasted.in", "1 7");
-    test().fails().says("pasted.in has no answer");
-    workspace.write("samples/sum/pasted.out", "\u{FEFF}7  \r\n\r\n");
-    test().succeeds().says("3 passed");
-    workspace.write("src/bin/sum.rs", solution.replace("\"{}\"", "\"{} \""));
-    test().succeeds();
-    workspace.write("src/bin/sum.rs", solution.replace("\"{}\"", "\" {}\""));
-    test().fails().says("+ found:    ·7");
-    workspace.write("samples/sum/problem.toml", "compare = false");
-    test().succeeds().says("sum/pasted (output unchecked)");
-    fs_err::remove_file(workspace.root.join("src/bin/sum.rs")).unwrap();
-    test().fails().says("samples/sum has no solution");
 }
 
 #[test]
@@ -108,12 +91,13 @@ fn text_from_the_json_stays_text() {
 #[test]
 fn nothing_is_overwritten() {
     let workspace = Workspace::new("overwrite");
+    workspace.xtask("new ../a").exits(2).says("is a path");
     workspace.xtask("new a").succeeds().says("cargo run --bin a < samples/a/1.in");
     workspace.write("src/bin/a.rs", "mine");
     workspace.write("src/bin/b/main.rs", "mine");
     workspace.write("samples/c/1.in", "mine");
     for name in ["a", "b", "c"] {
-        workspace.xtask(&format!("new {name}")).fails().says("already exists");
+        workspace.xtask(&format!("new {name}")).exits(2).says("already exists");
     }
     assert_eq!(workspace.read("src/bin/a.rs"), "mine");
     assert!(!workspace.has("samples/b") && !workspace.has("src/bin/c.rs"));
@@ -123,26 +107,9 @@ fn nothing_is_overwritten() {
     workspace.write("src/bin/d.rs", "mine");
     let body = problem().to_string();
     send(&address, &post(body.len(), &body));
-    finish(child).fails();
+    finish(child).exits(2).says("d.rs already exists");
     assert_eq!(workspace.read("src/bin/d.rs"), "mine");
     assert!(!workspace.has("samples/d"));
-}
-
-#[test]
-fn a_bad_name_gets_a_suggestion() {
-    let workspace = Workspace::new("names");
-    let names = [
-        ("../up", "up"),
-        ("src/bin/a.rs", "a"),
-        ("A+B.rs", "a-b"),
-        ("题", "problem"),
-        ("build", "build-problem"),
-        ("grid_solvers", "grid-solvers-problem"),
-    ];
-    for (name, suggestion) in names {
-        let run = workspace.xtask(&format!("new {name}"));
-        run.fails().says(&format!("try `cargo xtask new {suggestion}`"));
-    }
 }
 
 #[test]
@@ -162,17 +129,17 @@ fn a_problem_that_cannot_be_imported_leaves_nothing() {
     ];
     for (text, cause) in files {
         workspace.write("data/problem.json", text);
-        workspace.xtask("new a --from data/problem.json").fails().says(cause);
+        workspace.xtask("new a --from data/problem.json").exits(2).says(cause);
     }
     for (request, cause) in [(post(1, "{"), "malformed JSON"), (post(1 << 30, ""), "over 16 MB")] {
         let (child, address) = listen(&workspace, "a");
         assert!(send(&address, &request).starts_with("HTTP/1.1 400"));
-        finish(child).fails().says(cause);
+        finish(child).exits(2).says(cause);
     }
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port();
     let run = workspace.xtask(&format!("new a --listen {port}"));
-    run.fails().says(&format!("cannot listen on port {port}"));
+    run.exits(2).says(&format!("cannot listen on port {port}"));
     assert!(!workspace.has("samples/a") && !workspace.has("src/bin/a.rs"));
 }
 
@@ -247,4 +214,12 @@ fn a_killed_import_does_not_block_one_from_utf16() {
     workspace.xtask("new --from data/problem.json").succeeds();
     assert_eq!(workspace.read("samples/a-sum/2.out"), "5\n");
     assert!(!workspace.has("samples/a-sum/9.in") && !workspace.has("samples/a-sum/.unfinished"));
+}
+
+#[test]
+fn an_edited_template_is_used_at_once() {
+    let workspace = Workspace::new("templates");
+    workspace.write("xtask/templates/solution.rs", "\u{FEFF}// mine\n");
+    workspace.xtask("new a").succeeds();
+    assert_eq!(workspace.read("src/bin/a.rs"), "//! a\n\n// mine\n");
 }

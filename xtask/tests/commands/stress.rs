@@ -51,7 +51,7 @@ fn a_helper_at_fault_is_named_and_a_checker_needs_no_brute() {
         workspace.xtask("stress a").exits(2).says(&format!("generator.rs failed: {cause}"));
     }
     workspace.write("samples/a/generator.rs", "fn main() {}");
-    workspace.xtask("stress a").exits(1);
+    workspace.xtask("stress a").exits(1).says("checker: rejected");
     assert!(!workspace.has("samples/a/brute.rs"));
     assert_eq!(workspace.xtask("judge a").rows(), "stress-1=WA");
 }

@@ -1,15 +1,19 @@
 //! Finds the inputs under a folder and pairs them with their answers.
 
 mod strays;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use compare::Comparison;
 use fs_err as fs;
 use itertools::Itertools;
+use walkdir::{DirEntry, WalkDir};
 
-use crate::{Comparison, Settings, shown};
+use crate::{Settings, shown};
 
 pub struct Case {
     pub name: String,
@@ -35,9 +39,17 @@ pub fn cases(folder: &Path, settings: &Settings) -> Result<Vec<Case>> {
     );
     ensure!(folder.is_dir(), "there is no folder {}", shown(folder));
     let folder = &path::absolute(folder)?;
-    let mut files = BTreeSet::new();
-    walk(folder, &[], &mut files)?;
-    let parts = files.iter().filter_map(|path| Part::of(path, folder, &files));
+    let mut files = files_under(folder)?;
+    let cases = pair(&files, folder);
+    for used in cases.iter().flat_map(|case| case.answers.iter().chain([&case.input])) {
+        files.remove(used);
+    }
+    strays::warn(&files, folder, settings);
+    Ok(cases)
+}
+
+fn pair(files: &BTreeSet<PathBuf>, folder: &Path) -> Vec<Case> {
+    let parts = files.iter().filter_map(|path| Part::of(path, folder, files));
     let (inputs, answers): (Vec<_>, Vec<_>) = parts.partition(|part| part.is_input);
     let answers = answers.iter().into_group_map_by(|answer| &answer.name);
     let uses = inputs.iter().counts_by(|input| &input.name);
@@ -57,29 +69,28 @@ pub fn cases(folder: &Path, settings: &Settings) -> Result<Vec<Case>> {
     };
     let mut cases = inputs.iter().map(case).collect_vec();
     cases.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
-    for used in cases.iter().flat_map(|case| case.answers.iter().chain([&case.input])) {
-        files.remove(used);
-    }
-    strays::warn(&files, folder, settings);
-    Ok(cases)
+    cases
 }
 
-/// Skips hidden files, and links that lead back to one of the `outer` folders.
-fn walk(folder: &Path, outer: &[PathBuf], files: &mut BTreeSet<PathBuf>) -> Result<()> {
-    let real = fs::canonicalize(folder)?;
-    if outer.contains(&real) {
-        return Ok(());
-    }
-    let outer = [outer, &[real]].concat();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        match entry.path() {
-            _ if entry.file_name().as_encoded_bytes().starts_with(b".") => {}
-            path if path.is_dir() => walk(&path, &outer, files)?,
-            path => drop(files.insert(path)),
+/// Skips hidden files, and links that lead back to an outer folder.
+fn files_under(folder: &Path) -> Result<BTreeSet<PathBuf>> {
+    let is_visible = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut files = BTreeSet::new();
+    for entry in
+        WalkDir::new(folder).min_depth(1).follow_links(true).into_iter().filter_entry(is_visible)
+    {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => drop(files.insert(entry.into_path())),
+            Err(error) if error.loop_ancestor().is_some() => {}
+            // A broken link is an error only if it is a case.
+            Err(error) if error.path().is_some_and(|path| !path.exists()) => {
+                files.extend(error.path().map(Path::to_owned));
+            }
+            Err(error) => return Err(error.into()),
         }
     }
-    Ok(())
+    Ok(files)
 }
 
 impl<'a> Part<'a> {

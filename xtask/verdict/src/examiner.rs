@@ -3,34 +3,48 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
+use compare::Comparison;
 use fs_err as fs;
 
-use crate::report::{Excerpt, section};
+use crate::report::{Excerpt, Ruling, section};
 use crate::runner::{Ending, Limits, Process, Run, Runner, Surroundings};
-use crate::{Bytes, Case, Check, Helper, Report, Settings, Verdict, shown};
+use crate::{Bytes, Case, Check, Helper, Report, Settings, Verdict, shown, testlib};
 
 /// Output is too long past both this and twice the answer.
 const OUTPUT_FLOOR: Bytes = Bytes::mib(64);
 
-/// How many times the usual time and stack a program may take.
-struct Patience {
+/// How many times the judge's time and stack a program may take.
+struct Slack {
     time: u32,
     stack: u64,
 }
 
-const STRICT: Patience = Patience { time: 1, stack: 1 };
-const UNOPTIMISED: Patience = Patience { time: 10, stack: 4 };
+const NO_SLACK: Slack = Slack { time: 1, stack: 1 };
+const UNOPTIMISED: Slack = Slack { time: 10, stack: 4 };
 
 pub struct Examiner {
     pub runner: Runner,
     settings: Settings,
     check: Check<Helper>,
-    patience: Patience,
+    slack: Slack,
 }
 
-/// A verdict, and the lines that explain it.
-type Ruling = (Verdict, String);
+/// The files of one case, as a checker gets them.
+struct Files {
+    input: PathBuf,
+    output: PathBuf,
+    /// Empty if the case has no answer.
+    answer: PathBuf,
+}
+
+/// A run of the solution that is still to be judged.
+struct Attempt {
+    run: Run,
+    /// What the interactor made of it, unless that only followed from the solution's failure.
+    interactor: Option<Ruling>,
+    dialogue: Option<String>,
+}
 
 impl Examiner {
     /// `build` makes each helper program that the settings name.
@@ -40,12 +54,12 @@ impl Examiner {
         build: impl Fn(&Path) -> Result<Helper>,
     ) -> Result<Self> {
         let (check, settings) = (settings.check.build(build)?, settings.clone());
-        Ok(Self { runner, settings, check, patience: STRICT })
+        Ok(Self { runner, settings, check, slack: NO_SLACK })
     }
 
-    /// For programs that were built without optimisation.
-    pub fn patient(self) -> Self {
-        Self { patience: UNOPTIMISED, ..self }
+    /// Allows more time and stack, for programs that were built without optimisation.
+    pub fn for_unoptimised(self) -> Self {
+        Self { slack: UNOPTIMISED, ..self }
     }
 
     pub fn assess(&mut self, program: &Path, case: &Case) -> Result<Report> {
@@ -53,59 +67,85 @@ impl Examiner {
             Check::Nothing => case.answer().unwrap_or_default(),
             _ => case.answer()?,
         };
-        let process = self.process(program, answer.as_ref().map_or(0, Vec::len));
+        let answer = answer.as_deref();
+        let files = self.files(case, answer)?;
+        let process = self.process(program, answer.map_or(0, <[u8]>::len));
         let limits = process.limits;
-        let [output, answer_file] =
-            ["output", "answer"].map(|name| self.runner.scratch().join(name));
-        if matches!(self.check, Check::Checker(_) | Check::Interactor(..)) {
-            let _ = fs::remove_file(&answer_file);
-            fs::write(&answer_file, answer.as_deref().unwrap_or_default())?;
-        }
-        let files = [case.input.clone(), output.clone(), answer_file];
+        let Attempt { run, interactor, dialogue } =
+            self.attempt(process, &files, answer.is_some())?;
 
-        let (run, ruling, dialogue) = match &self.check {
-            Check::Interactor(interactor, _) => {
-                let given = &files[..2 + usize::from(answer.is_some())];
-                let (run, ruling, end) = talk(&mut self.runner, process, interactor, given)?;
-                (run, ruling, Some(end))
-            }
-            _ => (self.runner.run(process, &case.input, &output)?, None, None),
-        };
-        let (verdict, reason) = match (ruling, &self.check, answer) {
-            (Some(ruling @ (Verdict::WrongAnswer, _)), ..) => ruling,
+        // An interactor's rejection comes first, since the solution may crash for want of a reply.
+        let is_rejected = interactor.as_ref().is_some_and(|ruling| !ruling.verdict.is_pass());
+        let ruling = match interactor {
+            Some(ruling) if is_rejected => ruling,
             _ if run.ending != Ending::SUCCESS => self.failure(&run.ending, &limits),
-            (Some(_), Check::Interactor(_, Some(checker)), _)
-            | (_, Check::Checker(checker), Some(_)) => {
-                let said = self.runner.scratch().join("said");
-                let run = self.runner.run(checker.process(&files), &case.input, &said)?;
-                by_testlib("checker", checker, &run)
-                    .map_err(|error| error.context(shown(&case.input)))?
-            }
-            (Some(ruling), ..) => ruling,
-            (_, Check::Nothing, _) => (Verdict::Unchecked, String::new()),
-            (_, Check::Compare(comparison), Some(answer)) => {
-                let output = fs::read(&output)?;
-                match comparison.difference(&answer, &output) {
-                    Some(difference) => {
-                        let hint =
-                            comparison.hint(&answer, &output).map(|hint| format!("\nhint: {hint}"));
-                        (Verdict::WrongAnswer, format!("{difference}{}", hint.unwrap_or_default()))
-                    }
-                    None => (Verdict::Accepted, String::new()),
-                }
-            }
-            _ => (
-                Verdict::NoAnswer,
-                format!("{} has no answer: add its .out or .ans file", shown(&case.input)),
-            ),
+            Some(ruling) => self.check_after_dialogue(ruling, &files)?,
+            None => self.check_output(&files, answer)?,
         };
-        Ok(Report {
-            verdict,
-            run,
-            reason,
-            input: Excerpt::of(&case.input)?,
-            output: Excerpt::of(&output)?,
-            dialogue,
+        let (input, output) = (Excerpt::of(&files.input)?, Excerpt::of(&files.output)?);
+        Ok(Report { verdict: ruling.verdict, reason: ruling.reason, run, input, output, dialogue })
+    }
+
+    fn files(&self, case: &Case, answer: Option<&[u8]>) -> Result<Files> {
+        let scratch = self.runner.scratch();
+        let files = Files {
+            input: case.input.clone(),
+            output: scratch.join("output"),
+            answer: scratch.join("answer"),
+        };
+        if matches!(self.check, Check::Checker(_) | Check::Interactor(..)) {
+            write_anew(&files.answer, answer.unwrap_or_default())?;
+        }
+        Ok(files)
+    }
+
+    fn attempt(&mut self, solution: Process, files: &Files, has_answer: bool) -> Result<Attempt> {
+        let Check::Interactor(interactor, _) = &self.check else {
+            let run = self.runner.run(solution, &files.input, &files.output)?;
+            return Ok(Attempt { run, interactor: None, dialogue: None });
+        };
+        // The interactor need not write its output file, and no earlier case's may stand in for it.
+        write_anew(&files.output, b"")?;
+        let answer = has_answer.then_some(&files.answer);
+        let mut process =
+            interactor.process([&files.input, &files.output].into_iter().chain(answer));
+        process.limits.time += solution.limits.time;
+        let dialogue = self.runner.talk(solution, process)?;
+
+        // An interactor that hangs or floods is at fault, whatever the solution did.
+        let is_stuck = matches!(dialogue.interactor.ending, Ending::OverTime | Ending::OverOutput);
+        let ruling = (dialogue.is_independent || is_stuck)
+            .then(|| testlib::ruling("interactor", interactor, &dialogue.interactor));
+        let explain = |error| {
+            let (input, ending) = (shown(&files.input), &dialogue.solution.ending);
+            anyhow!(
+                "{input}: {error}{}\nthe solution: {ending}",
+                section("dialogue", &dialogue.end)
+            )
+        };
+        let interactor = ruling.transpose().map_err(explain)?;
+        Ok(Attempt { run: dialogue.solution, interactor, dialogue: Some(dialogue.end) })
+    }
+
+    /// The interactor has accepted. A checker, if there is one, has the last word.
+    fn check_after_dialogue(&mut self, accepted: Ruling, files: &Files) -> Result<Ruling> {
+        match &self.check {
+            Check::Interactor(_, Some(checker)) => run_checker(&mut self.runner, checker, files),
+            _ => Ok(accepted),
+        }
+    }
+
+    fn check_output(&mut self, files: &Files, answer: Option<&[u8]>) -> Result<Ruling> {
+        Ok(match (&self.check, answer) {
+            (Check::Nothing, _) => Ruling::new(Verdict::Unchecked, ""),
+            (Check::Checker(checker), Some(_)) => run_checker(&mut self.runner, checker, files)?,
+            (Check::Compare(comparison), Some(answer)) => {
+                compare(*comparison, answer, &fs::read(&files.output)?)
+            }
+            _ => Ruling::new(
+                Verdict::NoAnswer,
+                format!("{} has no answer: add its .out or .ans file", shown(&files.input)),
+            ),
         })
     }
 
@@ -117,9 +157,9 @@ impl Examiner {
             arguments: Vec::new(),
             surroundings: Surroundings::Judge(variable),
             limits: Limits {
-                time: Duration::from_millis(time_ms.value.get().into()) * self.patience.time,
+                time: Duration::from_millis(time_ms.value.get().into()) * self.slack.time,
                 memory: Bytes::mib(memory_mib.value.get().into()),
-                stack_factor: self.patience.stack,
+                stack_factor: self.slack.stack,
                 output: OUTPUT_FLOOR.max(Bytes(2 * answer_size as u64)),
             },
         }
@@ -130,65 +170,43 @@ impl Examiner {
         match ending {
             Ending::OverTime => {
                 let mut reason = format!("{ending} of {} ms ({})", time.value, time.origin);
-                if self.patience.time > 1 {
-                    reason +=
-                        &format!(", even {} times over for a debug build", self.patience.time);
+                if self.slack.time > 1 {
+                    reason += &format!(", even {} times over for a debug build", self.slack.time);
                 }
                 if matches!(self.check, Check::Interactor(..)) {
                     reason += "\nhint: both sides wait for ever if a line is not ended and flushed";
                 }
-                (Verdict::TimeLimit, reason)
+                Ruling::new(Verdict::TimeLimit, reason)
             }
-            Ending::OverMemory => (
+            Ending::OverMemory => Ruling::new(
                 Verdict::MemoryLimit,
                 format!("{ending} of {} MiB ({})", memory.value, memory.origin),
             ),
-            Ending::OverOutput => {
-                (Verdict::OutputLimit, format!("{ending} of {:.0} MiB", limits.output.in_mib()))
-            }
-            _ => (Verdict::RuntimeError, ending.to_string()),
+            Ending::OverOutput => Ruling::new(
+                Verdict::OutputLimit,
+                format!("{ending} of {:.0} MiB", limits.output.in_mib()),
+            ),
+            _ => Ruling::new(Verdict::RuntimeError, ending.to_string()),
         }
     }
 }
 
-/// The solution's run, the interactor's ruling where that counts, and the end of their dialogue.
-fn talk(
-    runner: &mut Runner,
-    solution: Process,
-    interactor: &Helper,
-    files: &[PathBuf],
-) -> Result<(Run, Option<Ruling>, String)> {
-    // The interactor need not write its output file, and no earlier case's may stand in for it.
-    let _ = fs::remove_file(&files[1]);
-    fs::write(&files[1], "")?;
-    let mut process = interactor.process(files);
-    process.limits.time += solution.limits.time;
-    let dialogue = runner.talk(solution, process)?;
-    // An interactor's exit code is ignored if the solution's failure caused it. An interactor that
-    // hangs or floods is an error either way.
-    let is_stuck = matches!(dialogue.interactor.ending, Ending::OverTime | Ending::OverOutput);
-    let ruling = (dialogue.is_independent || is_stuck)
-        .then(|| by_testlib("interactor", interactor, &dialogue.interactor));
-    let explain = |error| {
-        let (input, ending) = (shown(&files[0]), &dialogue.solution.ending);
-        anyhow!("{input}: {error}{}\nthe solution: {ending}", section("dialogue", &dialogue.end))
+fn compare(comparison: Comparison, answer: &[u8], output: &[u8]) -> Ruling {
+    let Some(difference) = comparison.difference(answer, output) else {
+        return Ruling::new(Verdict::Accepted, "");
     };
-    let ruling = ruling.transpose().map_err(explain)?;
-    Ok((dialogue.solution, ruling, dialogue.end))
+    let hint = comparison.hint(answer, output).map(|hint| format!("\nhint: {hint}"));
+    Ruling::new(Verdict::WrongAnswer, format!("{difference}{}", hint.unwrap_or_default()))
 }
 
-/// What the exit code of a checker or an interactor means.
-fn by_testlib(role: &str, helper: &Helper, run: &Run) -> Result<Ruling> {
-    let (verdict, remark) = match run.ending {
-        Ending::Exit(0) => (Verdict::Accepted, ""),
-        Ending::Exit(1) => (Verdict::WrongAnswer, ""),
-        Ending::Exit(2) => (Verdict::WrongAnswer, " (wrong format)"),
-        Ending::Exit(7) => (Verdict::WrongAnswer, " (partial points)"),
-        _ => return Err(helper.failure(run)),
-    };
-    let message = match run.end_of_stderr.trim() {
-        "" if verdict == Verdict::WrongAnswer => "rejected, with no message",
-        message => message,
-    };
-    Ok((verdict, section(&format!("{role}{remark}"), message).trim_start().into()))
+fn run_checker(runner: &mut Runner, checker: &Helper, files: &Files) -> Result<Ruling> {
+    let process = checker.process([&files.input, &files.output, &files.answer]);
+    let run = runner.run(process, &files.input, &runner.scratch().join("checker-output"))?;
+    testlib::ruling("checker", checker, &run).with_context(|| shown(&files.input))
+}
+
+/// Some file systems flush a file that is overwritten, which is slow.
+fn write_anew(path: &Path, content: &[u8]) -> Result<()> {
+    let _ = fs::remove_file(path);
+    Ok(fs::write(path, content)?)
 }

@@ -4,7 +4,6 @@
 //! the programs, and an [`Examiner`] runs a case through the [`runner`] and gives its [`Report`].
 
 mod cases;
-mod compare;
 mod compiler;
 mod examiner;
 mod helper;
@@ -15,13 +14,13 @@ pub mod runner;
 mod settings;
 mod site;
 mod size;
+mod testlib;
 
 pub use cases::{Case, cases, decode};
-pub use compare::Comparison;
 pub use compiler::{Compiler, Crates, Profile, Rejected, hash, quoted};
 pub use examiner::Examiner;
 pub use helper::Helper;
-pub use project::{Project, Solution, shown};
+pub use project::{Project, Solution, cargo, shown};
 pub use report::{Report, Verdict};
 pub use settings::{Check, Keys, Limit, Settings};
 pub use site::{Rules, Site};

@@ -1,6 +1,7 @@
 //! The workspace, as `cargo metadata` describes it.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
@@ -45,7 +46,7 @@ impl Project {
     }
 
     /// Where the tools keep what they build.
-    pub fn workshop(&self) -> PathBuf {
+    pub fn build_dir(&self) -> PathBuf {
         self.target().join("xtask")
     }
 
@@ -79,6 +80,11 @@ impl Project {
             )
         })
     }
+}
+
+/// The cargo that started this program, if one did.
+pub fn cargo() -> Command {
+    Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }
 
 /// `path` as the user would type it from where they are.

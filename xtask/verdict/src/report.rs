@@ -42,10 +42,22 @@ pub struct Report {
     pub(crate) dialogue: Option<String>,
 }
 
+/// A verdict, and the lines that explain it.
+pub(crate) struct Ruling {
+    pub verdict: Verdict,
+    pub reason: String,
+}
+
 /// The start of a file.
 pub(crate) struct Excerpt {
     text: String,
     is_whole: bool,
+}
+
+impl Ruling {
+    pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
+        Self { verdict, reason: reason.into() }
+    }
 }
 
 impl Verdict {

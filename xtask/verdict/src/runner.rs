@@ -8,6 +8,7 @@ mod dialogue;
 #[cfg_attr(unix, path = "runner/unix.rs")]
 #[cfg_attr(not(unix), path = "runner/portable.rs")]
 mod platform;
+mod process;
 mod supervisor;
 
 use std::env;
@@ -29,6 +30,12 @@ use crate::Bytes;
 pub use dialogue::Dialogue;
 pub use platform::CAVEAT;
 pub use supervisor::supervise_if_asked;
+
+/// How often a running program's limits are looked at.
+const POLL: Duration = Duration::from_millis(5);
+
+/// Given the time so far and the memory in use, the reason to stop the program, if there is one.
+type Watch<'a> = dyn Fn(Duration, Option<Bytes>) -> Option<Ending> + Sync + 'a;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Process {
@@ -70,7 +77,8 @@ pub struct Run {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub enum Ending {
     Exit(i32),
-    Signal(String),
+    /// A signal, or an exception on Windows, in words.
+    Crash(String),
     OverTime,
     OverMemory,
     OverOutput,
@@ -145,7 +153,7 @@ impl Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Exit(code) => write!(f, "exit code {code}"),
-            Self::Signal(name) => write!(f, "signal {name}"),
+            Self::Crash(cause) => f.write_str(cause),
             Self::OverTime => f.write_str("over the time limit"),
             Self::OverMemory => f.write_str("over the memory limit"),
             Self::OverOutput => f.write_str("over the output limit"),

@@ -5,10 +5,11 @@ use std::num::NonZeroU32;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use compare::Comparison;
 use fs_err as fs;
 use serde::{Deserialize, Serialize};
 
-use crate::{Comparison, Site, shown};
+use crate::{Site, shown};
 
 /// The file as it is written. Every key is optional, and so is the file.
 #[derive(Default, Deserialize, Serialize)]
@@ -148,5 +149,24 @@ impl Check<PathBuf> {
                 Check::Interactor(build(interactor)?, checker.as_deref().map(build).transpose()?)
             }
         })
+    }
+}
+
+#[test]
+fn keys_that_make_no_sense_are_refused() {
+    for (text, cause) in [
+        ("tolerance = 1e-6\ncompare = false", "`tolerance` and `compare = false` contradict"),
+        ("ignore_case = true\nchecker = 'c.rs'", "`checker` and `ignore_case` contradict"),
+        ("compare = false\ninteractor = 'c.rs'", "`interactor` and `compare = false` contradict"),
+        ("tolerance = -1", "from 0 up"),
+        ("checker = '../c.rs'", "not in the problem's folder"),
+        ("judge = 'other'", "expected one of `luogu`"),
+        ("time_limit = 5", "unknown field `time_limit`"),
+        ("time_limit_ms = 0", "expected a nonzero"),
+        ("compare = 'no'", "expected a boolean"),
+    ] {
+        let check = || toml::from_str::<Keys>(text)?.check(Path::new(""));
+        let error = check().err().unwrap().to_string();
+        assert!(error.contains(cause), "{error}");
     }
 }

@@ -1,10 +1,9 @@
 //! The online judges, and how each builds and runs a file.
 
-use clap::ValueEnum;
 use rustc_version::Version;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Site {
     #[default]
@@ -32,6 +31,17 @@ pub struct Rules {
 const LINUX: &str = "x86_64-unknown-linux-gnu";
 
 impl Site {
+    pub const ALL: [Self; 3] = [Self::Luogu, Self::Codeforces, Self::Atcoder];
+
+    /// How `problem.toml` and `--judge` spell it.
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Luogu => "luogu",
+            Self::Codeforces => "codeforces",
+            Self::Atcoder => "atcoder",
+        }
+    }
+
     pub fn rules(self) -> Rules {
         match self {
             Self::Luogu => Rules {

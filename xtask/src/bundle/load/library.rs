@@ -22,7 +22,7 @@ pub fn text(package: &Package, compiler: &Compiler) -> Result<String> {
     let surroundings = own.as_ref().map(|_| (compiler.flags(), crates.stamp));
     let tools = (fs::metadata(env::current_exe()?)?.modified()?, compiler.to_string());
     let stamp = format!("{:x}\n", hash((tools, &built.cfg, &own, surroundings)));
-    let path = project.workshop().join(format!("sources/{:x}", hash(&package.id)));
+    let path = project.build_dir().join(format!("sources/{:x}", hash(&package.id)));
     if let Some(text) = fs::read_to_string(&path).unwrap_or_default().strip_prefix(&stamp) {
         return Ok(text.into());
     }

@@ -27,14 +27,14 @@ impl Compiler<'_> {
         stamp: u64,
         build: impl FnOnce(&Path) -> Result<Inputs>,
     ) -> Result<PathBuf> {
-        let shelf =
-            self.project.workshop().join(format!("programs/{:x}", hash((source, self.flags()))));
+        let folder =
+            self.project.build_dir().join(format!("programs/{:x}", hash((source, self.flags()))));
         let place = |files: &[PathBuf]| {
             let contents = Vec::from_iter(files.iter().map(|file| fs::read(file).ok()));
-            shelf.join(format!("{:x}", hash((recipe, stamp, files, contents))))
+            folder.join(format!("{:x}", hash((recipe, stamp, files, contents))))
         };
         let program = executable(&TempDir::new_in(&self.scratch)?.keep());
-        let list = fs::read(shelf.join("files")).unwrap_or_default();
+        let list = fs::read(folder.join("files")).unwrap_or_default();
         if let Ok(files) = serde_json::from_slice::<Vec<PathBuf>>(&list)
             && fs::hard_link(place(&files), &program).is_ok()
         {
@@ -47,9 +47,9 @@ impl Compiler<'_> {
         // After an edit during the build, nobody can tell which text was read.
         if files.iter().all(|file| changed_at(file).is_some_and(|time| time < start)) {
             // Whatever fails here only means that the next run builds again.
-            let _ = fs::remove_dir_all(&shelf);
-            let _ = fs::create_dir_all(&shelf);
-            let _ = fs::write(shelf.join("files"), serde_json::to_vec(&files)?);
+            let _ = fs::remove_dir_all(&folder);
+            let _ = fs::create_dir_all(&folder);
+            let _ = fs::write(folder.join("files"), serde_json::to_vec(&files)?);
             let _ = fs::hard_link(&program, place);
         }
         Ok(program)

@@ -1,7 +1,6 @@
 //! The project's library and its dependencies, built by cargo for bare `rustc` to link.
 
 use std::collections::BTreeMap;
-use std::env;
 use std::path::Path;
 use std::process::Command;
 
@@ -10,6 +9,7 @@ use cargo_metadata::camino::Utf8PathBuf;
 use cargo_metadata::{Artifact, DependencyKind, Message, NodeDep, PackageId, Target};
 use fs_err as fs;
 use itertools::Itertools;
+use walkdir::WalkDir;
 
 use super::{Compiler, hash, rejected};
 use crate::{Project, remark};
@@ -110,11 +110,11 @@ impl std::ops::Index<&PackageId> for Crates {
 fn cargo(compiler: &Compiler) -> Result<Command> {
     let Compiler { project, version, .. } = compiler;
     // One compiler cannot link what another built.
-    let folder = project.workshop().join(format!("rustc-{}", version.semver));
+    let folder = project.build_dir().join(format!("rustc-{}", version.semver));
     if !folder.exists() {
         remark!("note: building the crates with {compiler}, which is needed only once");
     }
-    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    let mut command = crate::cargo();
     command
         .current_dir(project.root())
         .args(["rustc", "--lib", "--release", "--no-default-features", "--ignore-rust-version"])
@@ -130,14 +130,13 @@ fn cargo(compiler: &Compiler) -> Result<Command> {
     Ok(command)
 }
 
-/// A hash of the Rust files under `path`, without the solutions.
-fn library_hash(path: &Path) -> Result<u64> {
-    if path.is_dir() && !path.ends_with("src/bin") && !path.is_symlink() {
-        let mut hashes = fs::read_dir(path)?.map(|entry| library_hash(&entry?.path()));
-        return hashes.fold_ok(0, u64::wrapping_add);
-    }
-    let is_source = path.extension() == Some("rs".as_ref());
-    Ok(is_source.then(|| fs::read(path).ok()).flatten().map_or(0, |text| hash((path, text))))
+/// A hash of the Rust files under `folder`, without the solutions.
+fn library_hash(folder: &Path) -> Result<u64> {
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let paths = entries.filter_entry(|entry| !entry.path().ends_with("src/bin"));
+    let paths: Vec<_> = paths.map_ok(|entry| entry.into_path()).try_collect()?;
+    let sources = paths.iter().filter(|path| path.extension() == Some("rs".as_ref()));
+    Ok(hash(sources.map(|path| (path, fs::read(path).ok())).collect_vec()))
 }
 
 fn dependencies<'a>(project: &'a Project, id: &'a PackageId) -> impl Iterator<Item = &'a NodeDep> {

@@ -15,7 +15,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 
-use super::supervisor::{self, LINGER, append, drain};
+use super::process::{self, LINGER, append, drain};
 use super::{Ending, Process, Run};
 use crate::Bytes;
 
@@ -60,10 +60,10 @@ pub fn run(solution: &Process, interactor: &Process, scratch: &Path) -> Result<D
     let interactor_output = relay.forward(Side::Interactor, to_solution, relaying)?;
 
     let has_rejected = AtomicBool::new(false);
-    let run = |side: Side, process, streams| {
+    let run = |side: Side, program, streams| {
         let written = || Bytes(relay.record().written[side as usize]);
-        let is_moot = || has_rejected.load(Ordering::Relaxed);
-        supervisor::run(process, streams, &written, &is_moot, scratch)
+        let is_cancelled = || has_rejected.load(Ordering::Relaxed);
+        process::run(program, streams, &written, &is_cancelled, scratch)
     };
     let has_succeeded =
         |run: &Result<Run>| run.as_ref().is_ok_and(|run| run.ending == Ending::SUCCESS);

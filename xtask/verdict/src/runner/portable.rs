@@ -7,8 +7,7 @@ use std::time::Instant;
 
 use wait_timeout::ChildExt;
 
-use super::supervisor::{POLL, Watch};
-use super::{Ending, Process, Run};
+use super::{Ending, POLL, Process, Run, Watch};
 
 pub const CAVEAT: Option<&str> = Some(
     "on this platform memory is neither measured nor limited, and the stack has its usual size",

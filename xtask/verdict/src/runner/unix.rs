@@ -5,21 +5,15 @@
 //! its own peak is read. Without tracing, `ru_maxrss` and the time of the spawn stand in.
 
 use std::io;
-use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Instant;
 
-use nix::libc;
-use nix::sys::resource::{Resource, getrlimit, rlim_t, setrlimit};
-use nix::sys::signal::{Signal, kill, killpg};
-#[cfg(target_os = "linux")]
-use nix::sys::{prctl, ptrace};
-use nix::unistd::Pid;
+use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
-use super::supervisor::{POLL, Watch};
-use super::{Ending, Limits, Process, Run, Surroundings};
+use super::{Ending, Limits, POLL, Process, Run, Surroundings, Watch};
 use crate::Bytes;
 
 pub const CAVEAT: Option<&str> = if cfg!(target_os = "linux") {
@@ -41,7 +35,7 @@ pub fn run(command: Command, process: &Process, watch: &Watch) -> io::Result<Run
         while finished.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
             if let Some(ending) = watch(start.elapsed(), memory(pid, "VmRSS:", limits)) {
                 // It fails only if the program has just ended.
-                let _ = kill(pid, Signal::SIGKILL);
+                let _ = process::kill_process(pid, Signal::KILL);
                 return Some(ending);
             }
         }
@@ -52,7 +46,7 @@ pub fn run(command: Command, process: &Process, watch: &Watch) -> io::Result<Run
         let run = wait(pid, start, limits);
         drop(running);
         // It fails only if there is nothing left to end.
-        let _ = killpg(pid, Signal::SIGKILL);
+        let _ = process::kill_process_group(pid, Signal::KILL);
         match watchdog.join() {
             Ok(Some(ending)) => Ok(Run { ending, ..run? }),
             _ => run,
@@ -60,62 +54,61 @@ pub fn run(command: Command, process: &Process, watch: &Watch) -> io::Result<Run
     })
 }
 
-fn spawn(mut command: Command, process: &Process) -> io::Result<Pid> {
+fn spawn(mut command: Command, program: &Process) -> io::Result<Pid> {
     own_group(&mut command);
-    let (_, most) = getrlimit(Resource::RLIMIT_STACK)?;
-    let stack = most.min((process.limits.memory.0 * process.limits.stack_factor) as rlim_t);
-    setrlimit(Resource::RLIMIT_CORE, 0, 0)?;
-    if matches!(process.surroundings, Surroundings::Helper) {
+    let maximum = process::getrlimit(Resource::Stack).maximum;
+    let wanted = program.limits.memory.0 * program.limits.stack_factor;
+    let stack = Rlimit { current: Some(wanted.min(maximum.unwrap_or(wanted))), maximum };
+    process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
+    if matches!(program.surroundings, Surroundings::Helper) {
         // A helper needs no exact figures. It inherits the limit, and starts faster without a hook.
-        setrlimit(Resource::RLIMIT_STACK, stack, most)?;
+        process::setrlimit(Resource::Stack, stack)?;
     } else {
         // SAFETY: the hook makes plain system calls; it neither allocates nor locks.
         unsafe {
             command.pre_exec(move || {
                 #[cfg(target_os = "linux")]
                 {
-                    prctl::set_pdeathsig(Signal::SIGKILL)?;
-                    // Some containers forbid it.
-                    let _ = ptrace::traceme();
+                    process::set_parent_process_death_signal(Some(Signal::KILL))?;
+                    // It may fail: some containers forbid it.
+                    libc::ptrace(libc::PTRACE_TRACEME, 0, 0usize, 0usize);
                 }
-                Ok(setrlimit(Resource::RLIMIT_STACK, stack, most)?)
+                Ok(process::setrlimit(Resource::Stack, stack)?)
             });
         }
     }
-    Ok(Pid::from_raw(command.spawn()?.id().cast_signed()))
+    Ok(Pid::from_child(&command.spawn()?))
 }
 
 #[cfg_attr(not(target_os = "linux"), allow(unused_mut, unused_variables))]
 fn wait(pid: Pid, mut start: Instant, limits: &Limits) -> io::Result<Run> {
     let (mut has_started, mut peak) = (false, None);
     let (ending, usage) = loop {
-        // nix's own calls cannot name a real-time signal.
         // SAFETY: zeros are a valid `rusage`, and both pointers are to live values.
         let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
-        if unsafe { libc::wait4(pid.as_raw(), &mut status, 0, &mut usage) } < 0 {
+        if unsafe { libc::wait4(pid.as_raw_pid(), &mut status, 0, &mut usage) } < 0 {
             return Err(io::Error::last_os_error());
         } else if libc::WIFEXITED(status) {
             break (Ending::Exit(libc::WEXITSTATUS(status)), usage);
         } else if libc::WIFSIGNALED(status) {
-            let number = libc::WTERMSIG(status);
-            let name = Signal::try_from(number).map_or(number.to_string(), |s| s.to_string());
-            break (Ending::Signal(name), usage);
+            let cause = ExitStatus::from_raw(status).to_string().replace("signal:", "signal");
+            break (Ending::Crash(cause), usage);
         }
         // A ptrace request fails only if the program was killed, which the next wait reports.
         #[cfg(target_os = "linux")]
         {
             let mut signal = libc::WSTOPSIG(status);
             if signal == libc::SIGTRAP && !has_started {
-                let events =
-                    ptrace::Options::PTRACE_O_TRACEEXIT | ptrace::Options::PTRACE_O_TRACEEXEC;
-                let _ = ptrace::setoptions(pid, events);
+                let events = (libc::PTRACE_O_TRACEEXIT | libc::PTRACE_O_TRACEEXEC) as usize;
+                // SAFETY: this request reads no memory.
+                unsafe { libc::ptrace(libc::PTRACE_SETOPTIONS, pid.as_raw_pid(), 0usize, events) };
                 (has_started, start, signal) = (true, Instant::now(), 0);
             } else if status >> 16 != 0 {
                 // One of those two events.
                 (peak, signal) = (memory(pid, "VmHWM:", limits), 0);
             }
             // SAFETY: this request reads no memory.
-            unsafe { libc::ptrace(libc::PTRACE_CONT, pid.as_raw(), 0usize, signal as usize) };
+            unsafe { libc::ptrace(libc::PTRACE_CONT, pid.as_raw_pid(), 0usize, signal as usize) };
         }
     };
     let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
@@ -129,7 +122,7 @@ fn wait(pid: Pid, mut start: Instant, limits: &Limits) -> io::Result<Run> {
 
 /// A figure from `/proc/PID/status`, with the stack counted as `limits` say.
 fn memory(pid: Pid, key: &str, limits: &Limits) -> Option<Bytes> {
-    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+    let status = std::fs::read_to_string(format!("/proc/{}/status", pid.as_raw_pid())).ok()?;
     let kib = |key| status.split_once(key)?.1.split_whitespace().next()?.parse::<u64>().ok();
     let (all, stack) = (kib(key)?, kib("VmStk:").unwrap_or(0));
     Some(Bytes((all + stack / limits.stack_factor).saturating_sub(stack) << 10))

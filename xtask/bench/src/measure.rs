@@ -6,9 +6,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use compare::Comparison;
 use fs_err as fs;
+use verdict::Bytes;
 use verdict::runner::{Ending, Limits, Process, Runner, Surroundings};
-use verdict::{Bytes, Comparison};
 
 use super::targets::Figures;
 use super::workloads::Workload;

@@ -3,11 +3,8 @@
 use std::fmt::{self, Display};
 use std::time::Duration;
 
-use anyhow::Result;
 use itertools::Itertools;
 use verdict::Bytes;
-
-use crate::output::say;
 
 /// What the rounds of one command came to. Both are `None` if it could not be run here.
 pub struct Figures {
@@ -77,10 +74,10 @@ impl Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { work, figure, unit, basis, bound } = self;
         let figure = figure.map_or("not measured".into(), |figure| format!("{figure:.2}{unit}"));
-        f.write_str(format!("{work:<47}{figure:>13}  {basis:<21}{bound}").trim_end())
+        f.write_str(format!("{work:<52}{figure:>13}  {basis:<21}{bound}").trim_end())
     }
 }
 
-pub fn print(targets: &[Target]) -> Result<()> {
-    say!("\n{}", targets.iter().join("\n"))
+pub fn print(targets: &[Target]) {
+    println!("\n{}", targets.iter().join("\n"));
 }

@@ -1,9 +1,12 @@
 //! Where an output first departs from its answer.
+//!
+//! This is a crate of its own so that it alone is optimised in a debug build of the tools.
+
+#[cfg(test)]
+mod tests;
 
 use std::fmt::{self, Display};
-use std::iter::zip;
-
-use itertools::{Itertools, chain};
+use std::iter::{self, zip};
 
 /// Bytes shown on each side of a difference.
 const CONTEXT: usize = 30;
@@ -36,7 +39,7 @@ impl Comparison {
             _ if trim_end(answer) == trim_end(output) => return None,
             Self::Lines => {
                 let (line, pair) =
-                    pairs(lines(answer), lines(output)).find_position(|(a, b)| a != b)?;
+                    pairs(lines(answer), lines(output)).enumerate().find(|(_, (a, b))| a != b)?;
                 let text = pair.0.unwrap_or_default();
                 (line, &text[..char_start(text, common_start(pair))], pair)
             }
@@ -58,7 +61,7 @@ impl Comparison {
     }
 
     /// The keys that would accept an output that differs only in letter case or in real numbers.
-    pub(crate) fn hint(self, answer: &[u8], output: &[u8]) -> Option<String> {
+    pub fn hint(self, answer: &[u8], output: &[u8]) -> Option<String> {
         let tolerance = match self {
             Self::Lines => None,
             Self::Tokens { tolerance, .. } => tolerance,
@@ -66,8 +69,8 @@ impl Comparison {
         let (mut has_case, mut needed) = (false, None);
         for pair in pairs(tokens(answer), tokens(output)).filter(|&pair| !self.accepts(pair)) {
             let (expected, found) = (pair.0?, pair.1?);
-            let is_real =
-                tolerance.is_none() && chain(expected, found).any(|byte| b".eE".contains(byte));
+            let is_real = tolerance.is_none()
+                && expected.iter().chain(found).any(|byte| b".eE".contains(byte));
             if is_same_word(expected, found) {
                 has_case = true;
             } else {
@@ -77,7 +80,7 @@ impl Comparison {
         }
         let tolerance = needed.map(|at| format!("`tolerance = {:e}`", USUAL_TOLERANCES[at]));
         let keys = tolerance.into_iter().chain(has_case.then(|| "`ignore_case = true`".into()));
-        let keys = keys.collect_vec().join(" and ");
+        let keys = Vec::from_iter(keys).join(" and ");
         (!keys.is_empty())
             .then(|| format!("{keys} in problem.toml would accept it, if the statement does"))
     }
@@ -107,8 +110,11 @@ fn is_same_word(a: &[u8], b: &[u8]) -> bool {
     a.eq_ignore_ascii_case(b) || lower(a).is_ok_and(|a| Ok(a) == lower(b))
 }
 
-fn pairs<'a, I: Iterator<Item = &'a [u8]>>(answer: I, output: I) -> impl Iterator<Item = Pair<'a>> {
-    answer.zip_longest(output).map(|pair| pair.left_and_right())
+fn pairs<'a, I: Iterator<Item = &'a [u8]>>(
+    mut answer: I,
+    mut output: I,
+) -> impl Iterator<Item = Pair<'a>> {
+    iter::from_fn(move || Some((answer.next(), output.next())).filter(|&pair| pair != (None, None)))
 }
 
 fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {

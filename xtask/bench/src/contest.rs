@@ -1,16 +1,15 @@
-//! The commands as a contestant types them, in a copy of the workspace that is kept for next time.
+//! The commands as a contestant types them.
 
+use std::array;
 use std::cell::Cell;
-use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
-use std::{array, env};
 
-use anyhow::{Result, ensure};
-use fs_err as fs;
+use anyhow::Result;
 use verdict::Compiler;
 
 use super::targets::{self, Figures, Target};
+use crate::workspace::{Workspace, run};
 
 const SOLUTION: &str = r#"
 use itertools::Itertools;
@@ -27,7 +26,7 @@ fn main() {
     println!("{}", a.join(" "));
 }
 "#;
-const GENERATOR: &str = include_str!("../stress/generator.rs");
+const GENERATOR: &str = include_str!("../../templates/generator.rs");
 const LARGE: &str =
     r#"fn main() { print!("{}", "1234567 ".repeat(10).replacen(" ", "\n", 1).repeat(100_000)) }"#;
 
@@ -41,33 +40,14 @@ done; rm *.in *.ans *.out"#;
 /// A label, and a command that fails unless it ends as it should.
 type Step<'a> = (&'static str, &'a dyn Fn() -> Result<()>);
 
-pub fn bench(compiler: &Compiler) -> Result<()> {
-    let (project, root) = (compiler.project, &compiler.project.workshop().join("bench"));
-    for entry in fs::read_dir(project.root())? {
-        let path = entry?.path();
-        let is_needed = ![".git", "samples", "target"].iter().any(|name| path.ends_with(name));
-        if is_needed && !root.starts_with(&path) {
-            copy(&path, &root.join(project.relative(&path)))?;
-        }
-    }
-    let write = |path: &str, text: &str| update(&root.join(path), text.as_bytes());
+pub fn bench(workspace: &Workspace, compiler: &Compiler) -> Result<()> {
+    let write = |path: &str, text: &str| workspace.write(path, text);
     write("samples/edited/1.in", "3\n2 3 1\n")?;
     write("samples/edited/1.out", "1 2 3\n")?;
     write("samples/edited/generator.rs", GENERATOR)?;
     write("samples/edited/brute.rs", BRUTE)?;
-    let run = |command: &mut Command, code: i32| {
-        let input = fs::File::open(root.join("samples/edited/1.in"))?.into_file();
-        command.current_dir(root).stdin(input).env("CARGO_TARGET_DIR", root.join("target"));
-        let output = command.output()?;
-        let errors = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.code() == Some(code), "{command:?}: {}\n{errors}", output.status);
-        Ok(())
-    };
     let cargo = |words: &str, code| {
-        run(
-            Command::new(env::var_os("CARGO").unwrap_or("cargo".into())).args(words.split(' ')),
-            code,
-        )
+        run(workspace.cargo(words).stdin(workspace.input("samples/edited/1.in")?), code).map(drop)
     };
     let edits = Cell::new(0);
     let after_edit = |addition: &str, words: &str, code| {
@@ -92,7 +72,7 @@ pub fn bench(compiler: &Compiler) -> Result<()> {
         Target::ratio(judge_error, release).at_most(2.2),
         Target::ratio(judge_error, release_error),
         Target::ratio(bundle, release).at_most(6.0),
-    ])?;
+    ]);
 
     after_edit("", "build --release --bin edited", 0)?;
     write("src/bin/large.rs", LARGE)?;
@@ -109,18 +89,18 @@ pub fn bench(compiler: &Compiler) -> Result<()> {
             ("on one small case", &|| cargo("xtask judge edited", 0)),
         ],
     )?;
-    targets::print(&[Target::ratio(large, small)])?;
+    targets::print(&[Target::ratio(large, small)]);
 
     if cfg!(unix) {
         let programs = [
             compiler.submission(GENERATOR, &[])?,
             compiler.submission(BRUTE, &[])?,
-            root.join("target/release/edited"),
+            workspace.root.join("target/release/edited"),
         ];
         let shell = || {
             let mut command = Command::new("sh");
             command.args(["-c", SHELL_LOOP, "sh"]).args(&programs);
-            run(command.env_remove("LD_LIBRARY_PATH"), 0)
+            run(command.current_dir(&workspace.root).env_remove("LD_LIBRARY_PATH"), 0).map(drop)
         };
         let [stress, shell] = &time(
             3,
@@ -129,8 +109,10 @@ pub fn bench(compiler: &Compiler) -> Result<()> {
                 ("a shell loop", &shell),
             ],
         )?;
-        targets::print(&[Target::ratio(stress, shell).at_most(2.0)])?;
+        targets::print(&[Target::ratio(stress, shell).at_most(2.0)]);
     }
+    workspace.remove("edited");
+    workspace.remove("large");
     Ok(())
 }
 
@@ -145,23 +127,4 @@ fn time<const N: usize>(rounds: usize, steps: [Step; N]) -> Result<[Figures; N]>
         }
     }
     Ok(array::from_fn(|at| Figures::new(steps[at].0, runs[at].clone())))
-}
-
-fn copy(from: &Path, to: &Path) -> Result<()> {
-    if !from.is_dir() {
-        return update(to, &fs::read(from)?);
-    }
-    fs::read_dir(from)?.try_for_each(|entry| {
-        let name = entry?.file_name();
-        copy(&from.join(&name), &to.join(&name))
-    })
-}
-
-/// Leaves a file alone that is right already, so that cargo does not build it again.
-fn update(path: &Path, content: &[u8]) -> Result<()> {
-    if fs::read(path).ok().as_deref() != Some(content) {
-        fs::create_dir_all(path.with_file_name(""))?;
-        fs::write(path, content)?;
-    }
-    Ok(())
 }

@@ -51,12 +51,9 @@ pub fn signed_grid(side: usize) -> Workload {
     Workload::new(format!("{side} {side}\n{rows}\n"), cells.iter().sum::<i64>().to_string())
 }
 
-/// The deepest search among the test cases.
+/// The deepest search that is known: 781 nodes.
 pub fn rotated_blocks() -> Workload {
-    Workload::new(
-        include_str!("../../../tests/cases/rotated-blocks/deep-search-no-answer.in"),
-        include_str!("../../../tests/cases/rotated-blocks/deep-search-no-answer.out"),
-    )
+    Workload::new(include_str!("../programs/deep-search.in"), "-1\n")
 }
 
 /// All five operations on a solved board, in rounds of ten that each restore it.

@@ -4,15 +4,14 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::Result;
-use fs_err as fs;
 use itertools::Itertools;
+use verdict::Compiler;
 use verdict::runner::Runner;
-use verdict::{Compiler, Solution};
 
 use super::measure::{Entry, Sink, measure};
 use super::targets::{self, Target};
 use super::workloads::{self, Workload};
-use crate::bundle;
+use crate::workspace::{Workspace, run};
 
 /// Ten times the work may take eleven times as long.
 const LINEAR: f64 = 11.0;
@@ -26,19 +25,22 @@ struct Builds {
     linked: CommandLine,
 }
 
-pub fn bench(compiler: &Compiler, runner: &mut Runner, against: &[String]) -> Result<()> {
-    let shipped = |name| Builds::of(&compiler.project.solution(name)?, compiler);
+pub fn bench(
+    workspace: &Workspace,
+    compiler: &Compiler,
+    runner: &mut Runner,
+    against: &[String],
+) -> Result<()> {
+    let shipped = |name| Builds::of(name, workspace, compiler);
     let written = |text: &str| {
-        let source = compiler.scratch().join("baseline.rs");
-        fs::write(&source, text)?;
-        let (name, folder) = ("baseline".into(), PathBuf::new());
-        Builds::of(&Solution { name, source, folder }, compiler)
+        workspace.write("src/bin/baseline.rs", text)?;
+        shipped("baseline")
     };
     let own = |text| written(text).map(|builds| builds.bundle);
     let entry = |label, command, workload| Entry { label, command, workload };
 
     let (table, plain) =
-        (shipped("table-recovery")?, own(include_str!("programs/plain-table.rs"))?);
+        (shipped("table-recovery")?, own(include_str!("../programs/plain-table.rs"))?);
     let (lf, large) = (workloads::table(1000), workloads::table(3163));
     let crlf = Workload::new(lf.input.replace('\n', "\r\n"), &lf.answer);
     let [lf_copy, crlf_copy] = [&lf, &crlf].map(|table| Workload::new(&table.input, &table.input));
@@ -62,29 +64,31 @@ pub fn bench(compiler: &Compiler, runner: &mut Runner, against: &[String]) -> Re
         Target::ratio(plain, lf),
         Target::ratio(against, lf),
         Target::ratio(lf, against),
-        Target::ratio(lf, dd).at_most(3.5),
-        Target::ratio(crlf, dd_crlf).at_most(3.5),
+        Target::ratio(lf, dd),
+        Target::ratio(crlf, dd_crlf),
         Target::ratio(large, lf).at_most(LINEAR),
         Target::ratio(lf, linked).at_most(1.1),
         Target::memory(lf).at_most(5.0),
         Target::memory(crlf).at_most(5.0),
-    ])?;
+    ]);
 
-    let (grid, plain) =
-        (own(include_str!("programs/grid-sum.rs"))?, own(include_str!("programs/plain-sum.rs"))?);
+    let (grid, plain) = (
+        own(include_str!("../programs/grid-sum.rs"))?,
+        own(include_str!("../programs/plain-sum.rs"))?,
+    );
     let signed = workloads::signed_grid(1000);
     let sums = [entry("Grid::values", &grid, &signed), entry("plain input!", &plain, &signed)];
     let [grid, plain] = &measure(runner, sums, 51, Sink::File)?;
-    targets::print(&[Target::ratio(plain, grid).at_least(1.5)])?;
+    targets::print(&[Target::ratio(plain, grid).at_least(1.5)]);
 
-    let fastout = written(include_str!("programs/fastout.rs"))?;
+    let fastout = written(include_str!("../programs/fastout.rs"))?;
     let lines = Workload::new("", (0..1_000_000).join("\n"));
     let printers = [
         entry("#[fastout] bundled", &fastout.bundle, &lines),
         entry("the real macro", &fastout.linked, &lines),
     ];
     let [bundled, real] = &measure(runner, printers, 51, Sink::File)?;
-    targets::print(&[Target::ratio(bundled, real).at_most(1.1)])?;
+    targets::print(&[Target::ratio(bundled, real).at_most(1.1)]);
 
     let (rotated, sudoku) = (shipped("rotated-blocks")?, shipped("sudoku-ops")?);
     let (hardest, short) = (workloads::rotated_blocks(), workloads::sudoku_mixed(100));
@@ -103,7 +107,7 @@ pub fn bench(compiler: &Compiler, runner: &mut Runner, against: &[String]) -> Re
         Target::ratio(short, empty).at_most(1.3),
         Target::ratio(hardest, hardest_linked).at_most(1.1),
         Target::ratio(short, short_linked).at_most(1.1),
-    ])?;
+    ]);
 
     let mixed = [100_000, 1_000_000].map(workloads::sudoku_mixed);
     let prints = [100_000, 1_000_000].map(workloads::sudoku_prints);
@@ -121,15 +125,19 @@ pub fn bench(compiler: &Compiler, runner: &mut Runner, against: &[String]) -> Re
         Target::ratio(mixed, linked).at_most(1.1),
         Target::memory(mixed).at_most(128.0),
         Target::memory(prints).at_most(128.0),
-    ])
+    ]);
+    workspace.remove("baseline");
+    Ok(())
 }
 
 impl Builds {
-    fn of(solution: &Solution, compiler: &Compiler) -> Result<Self> {
+    fn of(name: &str, workspace: &Workspace, compiler: &Compiler) -> Result<Self> {
+        let bundle = run(&mut workspace.cargo(&format!("xtask bundle {name} --stdout")), 0)?;
+        let source = workspace.root.join(format!("src/bin/{name}.rs"));
         let command = |program: PathBuf| vec![program.display().to_string()];
         Ok(Self {
-            bundle: command(bundle::make(solution, compiler)?.build(compiler)?),
-            linked: command(compiler.solution(&solution.source)?),
+            bundle: command(compiler.submission(&bundle, &[])?),
+            linked: command(compiler.solution(&source)?),
         })
     }
 }

@@ -1,0 +1,63 @@
+//! `cargo xtask bench`: the solutions and the contest loop, as ratios within one run.
+
+mod contest;
+mod first_run;
+mod measure;
+mod solutions;
+mod targets;
+mod workloads;
+mod workspace;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use verdict::runner::{self, Runner};
+use verdict::{Compiler, Profile, Project, Site, remark};
+
+use workspace::Workspace;
+
+/// Time the solutions and the commands, and check their answers
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask bench")]
+struct Arguments {
+    /// Only this part
+    #[arg(value_enum)]
+    part: Option<Part>,
+    /// Another table-recovery solution to compare with; it is run without a shell
+    #[arg(long, value_name = "COMMAND")]
+    against: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    Solutions,
+    Commands,
+    FirstRun,
+}
+
+fn main() -> Result<()> {
+    runner::supervise_if_asked();
+    let arguments = Arguments::parse();
+    let against = shell_words::split(arguments.against.as_deref().unwrap_or(""));
+    let against = against.context("--against")?;
+    let project = &Project::locate()?;
+    let mut runner = Runner::start(&project.build_dir())?;
+    let compiler = Compiler::new(project, Site::Luogu, Profile::Release, runner.scratch())?;
+    remark!("Building, then timing: a few minutes.");
+    println!("{compiler} {}", compiler.flags().join(" "));
+
+    let workspace = Workspace::copy_of(project)?;
+    let is_wanted = |part| arguments.part.is_none_or(|only| only == part);
+    if is_wanted(Part::Solutions) {
+        solutions::bench(&workspace, &compiler, &mut runner, &against)?;
+    }
+    if is_wanted(Part::Commands) {
+        contest::bench(&workspace, &compiler)?;
+    }
+    if is_wanted(Part::FirstRun) {
+        first_run::bench(&workspace, runner.scratch())?;
+    }
+    if let Some(caveat) = runner::CAVEAT {
+        remark!("note: {caveat}");
+    }
+    Ok(())
+}

@@ -1,0 +1,67 @@
+use super::Comparison::{self, Lines, Tokens};
+
+const REALS: Comparison = Tokens { tolerance: Some(1e-6), ignore_case: false };
+const ANY_CASE: Comparison = Tokens { tolerance: None, ignore_case: true };
+const BOTH: Comparison = Tokens { tolerance: Some(1e-6), ignore_case: true };
+
+fn difference(comparison: Comparison, answer: &str, output: impl AsRef<[u8]>) -> Option<String> {
+    comparison.difference(answer.as_bytes(), output.as_ref()).map(|found| found.to_string())
+}
+
+#[test]
+fn lines_may_differ_only_at_their_ends() {
+    assert_eq!(difference(Lines, "1 2\r\n3", "1 2 \r\n3  \n\n\n"), None);
+    let long = "7".repeat(500);
+    let cases = [
+        ("1 2\n", "1\n2", "line 1, column 2\n- expected: 1·2\n+ found:    1"),
+        ("1\n2\n", "1\n\n2", "line 2, column 1\n- expected: 2\n+ found:    (empty line)"),
+        ("1\n2\n", "1", "line 2, column 1\n- expected: 2\n+ found:    (end of output)"),
+        ("7", " 7", "line 1, column 1\n- expected: 7\n+ found:    ·7"),
+        (
+            &format!("{long}9{long}"),
+            &format!("{long}8{long}"),
+            "line 1, column 501\n- expected: …7",
+        ),
+    ];
+    for (answer, output, start) in cases {
+        let found = difference(Lines, answer, output).unwrap();
+        assert!(found.starts_with(start) && found.len() < 200, "{found}");
+    }
+    assert!(difference(Lines, "ok", b"ok\xFF\x1B").unwrap().ends_with(r"ok\xff\u{1b}"));
+}
+
+#[test]
+fn tokens_pass_within_a_tolerance_and_in_any_case() {
+    // The answer, the output, and whether REALS, ANY_CASE and BOTH accept it.
+    let cases = [
+        ("0.333333 1000000", "0.3333334\n1000000.9", [true, false, true]),
+        ("0 0", "1e-7 -0.000000", [true, false, true]),
+        ("YES", "yes", [false, true, true]),
+        ("NO 1", "No 1.0000001", [false, false, true]),
+        ("0.333333", "0.33334", [false; 3]),
+        ("0.5", "NaN", [false; 3]),
+        ("1e308", "inf", [false; 3]),
+        ("1 2", "1", [false; 3]),
+    ];
+    for (answer, output, accepted) in cases {
+        let passes = |comparison| difference(comparison, answer, output).is_none();
+        assert_eq!([REALS, ANY_CASE, BOTH].map(passes), accepted, "{output}");
+    }
+}
+
+#[test]
+fn a_hint_names_the_keys_that_would_accept_the_output() {
+    let cases = [
+        ("0.333333", "0.3333334", Some("`tolerance = 1e-6`")),
+        ("0.333333", "0.33334", Some("`tolerance = 1e-4`")),
+        ("YES", "yes", Some("`ignore_case = true`")),
+        ("NO 1", "No 1.0000001", Some("`tolerance = 1e-6` and `ignore_case = true`")),
+        ("1000000000", "1000000001", None),
+        ("0.5", "NaN", None),
+        ("1 2", "1", None),
+    ];
+    for (answer, output, keys) in cases {
+        let hint = Lines.hint(answer.as_bytes(), output.as_bytes());
+        assert_eq!(hint.as_ref().and_then(|hint| hint.split(" in ").next()), keys, "{output}");
+    }
+}

@@ -1,0 +1,55 @@
+//! What `cargo test` makes of a problem's folder. It is one test, since the first build is long.
+
+use crate::checks::add_guessing_game;
+use crate::common::{Workspace, copy, fixture, repository};
+
+fn with_samples_test() -> Workspace {
+    let workspace = Workspace::with_behaviours("cargo-test");
+    workspace.take("tests/samples.rs");
+    workspace.write("src/main.rs", "fn main() {}");
+    let verdict = toml::Value::from(repository().join("xtask/verdict").to_str().unwrap());
+    workspace.declare(
+        "dev-dependencies",
+        &format!("anyhow = '1'\nfs-err = '3'\nlibtest-mimic = '0.8'\nverdict.path = {verdict}"),
+    );
+    let manifest = workspace.read("Cargo.toml") + "[[test]]\nname = 'samples'\nharness = false\n";
+    workspace.write("Cargo.toml", manifest);
+    workspace
+}
+
+#[test]
+fn cargo_test_agrees_with_judge() {
+    let workspace = with_samples_test();
+    let test = |filter: &str| workspace.cargo(&format!("test --test samples {filter}"));
+    workspace.write("samples/a/problem.toml", "memory_limit_mib = 128");
+    workspace.add("samples/a/deep", "descend 100000", "100000");
+    workspace.add("samples/a/hoard", "hoard", "");
+    workspace.add("samples/a/spaces", "say 1 |2", "\u{FEFF}1  \r\n2\r\n\r\n");
+    workspace.add("samples/a/wrong", "say  7", "7");
+    assert_eq!(workspace.xtask("judge a").rows(), "deep=AC hoard=MLE spaces=AC wrong=WA");
+
+    copy(&fixture("behaviours.rs"), &workspace.root.join("src/bin/checked.rs"));
+    copy(&fixture("checkers"), &workspace.root.join("samples/checked"));
+    workspace.write("src/lib.rs", "pub const WORDS: &str = \"the sum is\";");
+    workspace.write("samples/checked/problem.toml", "checker = \"sum.rs\"");
+    workspace.add("samples/checked/1", "say 3 4", "2 5");
+    workspace.add("samples/checked/2", "say 3 5", "2 5");
+    add_guessing_game(&workspace, "guess");
+    workspace.write("samples/guess/1.in", "37 search");
+    workspace.write("samples/guess/2.in", "37 quit");
+
+    let all = test("-- --skip control");
+    all.exits(101).says("MLE on samples/a/hoard.in").says("+ found:    ·7");
+    all.says("the sum is 8").says("WA on samples/guess/2.in");
+    for passed in ["a/deep", "a/spaces", "checked/1", "guess/1"] {
+        let is_its_row = |row: &&str| row.starts_with(&format!("test {passed} "));
+        assert!(all.stdout.lines().find(is_its_row).unwrap().ends_with("ok"), "{passed}");
+    }
+
+    workspace.write("samples/a/pasted.in", "say 1");
+    test("pasted").exits(101).says("pasted.in has no answer");
+    workspace.write("samples/a/problem.toml", "compare = false");
+    test("pasted").succeeds().says("a/pasted (output unchecked)").says("1 passed");
+    fs_err::remove_file(workspace.root.join("src/bin/checked.rs")).unwrap();
+    test("checked").exits(101).says("samples/checked has no solution");
+}

@@ -1,0 +1,126 @@
+//! One program, from its start to its end or to a limit.
+
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+use std::{env, thread};
+
+use anyhow::{Context, Result};
+use fs_err as fs;
+use tempfile::TempDir;
+
+use super::{Ending, Process, Run, Surroundings, platform};
+use crate::Bytes;
+
+/// How long to wait for the end of a pipe. A descendant that left its group may never close it.
+pub const LINGER: Duration = Duration::from_secs(1);
+const STDERR_KEPT: usize = 2000;
+
+/// Set once the program that started the supervisor has ended, however it did.
+pub static IS_ABANDONED: AtomicBool = AtomicBool::new(false);
+
+pub fn run_on_files(process: &Process, input: &Path, output: &Path, scratch: &Path) -> Result<Run> {
+    // Some file systems flush a file that is overwritten, which is slow.
+    if output.starts_with(scratch) {
+        let _ = fs::remove_file(output);
+    }
+    let mut file = fs::File::create(output)?;
+    let streams = [fs::File::open(input)?.into_file(), file.file().try_clone()?];
+    let written = || Bytes(file.metadata().map_or(0, |file| file.len()));
+    let run = run(process, streams.map(Stdio::from), &written, &|| false, scratch)?;
+
+    // A program that could not write is not at fault, so see whether there was room for more.
+    if file.metadata()?.is_file() {
+        let length = file.seek(SeekFrom::End(0))?;
+        file.write_all(&[0; 8192]).context("no room for the program's output")?;
+        file.set_len(length)?;
+    }
+    Ok(run)
+}
+
+/// Runs `process` until it ends, passes a limit, or `is_cancelled`.
+pub fn run(
+    process: &Process,
+    [stdin, stdout]: [Stdio; 2],
+    written: &(dyn Fn() -> Bytes + Sync),
+    is_cancelled: &(dyn Fn() -> bool + Sync),
+    scratch: &Path,
+) -> Result<Run> {
+    let (stderr, stderr_end) = io::pipe()?;
+    let stderr = keep_end(stderr);
+    let (mut command, folder) = (Command::new(&process.program), TempDir::new_in(scratch)?);
+    command.args(&process.arguments).stdin(stdin).stdout(stdout).stderr(stderr_end);
+    // A backtrace would bury the message. Cargo's library path slows down every start.
+    command.env_remove("RUST_BACKTRACE").env_remove("LD_LIBRARY_PATH");
+    if let Surroundings::Judge(variable) = &process.surroundings {
+        // Windows starts no program without this one.
+        let needed = env::vars_os().filter(|(name, _)| name.eq_ignore_ascii_case("SystemRoot"));
+        command.env_clear().envs(needed).envs(variable.clone());
+    }
+    if !matches!(process.surroundings, Surroundings::Inherited) {
+        command.current_dir(&folder);
+    }
+
+    let limits = &process.limits;
+    let passed = |time: Duration, memory: Option<Bytes>| {
+        if memory > Some(limits.memory) {
+            Some(Ending::OverMemory)
+        } else if written() > limits.output {
+            Some(Ending::OverOutput)
+        } else {
+            (time > limits.time).then_some(Ending::OverTime)
+        }
+    };
+    let watch = |time, memory| match IS_ABANDONED.load(Ordering::Relaxed) || is_cancelled() {
+        true => Some(Ending::Stopped),
+        false => passed(time, memory),
+    };
+    let mut run = platform::run(command, process, &watch)
+        .with_context(|| format!("cannot run {}", process.program.display()))?;
+    run.end_of_stderr = stderr.recv_timeout(LINGER).unwrap_or_default();
+    if matches!(run.ending, Ending::Exit(_) | Ending::Crash(_)) {
+        // It may have passed a limit since the last look.
+        let refused = run.ending != Ending::SUCCESS && is_failed_allocation(&run.end_of_stderr);
+        let passed = refused.then_some(Ending::OverMemory).or(passed(run.time, run.peak_memory));
+        run.ending = passed.unwrap_or(run.ending);
+    }
+    Ok(run)
+}
+
+/// Hands each piece of `pipe` to `take`, up to its end.
+pub fn drain(mut pipe: io::PipeReader, mut take: impl FnMut(&[u8])) {
+    let mut chunk = [0; 1 << 14];
+    loop {
+        match pipe.read(&mut chunk) {
+            Ok(count @ 1..) => take(&chunk[..count]),
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            _ => return,
+        }
+    }
+}
+
+/// Adds `bytes` to `end`, which keeps only its last `most`.
+pub fn append(end: &mut Vec<u8>, bytes: &[u8], most: usize) {
+    end.extend_from_slice(bytes);
+    end.drain(..end.len().saturating_sub(most));
+}
+
+/// Sends the last of `pipe` once it closes.
+fn keep_end(pipe: io::PipeReader) -> Receiver<String> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let mut end = Vec::new();
+        drain(pipe, |bytes| append(&mut end, bytes, STDERR_KEPT));
+        sender.send(String::from_utf8_lossy(&end).into_owned())
+    });
+    receiver
+}
+
+/// A request that the system refuses outright never shows as resident memory.
+fn is_failed_allocation(stderr: &str) -> bool {
+    let mut lines = stderr.lines();
+    lines.any(|line| line.contains("memory allocation of ") && line.ends_with(" bytes failed"))
+}
