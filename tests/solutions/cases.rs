@@ -6,8 +6,9 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::common::{DEFAULT, PROBLEMS, run};
 use fs_err as fs;
+
+use crate::common::{DEFAULT, PROBLEMS, run};
 
 fn inputs(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     let root = env::var_os("GRID_CASES").unwrap_or("tests/cases".into());

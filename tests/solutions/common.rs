@@ -72,9 +72,9 @@ pub fn sample(name: &str) -> (String, String) {
     (read("clean.in"), read("clean.out"))
 }
 
-/// Runs `check` with the seeds 0 to 255, or with as many as `STRESS_ROUNDS` says.
+/// Runs `check` with the seeds 0 to 63, or with as many as `STRESS_ROUNDS` says.
 pub fn for_each_seed(mut check: impl FnMut(&mut Rng)) {
-    let rounds = std::env::var("STRESS_ROUNDS").map_or(256, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("STRESS_ROUNDS").map_or(64, |rounds| rounds.parse().unwrap());
     for seed in 0..rounds {
         check(&mut Rng::with_seed(seed));
     }

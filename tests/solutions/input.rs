@@ -1,7 +1,8 @@
 //! Input as people save it, and input that must be refused.
 
-use crate::common::{DEFAULT, PROBLEMS, run, sample};
 use itertools::Itertools;
+
+use crate::common::{DEFAULT, PROBLEMS, run, sample};
 
 fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
     let text = format!("\u{FEFF}{text}");

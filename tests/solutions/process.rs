@@ -83,16 +83,20 @@ fn a_failed_write_is_an_error() {
 #[cfg(unix)]
 #[test]
 fn a_terminal_needs_no_ctrl_d() {
-    use rustix::pty::{self, OpenptFlags};
     use std::fs::File;
+    use std::os::fd::FromRawFd;
+    use std::ptr::null_mut;
 
     for problem in PROBLEMS {
         let (input, answer) = sample(problem);
-        let mut keyboard =
-            File::from(pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
-        pty::grantpt(&keyboard).and_then(|()| pty::unlockpt(&keyboard)).unwrap();
-        let terminal = pty::ptsname(&keyboard, []).unwrap().into_string().unwrap();
-        let child = piped(DEFAULT).stdin(File::open(terminal).unwrap()).spawn().unwrap();
+        let mut ends = [0; 2];
+        let [keyboard, terminal] = &mut ends;
+        // SAFETY: both pointers are to live values, and each new descriptor gets one owner.
+        let [mut keyboard, terminal] = unsafe {
+            assert_eq!(libc::openpty(keyboard, terminal, null_mut(), null_mut(), null_mut()), 0);
+            ends.map(|end| File::from_raw_fd(end))
+        };
+        let child = piped(DEFAULT).stdin(terminal).spawn().unwrap();
         keyboard.write_all(input.as_bytes()).unwrap();
         let run = finish(child);
         assert_eq!(run.answer(), answer);

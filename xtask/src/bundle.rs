@@ -114,8 +114,8 @@ fn ignoring(kind: ErrorKind) -> impl Fn(std::io::Error) -> std::io::Result<()> {
 /// The file appears whole or not at all.
 fn write(project: &Project, path: &Path, text: &str) -> Result<()> {
     fs::create_dir_all(path.with_file_name(""))?;
-    let scratch = tempfile::tempdir_in(project.build_dir())?;
-    let draft = scratch.path().join("draft");
+    let scratch = verdict::TempDir::new_in(&project.build_dir())?;
+    let draft = scratch.join("draft");
     fs::write(&draft, text)?;
     Ok(fs::rename(draft, path)?)
 }

@@ -12,15 +12,17 @@ fn drawn(board: &Board) -> String {
 }
 
 fn conflict(board: &Board, cell: usize, digit: usize) -> Option<&'static str> {
-    let shares = |group: fn(usize) -> usize| {
-        (0..81).any(|other| board[other] == digit && group(other) == group(cell))
-    };
-    let groups = [
-        (shares(|i| i / 9), "Error:row!"),
-        (shares(|i| i % 9), "Error:column!"),
-        (shares(|i| i / 27 * 3 + i % 9 / 3), "Error:square!"),
-    ];
-    groups.iter().find(|group| group.0).map(|group| group.1)
+    let (row, column) = (cell / 9, cell % 9);
+    let corner = row / 3 * 27 + column / 3 * 3;
+    if board[row * 9..][..9].contains(&digit) {
+        Some("Error:row!")
+    } else if (0..9).any(|i| board[i * 9 + column] == digit) {
+        Some("Error:column!")
+    } else if (0..9).any(|i| board[corner + i / 3 * 9 + i % 3] == digit) {
+        Some("Error:square!")
+    } else {
+        None
+    }
 }
 
 fn merged(first: &Board, second: &Board) -> (Board, String) {

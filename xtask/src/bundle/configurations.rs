@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::thread;
 
 use anyhow::{Result, anyhow};
-use cargo_metadata::diagnostic::Diagnostic;
 use itertools::Itertools;
 use proc_macro2::TokenTree;
+use verdict::json::Diagnostic;
 use verdict::{Compiler, Rejected, Site};
 
 use super::edit::range;
@@ -124,9 +124,7 @@ pub fn judge(outcomes: Vec<Outcome>) -> Result<Vec<String>, Rejected> {
 
 /// The warnings of one lint.
 pub fn lint<'a>(warnings: &'a [Diagnostic], name: &'a str) -> impl Iterator<Item = &'a Diagnostic> {
-    warnings
-        .iter()
-        .filter(move |warning| warning.code.as_ref().is_some_and(|code| code.code == name))
+    warnings.iter().filter(move |warning| warning.code() == Some(name))
 }
 
 impl Questions {

@@ -12,9 +12,9 @@ mod unused;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use cargo_metadata::{Package, PackageId};
 use fs_err as fs;
 use syn::{Attribute, Item};
+use verdict::json::{Package, PackageId};
 use verdict::{Compiler, Solution};
 
 use super::notice::Notice;
@@ -104,12 +104,12 @@ impl Root {
 
 impl Loader<'_> {
     fn add(&mut self, id: &PackageId, dependency: Option<&String>) -> Used {
-        let package = &self.compiler.project.metadata[id];
+        let package = &self.compiler.project[id];
         let library =
-            package.targets.iter().find(|t| t.is_lib() || t.is_rlib() || t.is_proc_macro());
+            package.targets.iter().find(|t| t.is("lib") || t.is("rlib") || t.is("proc-macro"));
         let mut name = library.map_or(&*package.name, |target| &target.name).replace('-', "_");
         let is_published =
-            package.source.as_ref().is_some_and(|source| !source.repr.starts_with("git+"));
+            package.source.as_ref().is_some_and(|source| !source.starts_with("git+"));
         if is_published && self.compiler.site.rules().has_crates {
             self.external.insert(name.clone(), id.clone());
             return Used::External(name);
@@ -135,7 +135,7 @@ impl Loader<'_> {
     ) -> Result<Crate> {
         let crates = self.compiler.crates()?;
         let target = &crates[&package.id].target;
-        if target.is_proc_macro() {
+        if target.is("proc-macro") {
             let macros = proc_macros(&fs::read_to_string(&target.src_path)?);
             let origin = Origin::ProcMacro { package: package.name.to_string(), macros };
             return Ok(Crate { name, text: String::new(), uses: BTreeMap::new(), origin });

@@ -17,8 +17,8 @@ mod reach;
 mod scope;
 
 use anyhow::Result;
-use cargo_metadata::diagnostic::Diagnostic;
 use itertools::Itertools;
+use verdict::json::Diagnostic;
 use verdict::{Compiler, Rejected, quoted};
 
 use super::configurations::{self, Outcome, lint};
@@ -112,7 +112,7 @@ impl Pruner<'_> {
     fn dead_everywhere(&self, bundle: &Bundle, outcomes: &[Outcome]) -> Ids {
         let functions = |warnings: &[Diagnostic]| -> Ids {
             let spans = lint(warnings, DEAD).flat_map(|warning| &warning.spans);
-            let starts = spans.filter(|span| span.is_primary).map(|span| span.byte_start as usize);
+            let starts = spans.filter(|span| span.is_primary).map(|span| span.byte_start);
             starts.filter_map(|at| bundle.function_at(&self.program.tree, at)).collect()
         };
         let dead = outcomes.iter().filter_map(|outcome| match &outcome.result {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use cargo_metadata::PackageId;
 use itertools::Itertools;
+use verdict::json::PackageId;
 use verdict::{Compiler, Profile, Rejected, Site, Solution, known, quoted, remark};
 
 use super::inline::{Program, inline};
@@ -65,7 +65,7 @@ fn assemble(root: &Root, crates: &[String], compiler: &Compiler) -> Result<Submi
     let mut warnings = outcome.map_err(|rejected| explain(rejected, &program, &bundle))?;
     warnings.extend(position_warning(&program, &bundle)?);
     for (name, id) in &sources.external {
-        let package = &compiler.project.metadata[id];
+        let package = &compiler.project[id];
         if !known::is_on_atcoder(package) && bundle.text.contains(name) {
             let (name, version) = (&package.name, &package.version);
             warnings.push(format!(
@@ -90,8 +90,7 @@ fn explain(rejected: Rejected, program: &Program, bundle: &Bundle) -> Rejected {
             ));
         }
     }
-    let mut items =
-        rejected.spans.iter().filter_map(|span| bundle.item_at(span.byte_start as usize));
+    let mut items = rejected.spans.iter().filter_map(|span| bundle.item_at(span.byte_start));
     let Some((id, library)) = items.find_map(|id| Some((id, program.tree.library_of(id)?))) else {
         return Rejected::new(format!(
             "cargo builds the solution, but it cannot be bundled as written\n{rejected}"

@@ -221,7 +221,7 @@ impl Tree {
 
     fn add_impl(&mut self, parent: Id, mut item: ItemImpl) {
         let members = std::mem::take(&mut item.items);
-        let (of, ty) = (item.trait_.as_ref().map(|(_, path, _)| path), &item.self_ty);
+        let (of, ty) = (item.trait_.as_ref().map(|(path, _)| path), &item.self_ty);
         let (header, is_inherent) = (quote!(#of for #ty), of.is_none());
         let id = self.add(parent, Kind::Impl { header, is_inherent }, "", head(&item));
         for mut member in members {

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use fs_err as fs;
-use tempfile::TempPath;
 use verdict::{Keys, Project, shown};
 
 use super::address::Address;
@@ -78,9 +77,11 @@ impl<'a> Destination<'a> {
         let filled =
             self.fill(&staging, problem).and_then(|()| Ok(fs::rename(&staging, &self.folder)?));
         filled.inspect_err(|_| drop(fs::remove_dir_all(&staging)))?;
-        let moved =
-            TempPath::try_from_path(self.folder.join(DRAFT))?.persist_noclobber(&self.source);
-        Ok(moved.inspect_err(|_| drop(fs::remove_dir_all(&self.folder)))?)
+        // Unlike a rename, a link replaces nothing.
+        let draft = self.folder.join(DRAFT);
+        fs::hard_link(&draft, &self.source)
+            .inspect_err(|_| drop(fs::remove_dir_all(&self.folder)))?;
+        Ok(fs::remove_file(draft)?)
     }
 
     fn fill(&self, folder: &Path, problem: &Problem) -> Result<()> {

@@ -2,8 +2,9 @@
 
 use std::env;
 
-use crate::common::{PROBLEMS, Workspace, copy, files_under, fixture, repository, run, run_on};
 use fs_err as fs;
+
+use crate::common::{PROBLEMS, Workspace, copy, files_under, fixture, repository, run, run_on};
 
 #[test]
 fn the_three_bundles_are_small_and_act_as_the_cargo_builds_do() {

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::thread;
 
-use crate::common::{Workspace, fixture, repository};
-use cargo_metadata::MetadataCommand;
 use fs_err as fs;
 use syn::{Item, TraitItem};
+
+use crate::common::{Workspace, fixture};
 
 /// Each method's name, and an expression that calls it on the iterators `v` and `v2`.
 fn calls() -> Vec<(String, String)> {
@@ -17,13 +17,8 @@ fn calls() -> Vec<(String, String)> {
 
 #[test]
 fn the_list_has_every_method_of_the_locked_version() {
-    let host = rustc_version::version_meta().unwrap().host;
-    let metadata = MetadataCommand::new()
-        .current_dir(repository())
-        .other_options(["--filter-platform".into(), host])
-        .exec()
-        .unwrap();
-    let package = metadata.packages.iter().find(|p| p.name == "itertools");
+    let packages = verdict::Project::locate().unwrap().metadata.packages;
+    let package = packages.iter().find(|package| package.name == "itertools");
     let source = package.unwrap().manifest_path.with_file_name("src/lib.rs");
     let mut methods = BTreeSet::new();
     for item in syn::parse_file(&fs::read_to_string(source).unwrap()).unwrap().items {

@@ -85,8 +85,6 @@ fn no_process_outlives_a_run_or_a_ctrl_c() {
     use std::os::unix::process::CommandExt;
     use std::{process::Stdio, thread, time::Duration};
 
-    use rustix::process::{Pid, Signal, kill_process_group};
-
     let eventually = |condition: &dyn Fn() -> bool| {
         let mut tries = (0..6000).inspect(|_| thread::sleep(Duration::from_millis(10)));
         assert!(tries.any(|_| condition()));
@@ -110,7 +108,8 @@ fn no_process_outlives_a_run_or_a_ctrl_c() {
     let mut xtask = command.process_group(0).stdout(Stdio::null()).spawn().unwrap();
     eventually(&|| ids().ends_with('\n'));
     assert!(!all_ended());
-    kill_process_group(Pid::from_child(&xtask), Signal::INT).unwrap();
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::kill(-xtask.id().cast_signed(), libc::SIGINT) };
     assert!(!xtask.wait().unwrap().success());
     eventually(&all_ended);
 }

@@ -4,8 +4,9 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Stdio};
 
-use crate::common::{Run, Workspace};
 use serde_json::{Value, json};
+
+use crate::common::{Run, Workspace};
 
 fn problem() -> Value {
     json!({

@@ -12,11 +12,11 @@ use std::process::Command;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail};
-use cargo_metadata::diagnostic::Diagnostic;
 use fs_err as fs;
 use rustc_version::VersionMeta;
-use tempfile::TempDir;
 
+use crate::json::Diagnostic;
+use crate::temporary::new_folder_in;
 use crate::{Project, Site, shown};
 pub(crate) use cache::Inputs;
 pub use cache::hash;
@@ -112,7 +112,7 @@ impl<'a> Compiler<'a> {
 
     /// Builds the one file that a judge gets. `links` are the flags for the crates that it has.
     pub fn submission(&self, text: &str, links: &[String]) -> Result<PathBuf> {
-        let folder = self.folder_with(text)?.keep();
+        let folder = self.folder_with(text)?;
         let (program, source) = (executable(&folder), Path::new("main.rs"));
         let is_source = |file: &Path| file == folder.join(source);
         self.link(&folder, source, links, &program, Some(&is_source))?;
@@ -122,7 +122,7 @@ impl<'a> Compiler<'a> {
     /// Type-checks `text` with no flags but these, and gives the warnings.
     pub fn check(&self, text: &str, flags: &[String]) -> Result<Vec<Diagnostic>> {
         let folder = self.folder_with(text)?;
-        let mut command = self.command(folder.path());
+        let mut command = self.command(&folder);
         self.run(command.args(["main.rs", "--emit=metadata"]).args(flags))
     }
 
@@ -171,9 +171,9 @@ impl<'a> Compiler<'a> {
         Ok(inputs)
     }
 
-    fn folder_with(&self, text: &str) -> Result<TempDir> {
-        let folder = TempDir::new_in(&self.scratch)?;
-        fs::write(folder.path().join("main.rs"), text)?;
+    fn folder_with(&self, text: &str) -> Result<PathBuf> {
+        let folder = new_folder_in(&self.scratch)?;
+        fs::write(folder.join("main.rs"), text)?;
         Ok(folder)
     }
 

@@ -1,7 +1,6 @@
 //! All that the tools know about particular crates. Any other crate works by the general rules.
 
-use cargo_metadata::Package;
-use cargo_metadata::semver::VersionReq;
+use crate::json::Package;
 
 /// Crates that AtCoder has: the package, its name in code, and the version there.
 const ON_ATCODER: [(&str, &str, &str); 7] = [
@@ -26,7 +25,7 @@ pub fn package_of(name: &str) -> &str {
 /// Whether AtCoder is known to have this version of a crate, or a compatible one.
 pub fn is_on_atcoder(package: &Package) -> bool {
     ON_ATCODER.iter().any(|&(name, _, version)| {
-        let is_compatible = |wanted: VersionReq| wanted.matches(&package.version);
-        package.name == name && version.parse().is_ok_and(is_compatible)
+        let series = |version: &str| version.split('.').take(2).collect::<String>();
+        package.name == name && series(version) == series(&package.version)
     })
 }

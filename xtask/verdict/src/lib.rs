@@ -7,6 +7,7 @@ mod cases;
 mod compiler;
 mod examiner;
 mod helper;
+pub mod json;
 pub mod known;
 mod project;
 mod report;
@@ -14,6 +15,7 @@ pub mod runner;
 mod settings;
 mod site;
 mod size;
+mod temporary;
 mod testlib;
 
 pub use cases::{Case, cases, decode};
@@ -25,6 +27,7 @@ pub use report::{Report, Verdict};
 pub use settings::{Check, Keys, Limit, Settings};
 pub use site::{Rules, Site};
 pub use size::Bytes;
+pub use temporary::TempDir;
 
 /// Writes a line to stderr. Unlike `eprintln!`, it does not panic when that fails.
 #[macro_export]

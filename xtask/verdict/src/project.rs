@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
-use cargo_metadata::{Metadata, MetadataCommand, Package};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use rustc_version::VersionMeta;
+
+use crate::json::{Metadata, Package, PackageId};
 
 pub struct Project {
     pub metadata: Metadata,
@@ -27,9 +28,12 @@ impl Project {
     /// The workspace around the current directory.
     pub fn locate() -> Result<Self> {
         let rustc = rustc_version::version_meta().context("cannot run rustc")?;
-        let metadata = MetadataCommand::new()
-            .other_options(["--filter-platform".into(), rustc.host.clone()])
-            .exec()?;
+        let mut command = cargo();
+        command.args(["metadata", "--format-version=1", "--filter-platform", &rustc.host]);
+        let output = command.output().context("cannot run cargo")?;
+        let errors = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "cargo cannot read the workspace\n{}", errors.trim_end());
+        let metadata: Metadata = serde_json::from_slice(&output.stdout)?;
         let manifest = metadata.workspace_root.join("Cargo.toml");
         let mut packages = metadata.packages.iter();
         let package = packages.find(|package| package.manifest_path == manifest);
@@ -38,11 +42,11 @@ impl Project {
     }
 
     pub fn root(&self) -> &Path {
-        self.metadata.workspace_root.as_std_path()
+        self.metadata.workspace_root.as_path()
     }
 
     pub fn target(&self) -> &Path {
-        self.metadata.target_directory.as_std_path()
+        self.metadata.target_directory.as_path()
     }
 
     /// Where the tools keep what they build.
@@ -59,11 +63,11 @@ impl Project {
     pub fn solutions(&self) -> Vec<Solution> {
         let home = self.root().join("src/bin");
         (self.package.targets.iter())
-            .filter(|target| target.is_bin() && target.src_path.starts_with(&home))
+            .filter(|target| target.is("bin") && target.src_path.starts_with(&home))
             .sorted_by_key(|target| &target.name)
             .map(|target| Solution {
                 name: target.name.clone(),
-                source: target.src_path.clone().into(),
+                source: target.src_path.clone(),
                 folder: self.root().join("samples").join(&target.name),
             })
             .collect()
@@ -79,6 +83,15 @@ impl Project {
                  or start it with `cargo xtask new`"
             )
         })
+    }
+}
+
+impl std::ops::Index<&PackageId> for Project {
+    type Output = Package;
+
+    fn index(&self, id: &PackageId) -> &Package {
+        let package = self.metadata.packages.iter().find(|package| package.id == *id);
+        package.expect("cargo lists every package that it names")
     }
 }
 

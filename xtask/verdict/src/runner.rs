@@ -15,17 +15,15 @@ use std::env;
 use std::ffi::OsString;
 use std::fmt::{self, Display};
 use std::io::{BufRead, BufReader, Write};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use fs_err as fs;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tempfile::TempDir;
 
-use crate::Bytes;
+use crate::{Bytes, TempDir};
 
 pub use dialogue::Dialogue;
 pub use platform::CAVEAT;
@@ -100,10 +98,9 @@ pub struct Runner {
 impl Runner {
     /// The calling program's `main` must start with [`supervise_if_asked`].
     pub fn start(parent: &Path) -> Result<Self> {
-        fs::create_dir_all(parent)?;
-        let scratch = TempDir::new_in(path::absolute(parent)?)?;
+        let scratch = TempDir::new_in(parent)?;
         let mut command = Command::new(env::current_exe()?);
-        command.arg(supervisor::ARGUMENT).arg(scratch.path());
+        command.arg(supervisor::ARGUMENT).arg(&*scratch);
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         platform::own_group(&mut command);
         let supervisor = command.spawn().context("cannot start the supervisor")?;
@@ -112,7 +109,7 @@ impl Runner {
 
     /// A folder that lasts as long as the runner.
     pub fn scratch(&self) -> &Path {
-        self.scratch.path()
+        &self.scratch
     }
 
     pub fn run(&mut self, process: Process, input: &Path, output: &Path) -> Result<Run> {

@@ -1,9 +1,9 @@
 //! Moves a crate to edition 2024 without changing what it does, as `cargo fix --edition` would.
 
 use anyhow::Result;
-use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
-use cargo_metadata::{Edition, Package};
 use itertools::Itertools;
+use verdict::json::Package;
+use verdict::json::{Diagnostic, Span};
 use verdict::{Compiler, Rejected};
 
 use super::outside::blanked;
@@ -11,10 +11,10 @@ use crate::bundle::configurations::lint;
 use crate::bundle::edit::Edits;
 
 /// Each old edition, with the lints whose fixes lead to the next.
-const STEPS: [(Edition, &str); 3] = [
-    (Edition::E2015, "rust-2018-compatibility"),
-    (Edition::E2018, "rust-2021-compatibility"),
-    (Edition::E2021, "rust-2024-compatibility"),
+const STEPS: [(&str, &str); 3] = [
+    ("2015", "rust-2018-compatibility"),
+    ("2018", "rust-2021-compatibility"),
+    ("2021", "rust-2024-compatibility"),
 ];
 
 /// Its fix would only silence a warning, and cost bytes.
@@ -32,7 +32,7 @@ const UNMOVED: &str = r#"const _: () = compile_error!("this crate does not compi
 pub fn migrate(mut text: String, package: &Package, compiler: &Compiler) -> Result<String> {
     let crates = compiler.crates()?;
     for (edition, lints) in
-        STEPS.into_iter().filter(|step| step.0 >= crates[&package.id].target.edition)
+        STEPS.into_iter().filter(|step| step.0 >= crates[&package.id].target.edition.as_str())
     {
         let mut flags = crates.links_to(crates.uses(&package.id, false));
         flags.extend(["--crate-type=lib", "--cap-lints=allow"].map(String::from));
@@ -40,12 +40,10 @@ pub fn migrate(mut text: String, package: &Package, compiler: &Compiler) -> Resu
         let Ok(warnings) = Rejected::catch(compiler.check(&blanked(&text)?, &flags))? else {
             return Ok(text + UNMOVED);
         };
-        let is_needed =
-            |warning: &&Diagnostic| warning.code.as_ref().is_some_and(|code| code.code != HARMLESS);
+        let is_needed = |warning: &&Diagnostic| warning.code().is_some_and(|code| code != HARMLESS);
         let fixes = warnings.iter().filter(is_needed).filter_map(|warning| {
-            let is_sure = |span: &DiagnosticSpan| {
-                span.suggestion_applicability == Some(Applicability::MachineApplicable)
-            };
+            let is_sure =
+                |span: &Span| span.suggestion_applicability.as_deref() == Some("MachineApplicable");
             warning.children.iter().find(|advice| advice.spans.iter().any(is_sure))
         });
         let fixes = fixes
@@ -56,7 +54,7 @@ pub fn migrate(mut text: String, package: &Package, compiler: &Compiler) -> Resu
             reorderings.flat_map(|warning| &warning.spans).filter(|span| span.is_primary);
 
         let mut edits = Edits::new(&text);
-        let is_here = |span: &DiagnosticSpan| span.file_name == "main.rs";
+        let is_here = |span: &Span| span.file_name == "main.rs";
         let fixes = fixes.filter(|(span, _)| is_here(span));
         let fixes = fixes.map(|(span, with)| (span.byte_start, span.byte_end, with));
         let marks = reorderings.filter(|span| is_here(span)).flat_map(|span| {
@@ -65,7 +63,7 @@ pub fn migrate(mut text: String, package: &Package, compiler: &Compiler) -> Resu
         });
         // A fix inside a macro comes once for each call.
         for (start, end, with) in fixes.chain(marks).unique() {
-            edits.replace(start as usize..end as usize, with);
+            edits.replace(start..end, with);
         }
         text = edits.apply();
     }

@@ -3,8 +3,8 @@
 use std::env;
 
 use anyhow::Result;
-use cargo_metadata::Package;
 use fs_err as fs;
+use verdict::json::Package;
 use verdict::{Compiler, hash};
 
 use super::cfg::Settled;

@@ -5,13 +5,13 @@
 use std::ops::Range;
 
 use anyhow::Result;
-use cargo_metadata::PackageId;
-use cargo_metadata::diagnostic::Diagnostic;
 use itertools::Itertools;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::{ItemExternCrate, ItemUse, Visibility};
 use verdict::Compiler;
+use verdict::json::Diagnostic;
+use verdict::json::PackageId;
 
 use super::outside::blanked;
 use crate::bundle::configurations::{self, Need, Outcome, lint};
@@ -72,7 +72,7 @@ pub fn trim(
     let places = |warnings: &Vec<Diagnostic>| {
         let spans = lint(warnings, IMPORTS).flat_map(|warning| &warning.spans);
         let spans = spans.filter(|span| span.is_primary && span.expansion.is_none());
-        spans.map(|span| span.byte_start as usize..span.byte_end as usize).collect()
+        spans.map(|span| span.byte_start..span.byte_end).collect()
     };
     let mut trimmer = Trimmer {
         text,

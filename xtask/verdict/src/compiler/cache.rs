@@ -6,9 +6,9 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use fs_err as fs;
-use tempfile::TempDir;
 
 use super::{Compiler, executable};
+use crate::temporary::new_folder_in;
 
 /// What a build read.
 pub struct Inputs {
@@ -33,7 +33,7 @@ impl Compiler<'_> {
             let contents = Vec::from_iter(files.iter().map(|file| fs::read(file).ok()));
             folder.join(format!("{:x}", hash((recipe, stamp, files, contents))))
         };
-        let program = executable(&TempDir::new_in(&self.scratch)?.keep());
+        let program = executable(&new_folder_in(&self.scratch)?);
         let list = fs::read(folder.join("files")).unwrap_or_default();
         if let Ok(files) = serde_json::from_slice::<Vec<PathBuf>>(&list)
             && fs::hard_link(place(&files), &program).is_ok()

@@ -1,23 +1,22 @@
 //! The project's library and its dependencies, built by cargo for bare `rustc` to link.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use cargo_metadata::camino::Utf8PathBuf;
-use cargo_metadata::{Artifact, DependencyKind, Message, NodeDep, PackageId, Target};
 use fs_err as fs;
 use itertools::Itertools;
 use walkdir::WalkDir;
 
 use super::{Compiler, hash, rejected};
+use crate::json::{Message, NodeDep, PackageId, Target};
 use crate::{Project, remark};
 
 pub struct Crates {
     built: BTreeMap<PackageId, Built>,
     /// Where rustc finds the crates that the linked ones use.
-    folders: Vec<Utf8PathBuf>,
+    folders: Vec<PathBuf>,
     /// Changes whenever one of them is built again.
     pub stamp: u64,
 }
@@ -27,47 +26,31 @@ pub struct Built {
     /// Its features and what its build script set, as `feature="x"` or `name`.
     pub cfg: Vec<String>,
     uses: BTreeMap<String, PackageId>,
-    file: Utf8PathBuf,
+    file: PathBuf,
 }
 
 impl Crates {
     pub(super) fn build(compiler: &Compiler) -> Result<Self> {
         let output = cargo(compiler)?.output().context("cannot run cargo")?;
-        let (mut artifacts, mut scripts, mut diagnostics) = (Vec::new(), Vec::new(), Vec::new());
-        for message in Message::parse_stream(&output.stdout[..]) {
-            match message? {
-                Message::CompilerArtifact(artifact) => artifacts.push(artifact),
-                Message::BuildScriptExecuted(script) => scripts.push(script),
-                Message::CompilerMessage(message) => diagnostics.push(message.message),
-                _ => {}
-            }
-        }
+        let lines = output.stdout.split(|&byte| byte == b'\n');
+        let messages: Vec<Message> = lines.flat_map(serde_json::from_slice).collect();
         if !output.status.success() {
+            let diagnostics = messages.into_iter().filter_map(|message| message.message).collect();
             let stderr = String::from_utf8_lossy(&output.stderr);
             return Err(rejected::failure(diagnostics, "cargo cannot build the crates", &stderr));
         }
 
-        artifacts.retain(|artifact| !artifact.target.is_custom_build());
+        let mut libraries = messages.iter().filter_map(Built::of).collect_vec();
         // A crate that a build script uses is built for it too. The build for solutions comes last.
-        let ours = artifacts.last().and_then(file).context("cargo built nothing")?;
-        artifacts.sort_by_key(|artifact| {
-            file(artifact).is_some_and(|file| file.parent() == ours.parent())
-        });
-        let mut built = BTreeMap::new();
-        for artifact in &artifacts {
-            let id = &artifact.package_id;
-            let is_built =
-                |used: &NodeDep| artifacts.iter().any(|other| other.package_id == used.pkg);
-            let uses = dependencies(compiler.project, id).filter(|&used| is_built(used));
-            let features = artifact.features.iter().map(|name| format!("feature={name:?}"));
-            let scripts = scripts.iter().filter(|script| script.package_id == *id);
-            let entry = Built {
-                target: artifact.target.clone(),
-                cfg: features.chain(scripts.flat_map(|script| script.cfgs.clone())).collect(),
-                uses: uses.map(|used| (used.name.clone(), used.pkg.clone())).collect(),
-                file: file(artifact).context("cargo built no library")?,
-            };
-            built.insert(id.clone(), entry);
+        let ours = libraries.last().context("cargo built nothing")?.1.file.clone();
+        libraries.sort_by_key(|(_, built)| built.file.parent() == ours.parent());
+        let mut built = BTreeMap::from_iter(libraries);
+        let ids = built.keys().cloned().collect_vec();
+        for (id, library) in &mut built {
+            let uses = dependencies(compiler.project, id).filter(|used| ids.contains(&used.pkg));
+            library.uses = uses.map(|used| (used.name.clone(), used.pkg.clone())).collect();
+            let own = messages.iter().filter(|message| message.package_id.as_ref() == Some(id));
+            library.cfg.extend(own.flat_map(|message| message.cfgs.clone()));
         }
         let files = built.values().map(|built| &built.file);
         let times =
@@ -93,8 +76,11 @@ impl Crates {
         &self,
         crates: impl Iterator<Item = (&'a String, &'a PackageId)>,
     ) -> Vec<String> {
-        let crates = crates.map(|(name, id)| format!("--extern={name}={}", self[id].file));
-        crates.chain(self.folders.iter().map(|folder| format!("-Ldependency={folder}"))).collect()
+        let crates =
+            crates.map(|(name, id)| format!("--extern={name}={}", self[id].file.display()));
+        crates
+            .chain(self.folders.iter().map(|folder| format!("-Ldependency={}", folder.display())))
+            .collect()
     }
 }
 
@@ -118,7 +104,7 @@ fn cargo(compiler: &Compiler) -> Result<Command> {
     command
         .current_dir(project.root())
         .args(["rustc", "--lib", "--release", "--no-default-features", "--ignore-rust-version"])
-        .args(["--message-format=json", "--package", &project.package.id.repr])
+        .args(["--message-format=json", "--package", &project.package.id.0])
         // With a target named, the flags leave proc macros alone, so all judges share those.
         .args(["--target", &version.host])
         // Cargo goes by file times, and would miss an older file moved into place.
@@ -140,16 +126,23 @@ fn library_hash(folder: &Path) -> Result<u64> {
 }
 
 fn dependencies<'a>(project: &'a Project, id: &'a PackageId) -> impl Iterator<Item = &'a NodeDep> {
-    let nodes = project.metadata.resolve.iter().flat_map(|graph| &graph.nodes);
+    let nodes = project.metadata.resolve.nodes.iter();
     let all = nodes.filter(move |node| node.id == *id).flat_map(|node| &node.deps);
-    all.filter(|used| used.dep_kinds.iter().any(|used| used.kind == DependencyKind::Normal))
+    all.filter(|used| used.dep_kinds.iter().any(|used| used.kind.is_none()))
 }
 
-/// Cargo reports a copy of our library that builds with other flags overwrite. The original
-/// lies beside its metadata.
-fn file(artifact: &Artifact) -> Option<Utf8PathBuf> {
-    let with =
-        |extension| artifact.filenames.iter().find(|file| file.extension() == Some(extension));
-    let original = with("rmeta").map(|file| file.with_extension("rlib"));
-    original.or(with("rlib").or(artifact.filenames.first()).cloned())
+impl Built {
+    /// The library that `message` reports, if it reports one.
+    fn of(message: &Message) -> Option<(PackageId, Self)> {
+        let target = message.target.clone().filter(|target| !target.is("custom-build"))?;
+        let with = |extension: &str| {
+            message.filenames.iter().find(|file| file.extension() == Some(extension.as_ref()))
+        };
+        // Cargo reports a copy of our library that other builds overwrite. The original lies
+        // beside its metadata.
+        let original = with("rmeta").map(|file| file.with_extension("rlib"));
+        let file = original.or(with("rlib").or(message.filenames.first()).cloned())?;
+        let cfg = message.features.iter().map(|name| format!("feature={name:?}")).collect();
+        Some((message.package_id.clone()?, Self { target, cfg, uses: BTreeMap::new(), file }))
+    }
 }

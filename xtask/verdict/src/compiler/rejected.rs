@@ -3,9 +3,9 @@
 use std::fmt::{self, Display};
 
 use anyhow::{Error, anyhow};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use itertools::Itertools;
 
+use crate::json::{Diagnostic, Span};
 use crate::known;
 
 pub const OUTSIDE_DATA: &str = "`env!`, `include!`, `include_bytes!` or `include_str!` reads what \
@@ -16,7 +16,7 @@ pub const OUTSIDE_DATA: &str = "`env!`, `include!`, `include_bytes!` or `include
 pub struct Rejected {
     pub message: String,
     /// The places that rustc blames.
-    pub spans: Vec<DiagnosticSpan>,
+    pub spans: Vec<Span>,
 }
 
 impl Rejected {
@@ -41,9 +41,9 @@ impl std::error::Error for Rejected {}
 
 /// An error that points at no source and has no code, such as a full disk, is the tools' own.
 pub fn failure(mut errors: Vec<Diagnostic>, what: &str, stderr: &str) -> Error {
-    errors.retain(|error| error.level == DiagnosticLevel::Error);
+    errors.retain(|error| error.level == "error");
     let rendered = errors.iter().filter_map(|error| error.rendered.as_ref()).join("");
-    if errors.iter().all(|error| error.spans.is_empty() && error.code.is_none()) {
+    if errors.iter().all(|error| error.spans.is_empty() && error.code().is_none()) {
         return anyhow!("{what}\n{}", if errors.is_empty() { stderr } else { &rendered });
     }
     let advice = errors.iter().filter_map(advice).unique();
@@ -59,7 +59,7 @@ fn advice(error: &Diagnostic) -> Option<String> {
     let name = text.trim_start_matches("extern crate ").trim_end_matches(';');
     let is_crate =
         !before.ends_with("::") && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));
-    match error.code.as_ref().map(|code| code.code.as_str()) {
+    match error.code() {
         // An import, a path or a crate that cannot be found.
         Some("E0432" | "E0433" | "E0463") if is_crate => Some(format!(
             "if `{name}` is a crate, add it with `cargo add {}`",
@@ -74,11 +74,11 @@ fn advice(error: &Diagnostic) -> Option<String> {
 }
 
 /// The source that `span` covers, as far as its first line goes.
-pub fn quoted(span: &DiagnosticSpan) -> String {
+pub fn quoted(span: &Span) -> String {
     split(span).unwrap_or_default().1
 }
 
-fn split(span: &DiagnosticSpan) -> Option<(String, String)> {
+fn split(span: &Span) -> Option<(String, String)> {
     let line = span.text.first()?;
     let mut chars = line.text.chars().take(line.highlight_end - 1);
     Some((chars.by_ref().take(line.highlight_start - 1).collect(), chars.collect()))

@@ -10,10 +10,9 @@ use std::{env, thread};
 
 use anyhow::{Context, Result};
 use fs_err as fs;
-use tempfile::TempDir;
 
 use super::{Ending, Process, Run, Surroundings, platform};
-use crate::Bytes;
+use crate::{Bytes, TempDir};
 
 /// How long to wait for the end of a pipe. A descendant that left its group may never close it.
 pub const LINGER: Duration = Duration::from_secs(1);
@@ -61,7 +60,7 @@ pub fn run(
         command.env_clear().envs(needed).envs(variable.clone());
     }
     if !matches!(process.surroundings, Surroundings::Inherited) {
-        command.current_dir(&folder);
+        command.current_dir(&*folder);
     }
 
     let limits = &process.limits;

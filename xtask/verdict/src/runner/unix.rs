@@ -11,7 +11,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Instant;
 
-use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+use libc::{pid_t, rlim_t, rlimit};
 
 use super::{Ending, Limits, POLL, Process, Run, Surroundings, Watch};
 use crate::Bytes;
@@ -34,8 +34,7 @@ pub fn run(command: Command, process: &Process, watch: &Watch) -> io::Result<Run
     let watchdog = move || {
         while finished.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
             if let Some(ending) = watch(start.elapsed(), memory(pid, "VmRSS:", limits)) {
-                // It fails only if the program has just ended.
-                let _ = process::kill_process(pid, Signal::KILL);
+                kill(pid);
                 return Some(ending);
             }
         }
@@ -45,8 +44,7 @@ pub fn run(command: Command, process: &Process, watch: &Watch) -> io::Result<Run
         let watchdog = scope.spawn(watchdog);
         let run = wait(pid, start, limits);
         drop(running);
-        // It fails only if there is nothing left to end.
-        let _ = process::kill_process_group(pid, Signal::KILL);
+        kill(-pid);
         match watchdog.join() {
             Ok(Some(ending)) => Ok(Run { ending, ..run? }),
             _ => run,
@@ -54,39 +52,65 @@ pub fn run(command: Command, process: &Process, watch: &Watch) -> io::Result<Run
     })
 }
 
-fn spawn(mut command: Command, program: &Process) -> io::Result<Pid> {
+/// Ends a process, or for a negative `pid` a group. It fails only if none is left to end.
+fn kill(pid: pid_t) {
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::kill(pid, libc::SIGKILL) };
+}
+
+fn spawn(mut command: Command, process: &Process) -> io::Result<pid_t> {
     own_group(&mut command);
-    let maximum = process::getrlimit(Resource::Stack).maximum;
-    let wanted = program.limits.memory.0 * program.limits.stack_factor;
-    let stack = Rlimit { current: Some(wanted.min(maximum.unwrap_or(wanted))), maximum };
-    process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
-    if matches!(program.surroundings, Surroundings::Helper) {
-        // A helper needs no exact figures. It inherits the limit, and starts faster without a hook.
-        process::setrlimit(Resource::Stack, stack)?;
+    let stack = process.limits.memory.0 * process.limits.stack_factor;
+    if matches!(process.surroundings, Surroundings::Helper) {
+        // A helper needs no exact figures. It inherits the limits, and starts faster without a hook.
+        set_limits(stack)?;
     } else {
         // SAFETY: the hook makes plain system calls; it neither allocates nor locks.
         unsafe {
             command.pre_exec(move || {
                 #[cfg(target_os = "linux")]
                 {
-                    process::set_parent_process_death_signal(Some(Signal::KILL))?;
+                    libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
                     // It may fail: some containers forbid it.
                     libc::ptrace(libc::PTRACE_TRACEME, 0, 0usize, 0usize);
                 }
-                Ok(process::setrlimit(Resource::Stack, stack)?)
+                set_limits(stack)
             });
         }
     }
-    Ok(Pid::from_child(&command.spawn()?))
+    Ok(command.spawn()?.id().cast_signed())
+}
+
+/// The most stack that the system lets a program have.
+fn most_stack() -> rlim_t {
+    let mut limit = rlimit { rlim_cur: 0, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: the pointer is to a live value.
+    unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut limit) };
+    limit.rlim_max
+}
+
+/// No core dump, and this many bytes of stack as far as the system allows.
+fn set_limits(stack: u64) -> io::Result<()> {
+    let rlim_max = most_stack();
+    let stack = rlimit { rlim_cur: rlim_max.min(stack as rlim_t), rlim_max };
+    for (resource, limit) in
+        [(libc::RLIMIT_CORE, rlimit { rlim_cur: 0, rlim_max: 0 }), (libc::RLIMIT_STACK, stack)]
+    {
+        // SAFETY: the pointer is to a live value.
+        if unsafe { libc::setrlimit(resource, &limit) } != 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    Ok(())
 }
 
 #[cfg_attr(not(target_os = "linux"), allow(unused_mut, unused_variables))]
-fn wait(pid: Pid, mut start: Instant, limits: &Limits) -> io::Result<Run> {
+fn wait(pid: pid_t, mut start: Instant, limits: &Limits) -> io::Result<Run> {
     let (mut has_started, mut peak) = (false, None);
     let (ending, usage) = loop {
         // SAFETY: zeros are a valid `rusage`, and both pointers are to live values.
         let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
-        if unsafe { libc::wait4(pid.as_raw_pid(), &mut status, 0, &mut usage) } < 0 {
+        if unsafe { libc::wait4(pid, &mut status, 0, &mut usage) } < 0 {
             return Err(io::Error::last_os_error());
         } else if libc::WIFEXITED(status) {
             break (Ending::Exit(libc::WEXITSTATUS(status)), usage);
@@ -101,14 +125,14 @@ fn wait(pid: Pid, mut start: Instant, limits: &Limits) -> io::Result<Run> {
             if signal == libc::SIGTRAP && !has_started {
                 let events = (libc::PTRACE_O_TRACEEXIT | libc::PTRACE_O_TRACEEXEC) as usize;
                 // SAFETY: this request reads no memory.
-                unsafe { libc::ptrace(libc::PTRACE_SETOPTIONS, pid.as_raw_pid(), 0usize, events) };
+                unsafe { libc::ptrace(libc::PTRACE_SETOPTIONS, pid, 0usize, events) };
                 (has_started, start, signal) = (true, Instant::now(), 0);
             } else if status >> 16 != 0 {
                 // One of those two events.
                 (peak, signal) = (memory(pid, "VmHWM:", limits), 0);
             }
             // SAFETY: this request reads no memory.
-            unsafe { libc::ptrace(libc::PTRACE_CONT, pid.as_raw_pid(), 0usize, signal as usize) };
+            unsafe { libc::ptrace(libc::PTRACE_CONT, pid, 0usize, signal as usize) };
         }
     };
     let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
@@ -121,8 +145,8 @@ fn wait(pid: Pid, mut start: Instant, limits: &Limits) -> io::Result<Run> {
 }
 
 /// A figure from `/proc/PID/status`, with the stack counted as `limits` say.
-fn memory(pid: Pid, key: &str, limits: &Limits) -> Option<Bytes> {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", pid.as_raw_pid())).ok()?;
+fn memory(pid: pid_t, key: &str, limits: &Limits) -> Option<Bytes> {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
     let kib = |key| status.split_once(key)?.1.split_whitespace().next()?.parse::<u64>().ok();
     let (all, stack) = (kib(key)?, kib("VmStk:").unwrap_or(0));
     Some(Bytes((all + stack / limits.stack_factor).saturating_sub(stack) << 10))
