@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use itertools::Itertools;
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
 
 use super::inline::Program;
 use super::load::Origin;
 use super::minify::Minifier;
 use super::notice;
-use super::tokens::split_words;
-use super::tree::{HOME, Id, Ids, Kind, Tree};
+use super::tokens::{ends_with_colons, split_words};
+use super::tree::{HOME, Id, Ids, Kind, Node, Tree};
 
 pub struct Bundle {
     pub text: String,
@@ -102,12 +104,43 @@ impl Printer<'_> {
             if let Kind::Module(attributes) = &node.kind {
                 self.out.push(attributes.clone());
             }
-            for child in self.kept_children(id) {
-                self.item(child);
+            let tree = self.tree;
+            let head = |id| split_import(&tree[id]).map(|(head, _)| head.to_string());
+            for (head, run) in &self.kept_children(id).into_iter().chunk_by(|&id| head(id)) {
+                let run = run.collect_vec();
+                if head.is_some() {
+                    self.imports(&run);
+                } else {
+                    run.into_iter().for_each(|child| self.item(child));
+                }
             }
             self.out.bracket("}");
         }
     }
+
+    /// Imports from one module, as one `use`.
+    fn imports(&mut self, run: &[Id]) {
+        let (heads, names): (Vec<_>, Vec<_>) =
+            run.iter().filter_map(|&id| split_import(&self.tree[id])).unzip();
+        let (start, head) = (self.out.text.len(), &heads[0]);
+        self.out.push(match run {
+            &[id] => self.tree[id].tokens.clone(),
+            _ => quote!(#head { #(#names),* };),
+        });
+        self.places.push((start..self.out.text.len(), run[0]));
+    }
+}
+
+/// `pub use a::b::` and `c as d`, out of `pub use a::b::c as d;`.
+fn split_import(node: &Node) -> Option<(TokenStream, TokenStream)> {
+    let Kind::Import(_) = node.kind else { return None };
+    let tokens = node.tokens.clone().into_iter().collect_vec();
+    let cut = (0..tokens.len()).rfind(|&at| ends_with_colons(&tokens[..at]))?;
+    let name = match &tokens[cut..tokens.len() - 1] {
+        [TokenTree::Group(braces)] => braces.stream(),
+        name => name.iter().cloned().collect(),
+    };
+    Some((tokens[..cut].iter().cloned().collect(), name))
 }
 
 impl Bundle {
