@@ -180,6 +180,25 @@ pub fn run(command: &mut Command) -> Run {
     command.output().unwrap().into()
 }
 
+/// Gives the command a process group that heeds Ctrl-C, even where the tests run in the background.
+#[cfg(unix)]
+pub fn as_foreground_job(command: &mut Command) -> &mut Command {
+    use std::os::unix::process::CommandExt;
+    // SAFETY: the hook makes one plain system call.
+    unsafe {
+        command.process_group(0).pre_exec(|| {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            Ok(())
+        })
+    }
+}
+
+#[cfg(unix)]
+pub fn press_ctrl_c(job: &std::process::Child) {
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::kill(-job.id().cast_signed(), libc::SIGINT) };
+}
+
 /// Whether a tool that only some users need is installed. CI has them all.
 pub fn has_tool(name: &str) -> bool {
     let is_there = Command::new(name).arg("--version").output().is_ok();

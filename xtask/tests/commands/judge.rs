@@ -82,7 +82,6 @@ fn resident_memory_is_limited_and_the_stack_may_use_it() {
 #[cfg(target_os = "linux")]
 #[test]
 fn no_process_outlives_a_run_or_a_ctrl_c() {
-    use std::os::unix::process::CommandExt;
     use std::{process::Stdio, thread, time::Duration};
 
     let eventually = |condition: &dyn Fn() -> bool| {
@@ -105,11 +104,11 @@ fn no_process_outlives_a_run_or_a_ctrl_c() {
     workspace.write("data/ids", "");
     workspace.add("data/1", &format!("spawn-and-wait {file}"), "");
     let mut command = workspace.xtask_command("judge a data --time-limit 900000");
-    let mut xtask = command.process_group(0).stdout(Stdio::null()).spawn().unwrap();
+    let mut xtask =
+        crate::common::as_foreground_job(&mut command).stdout(Stdio::null()).spawn().unwrap();
     eventually(&|| ids().ends_with('\n'));
     assert!(!all_ended());
-    // SAFETY: the call takes no pointer.
-    unsafe { libc::kill(-xtask.id().cast_signed(), libc::SIGINT) };
+    crate::common::press_ctrl_c(&xtask);
     assert!(!xtask.wait().unwrap().success());
     eventually(&all_ended);
 }
