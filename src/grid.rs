@@ -1,7 +1,7 @@
 //! Grids, and the checked input they are read from.
 //!
-//! Data goes one way: bytes, UTF-8 (`decode`), numbered lines (`lines`), then a line's `tokens` or
-//! a grid's rows (`layouts`). Every mistake in the input becomes an [`Error`] that names its line.
+//! Data goes one way: bytes, UTF-8 (`decode`), numbered lines (`lines`), then a line's `fields`,
+//! a grid's rows (`layouts`) or `tokens`. A mistake becomes an [`Error`] that names its line.
 //!
 //! ```
 //! use grid_solvers::grid::{Grid, Reader};
@@ -13,30 +13,39 @@
 //! # Ok::<(), grid_solvers::grid::Error>(())
 //! ```
 
+#![warn(missing_docs)]
+
 mod decode;
 mod error;
+mod fields;
 mod layouts;
 mod lines;
 mod print;
 mod reader;
 mod run;
 mod scan;
+mod titles;
 mod tokens;
 
+use std::any::TypeId;
+use std::fmt::{self, Display};
 use std::ops::{Index, IndexMut};
 
 pub use error::{Error, Result};
+pub use fields::{Line, Number};
 pub use layouts::Symbol;
 pub use lines::LineNumber;
 pub use print::write_rows;
 pub use reader::Reader;
 pub use run::{Output, report, run};
-pub use tokens::{Line, Number};
+pub use tokens::Tokens;
 
 /// A row and a column, from zero.
-type Cell = (usize, usize);
+pub type Cell = (usize, usize);
 
-/// A rectangle of cells, indexed by `(row, column)` from zero. An index outside it panics.
+/// A rectangle of cells, indexed by `(row, column)` from zero.
+///
+/// An index outside it panics, at the caller's line. [`get`](Self::get) does not.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid<T> {
     height: usize,
@@ -74,7 +83,8 @@ impl<T> Grid<T> {
         self.width
     }
 
-    /// The height, for a grid that is square.
+    /// The height, whether or not the grid is square.
+    #[deprecated = "use `height` or `width`"]
     pub fn side(&self) -> usize {
         self.height
     }
@@ -84,12 +94,20 @@ impl<T> Grid<T> {
         &self.cells
     }
 
-    /// The cells of one row.
+    /// The cells of one row. It panics if there is no such row.
+    #[track_caller]
     pub fn row(&self, row: usize) -> &[T] {
-        &self.cells[row.saturating_mul(self.width)..][..self.width]
+        let Self { height, width, cells } = self;
+        assert!(row < *height, "row {row} is outside a grid of {height} x {width}");
+        &cells[row * width..][..*width]
     }
 
-    /// The first cell that holds `value`, in row-major order.
+    /// What a cell holds, if it is inside the grid.
+    pub fn get(&self, cell: Cell) -> Option<&T> {
+        (cell.0 < self.height && cell.1 < self.width).then(|| &self[cell])
+    }
+
+    /// The first cell that holds `value`, in row-major order. It takes O(height x width).
     pub fn find(&self, value: &T) -> Option<Cell>
     where
         T: PartialEq,
@@ -99,24 +117,93 @@ impl<T> Grid<T> {
     }
 
     /// The cells above, left of, right of and below a cell, as far as the grid has them.
-    pub fn neighbours(&self, (row, column): Cell) -> impl Iterator<Item = Cell> + use<T> {
-        let (height, width) = (self.height, self.width);
-        let (up, left) = (row.wrapping_sub(1), column.wrapping_sub(1));
-        let sides = [(up, column), (row, left), (row, column + 1), (row + 1, column)];
-        sides.into_iter().filter(move |&(r, c)| r < height && c < width)
+    pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<T> {
+        self.around(cell, [(-1, 0), (0, -1), (0, 1), (1, 0)])
     }
+
+    /// The up to eight cells that touch a cell at a side or a corner, in row-major order.
+    pub fn neighbours8(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<T> {
+        self.around(cell, [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)])
+    }
+
+    /// The grid with its rows as columns.
+    pub fn transposed(&self) -> Self
+    where
+        T: Clone,
+    {
+        Self::from_fn(self.width, self.height, |(row, column)| self[(column, row)].clone())
+    }
+
+    /// The grid after a quarter turn counter-clockwise: the last column becomes the first row.
+    pub fn turned_left(&self) -> Self
+    where
+        T: Clone,
+    {
+        let source = |(row, column)| (column, self.width - 1 - row);
+        Self::from_fn(self.width, self.height, |cell| self[source(cell)].clone())
+    }
+
+    fn from_fn(height: usize, width: usize, value: impl Fn(Cell) -> T) -> Self {
+        let cells = (0..height).flat_map(|row| (0..width).map(move |column| (row, column)));
+        Self { height, width, cells: cells.map(value).collect() }
+    }
+
+    fn around<const N: usize>(
+        &self,
+        (row, column): Cell,
+        steps: [(isize, isize); N],
+    ) -> impl Iterator<Item = Cell> + use<T, N> {
+        let (height, width) = (self.height, self.width);
+        let step =
+            |(down, right)| (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
+        steps.map(step).into_iter().filter(move |&(row, column)| row < height && column < width)
+    }
+
+    /// Where a cell lies in `cells`.
+    #[track_caller]
+    fn offset(&self, (row, column): Cell) -> usize {
+        let (height, width) = (self.height, self.width);
+        if row >= height || column >= width {
+            outside((row, column), height, width);
+        }
+        row * width + column
+    }
+}
+
+#[cold]
+#[track_caller]
+fn outside(cell: Cell, height: usize, width: usize) -> ! {
+    panic!("cell {cell:?} is outside a grid of {height} x {width}")
 }
 
 impl<T> Index<Cell> for Grid<T> {
     type Output = T;
 
-    fn index(&self, (row, column): Cell) -> &T {
-        &self.row(row)[column]
+    #[track_caller]
+    fn index(&self, cell: Cell) -> &T {
+        &self.cells[self.offset(cell)]
     }
 }
 
 impl<T> IndexMut<Cell> for Grid<T> {
-    fn index_mut(&mut self, (row, column): Cell) -> &mut T {
-        &mut self.cells[row.saturating_mul(self.width)..][..self.width][column]
+    #[track_caller]
+    fn index_mut(&mut self, cell: Cell) -> &mut T {
+        let offset = self.offset(cell);
+        &mut self.cells[offset]
+    }
+}
+
+/// One row a line, with no line end after the last. Characters are joined, and anything else has
+/// spaces between. A width or a precision applies to each cell.
+impl<T: Display + 'static> Display for Grid<T> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let gap = if TypeId::of::<T>() == TypeId::of::<char>() { "" } else { " " };
+        for (at, cell) in self.cells.iter().enumerate() {
+            if at > 0 {
+                f.write_str(if at % self.width == 0 { "\n" } else { gap })?;
+            }
+            cell.fmt(f)?;
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,4 @@
-//! What the solutions in `src/bin/` share.
-
-#![warn(missing_docs)]
+//! What the solutions in `src/bin/` share. Add a module of your own with one more `pub mod`.
 
 pub mod grid;
 

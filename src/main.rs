@@ -29,6 +29,8 @@ table-recovery  N, then N rows of N numbers
 
 Exit code: 0 for an answer, 2 for bad input, 1 for a failed write.";
 
+const BY_NAME: &str = "for another solution, use `cargo run --bin NAME`";
+
 struct Problem {
     name: &'static str,
     solve: fn(&mut Reader, &mut Output) -> Result<()>,
@@ -57,11 +59,11 @@ fn main() -> ExitCode {
 }
 
 fn solve(reader: &mut Reader, output: &mut Output) -> Result<()> {
-    reader.skip_titles(known_input())?;
-    let Problem { name, solve } = recognise(reader)?;
+    let problem = reader.skip_titles(known_input()).and_then(|()| recognise(reader));
+    let Problem { name, solve } = problem.map_err(|error| error.noting(BY_NAME))?;
     solve(reader, output)
         .and_then(|()| Ok(output.flush()?))
-        .map_err(|error| error.noting(format_args!("input taken for {name}")))
+        .map_err(|error| error.noting(BY_NAME).noting(format_args!("input taken for {name}")))
 }
 
 /// Goes by shape alone, so that a mistake in the input gets its own problem's message.

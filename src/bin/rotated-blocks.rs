@@ -4,6 +4,9 @@
 //! Idea: depth-first search over the 4^(n²) orientations, block by block in row-major order. A
 //! branch ends as soon as a row or a column repeats a symbol, or it costs as much as the best plan.
 //!
+//! Example, n = 2: `01|31`, `23|20`, `10|32`, `32|10` has a 0 twice in its first row. The top right
+//! block needs three turns to become `23/01`, so the answer is 3, then `1 2` three times.
+//!
 //! Why it is right: turning keeps a block's symbols, so each block must be a permutation to begin
 //! with; then a grid with no repeat in a row or a column is a sudoku. Turn counts are tried in
 //! ascending order and only a cheaper plan replaces the best, so ties go to the smallest vector.
@@ -14,13 +17,13 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use grid_solvers::grid::{self, Grid, Output, Reader, Result, Symbol};
+use grid_solvers::grid::{self, Cell, Grid, Output, Reader, Result, Symbol};
 use itertools::{Itertools, iproduct, iterate};
 
 const MAX_ORDER: usize = 4;
 
-/// A row and a column, from zero.
-type Cell = (usize, usize);
+/// What a symbol stands for, from 0 to n² - 1.
+type Value = u32;
 
 /// Counter-clockwise quarter turns.
 type Turns = usize;
@@ -62,50 +65,41 @@ pub fn solve(reader: &mut Reader, output: &mut Output) -> Result<()> {
     let order = reader.number("n", 2..=MAX_ORDER)?;
     let sudoku = Grid::symbols(reader, order * order)?;
     note_foreign_symbol(&sudoku);
-
-    let mut search = Search { order, ..Search::default() };
-    let corners = iproduct!(0..order, 0..order).map(|(x, y)| (x * order, y * order));
-    let blocks = corners.map(|corner| orientations(&sudoku, order, corner));
-    if let Some(blocks) = blocks.collect::<Option<Vec<_>>>() {
-        search.place(&blocks);
-    }
-    Ok(print(search.best, order, output)?)
+    Ok(print(best_plan(&sudoku, order), order, output)?)
 }
 
-/// Those of the block with this top left corner, if it holds each of the n² symbols once.
-fn orientations(sudoku: &Grid<Symbol>, order: usize, (top, left): Cell) -> Option<Orientations> {
-    let mut footprints = Orientations::default();
-    let mut seen: LineSets = 0;
+fn best_plan(sudoku: &Grid<Symbol>, order: usize) -> Option<Plan> {
+    let corners = iproduct!(0..order, 0..order).map(|(x, y)| (x * order, y * order));
+    let blocks = corners.map(|corner| block(sudoku, order, corner).map(orientations));
+    let mut search = Search { order, ..Search::default() };
+    search.place(&blocks.collect::<Option<Vec<_>>>()?);
+    search.best
+}
+
+/// The block with this top left corner, if it holds each of the n² symbols once.
+fn block(sudoku: &Grid<Symbol>, order: usize, (top, left): Cell) -> Option<Grid<Value>> {
+    let mut block = Grid::filled(order, order, 0);
     for (row, column) in iproduct!(0..order, 0..order) {
-        let symbol = 1 << value(sudoku, sudoku[(top + row, left + column)])?;
-        seen |= symbol;
-        let places = iterate((row, column), |&cell| turned(cell, order));
-        for (footprint, (row, column)) in footprints.iter_mut().zip(places) {
+        block[(row, column)] = value(sudoku, sudoku[(top + row, left + column)])?;
+    }
+    let seen = block.cells().iter().fold(0u16, |seen, value| seen | 1 << value);
+    (seen.count_ones() as usize == order * order).then_some(block)
+}
+
+fn orientations(block: Grid<Value>) -> Orientations {
+    let mut footprints = Orientations::default();
+    for (footprint, block) in footprints.iter_mut().zip(iterate(block, Grid::turned_left)) {
+        for (row, column) in iproduct!(0..block.height(), 0..block.width()) {
+            let symbol: LineSets = 1 << block[(row, column)];
             footprint.rows |= symbol << (16 * row);
             footprint.columns |= symbol << (16 * column);
         }
     }
-    (seen.count_ones() as usize == sudoku.side()).then_some(footprints)
+    footprints
 }
 
-/// Where a counter-clockwise turn takes a cell of a block: the last column becomes the first row.
-fn turned((row, column): Cell, order: usize) -> Cell {
-    (order - 1 - column, row)
-}
-
-fn value(sudoku: &Grid<Symbol>, symbol: Symbol) -> Option<u32> {
-    symbol.char.to_digit(sudoku.side() as u32)
-}
-
-/// Such a grid is legal input with the answer -1, but more likely 1-based, or typed with O for 0.
-fn note_foreign_symbol(sudoku: &Grid<Symbol>) {
-    let is_foreign = |&&symbol: &&Symbol| value(sudoku, symbol).is_none();
-    if let Some(Symbol { char, line }) = sudoku.cells().iter().find(is_foreign) {
-        let last = sudoku.side() - 1;
-        grid::report(format_args!(
-            "note: {line}: \"{char}\" is not a symbol from 0 to {last:X}, so the answer is -1"
-        ));
-    }
+fn value(sudoku: &Grid<Symbol>, symbol: Symbol) -> Option<Value> {
+    symbol.char.to_digit(sudoku.width() as u32)
 }
 
 impl Search {
@@ -120,7 +114,8 @@ impl Search {
         };
         let placed = self.plan.turns.len();
         let (band, stack) = (placed / self.order, placed % self.order);
-        let (rows, columns, cost) = (self.bands[band], self.stacks[stack], self.plan.cost);
+        let (rows, columns) = (self.bands[band], self.stacks[stack]);
+        let cost = self.plan.cost;
         for (turns, footprint) in footprints.iter().enumerate() {
             if rows & footprint.rows == 0 && columns & footprint.columns == 0 {
                 self.bands[band] = rows | footprint.rows;
@@ -146,4 +141,16 @@ fn print(best: Option<Plan>, order: usize, output: &mut Output) -> io::Result<()
         }
     }
     Ok(())
+}
+
+/// Only a check of the input. Such a grid has the answer -1, but it is more likely 1-based, or
+/// typed with O for 0.
+fn note_foreign_symbol(sudoku: &Grid<Symbol>) {
+    let is_foreign = |&&symbol: &&Symbol| value(sudoku, symbol).is_none();
+    if let Some(Symbol { char, line }) = sudoku.cells().iter().find(is_foreign) {
+        let last = sudoku.width() - 1;
+        grid::report(format_args!(
+            "note: {line}: \"{char}\" is not a symbol from 0 to {last:X}, so the answer is -1"
+        ));
+    }
 }

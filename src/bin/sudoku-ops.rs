@@ -3,6 +3,9 @@
 //! Idea: simulate, and keep the board after every step, since Merge may name any of them. A digit
 //! conflicts when it is in the bit set of its row, column or square.
 //!
+//! Example, on an empty board: `Insert 1 1 5` is OK, `Insert 1 9 5` is a row error, and
+//! `Merge 0 1` takes no digit from step 0 and one from step 1, so it prints `0 1`.
+//!
 //! Why it is right: the sets are rebuilt from the board for each question, never updated by a
 //! Delete. So on a starting board with two equal digits in a row, deleting one leaves the row
 //! blocked by the other. Merge only adds digits, so there the sets can grow along with the board.
@@ -14,8 +17,8 @@ use std::num::NonZeroU8;
 use std::ops::RangeInclusive;
 use std::process::ExitCode;
 
-use grid_solvers::grid::{self, Error, Grid, Line, Number, Output, Reader, Result};
-use itertools::{Itertools, iproduct};
+use grid_solvers::grid::{self, Cell, Error, Grid, Line, Number, Output, Reader, Result};
+use itertools::Itertools;
 use proconio::input;
 
 const MAX_STEPS: Step = 1_000_000;
@@ -25,9 +28,6 @@ const BORDER: &[u8] = b"+-+-+-+-+-+-+-+-+-+\n";
 
 type Digit = NonZeroU8;
 type Board = [[Option<Digit>; 9]; 9];
-
-/// A row and a column, from zero.
-type Cell = (usize, usize);
 
 /// The number of an operation, from 1. Step 0 is the starting board.
 type Step = usize;
@@ -72,44 +72,6 @@ pub fn solve(reader: &mut Reader, output: &mut Output) -> Result<()> {
     Ok(())
 }
 
-fn parse(reader: &mut Reader) -> Result<(Board, Vec<Operation>)> {
-    let digits = Grid::boxed(reader, 9)?;
-    let mut board = Board::default();
-    for (x, y) in cells() {
-        board[x][y] = Digit::new(digits[(x, y)]);
-    }
-    let steps = reader.number("T", 0..=MAX_STEPS)?;
-    let operation = |step| {
-        reader.line(format_args!("operation {step} of {steps}"), |line| parse_operation(line, step))
-    };
-    Ok((board, (1..=steps).map(operation).collect::<Result<_>>()?))
-}
-
-fn parse_operation(line: &mut Line, step: Step) -> Result<Operation> {
-    input! { from &mut *line, name: String }
-    Ok(match name.to_ascii_lowercase().as_str() {
-        "insert" => {
-            let cell = parse_cell(line)?;
-            input! { from line, digit: with Number("a digit", DIGITS) }
-            Operation::Insert(cell, digit?)
-        }
-        "delete" => Operation::Delete(parse_cell(line)?),
-        "query" => Operation::Query(parse_cell(line)?),
-        "merge" => {
-            let finished = || Number("a finished step", 0..=step - 1);
-            input! { from line, i: with finished(), j: with finished() }
-            Operation::Merge(i?, j?)
-        }
-        "print" => Operation::Print,
-        _ => return Err(Error::expected(NAMES, &name)),
-    })
-}
-
-fn parse_cell(line: &mut Line) -> Result<Cell> {
-    input! { from line, x: with Number("a row", 1..=9), y: with Number("a column", 1..=9) }
-    Ok((x? - 1, y? - 1))
-}
-
 fn apply(
     operation: Operation,
     board: &mut Board,
@@ -150,7 +112,9 @@ fn apply(
 
 /// The merged board, and how many digits each source gave.
 fn merge(sources: [&Board; 2]) -> (Board, [usize; 2]) {
-    let (mut board, mut taken, mut given) = (Board::default(), Taken::default(), [0; 2]);
+    let mut board = Board::default();
+    let mut taken = Taken::default();
+    let mut given = [0; 2];
     for (x, y) in cells() {
         for (source, given) in sources.iter().zip(&mut given) {
             if let Some(digit) = source[x][y]
@@ -178,8 +142,9 @@ fn print(board: &Board, output: &mut Output) -> io::Result<()> {
     output.write_all(BORDER)
 }
 
+/// In row-major order.
 fn cells() -> impl Iterator<Item = Cell> {
-    iproduct!(0..9, 0..9)
+    (0..81).map(|at| (at / 9, at % 9))
 }
 
 impl Taken {
@@ -211,4 +176,44 @@ impl Taken {
             holds(self.squares[x / 3][y / 3]).then_some(Conflict::Square)
         }
     }
+}
+
+// The rest only reads and checks the input.
+
+fn parse(reader: &mut Reader) -> Result<(Board, Vec<Operation>)> {
+    let digits = Grid::boxed(reader, 9)?;
+    let mut board = Board::default();
+    for (x, y) in cells() {
+        board[x][y] = Digit::new(digits[(x, y)]);
+    }
+    let steps = reader.number("T", 0..=MAX_STEPS)?;
+    let operation = |step| {
+        reader.line(format_args!("operation {step} of {steps}"), |line| parse_operation(line, step))
+    };
+    Ok((board, (1..=steps).map(operation).collect::<Result<_>>()?))
+}
+
+fn parse_operation(line: &mut Line, step: Step) -> Result<Operation> {
+    input! { from &mut *line, name: String }
+    Ok(match name.to_ascii_lowercase().as_str() {
+        "insert" => {
+            let cell = parse_cell(line)?;
+            input! { from line, digit: with Number("a digit", DIGITS) }
+            Operation::Insert(cell, digit?)
+        }
+        "delete" => Operation::Delete(parse_cell(line)?),
+        "query" => Operation::Query(parse_cell(line)?),
+        "merge" => {
+            let finished = || Number("a finished step", 0..=step - 1);
+            input! { from line, i: with finished(), j: with finished() }
+            Operation::Merge(i?, j?)
+        }
+        "print" => Operation::Print,
+        _ => return Err(Error::expected(NAMES, &name)),
+    })
+}
+
+fn parse_cell(line: &mut Line) -> Result<Cell> {
+    input! { from line, x: with Number("a row", 1..=9), y: with Number("a column", 1..=9) }
+    Ok((x? - 1, y? - 1))
 }

@@ -6,6 +6,9 @@
 //! 1 + c, which occurs c times. So the counts along its row rank the columns, and the counts along
 //! its column rank the rows.
 //!
+//! Example: in `2 4 / 3 2`, the label 3 occurs once. The counts along its row are 1 2, and down its
+//! column 2 1. Those ranks give `3 4 / 2 3`, whose mirror `3 2 / 4 3` is smaller.
+//!
 //! Why it is right: that one choice fixes every rank, and taking the label for 2N mirrors them all.
 //! So there are two candidates, v and 2N + 2 - v, and the first cell that is not N + 1 picks the
 //! smaller. Checking every cell against the ranks refuses a table that no swaps can produce.
@@ -16,8 +19,11 @@ use std::iter::zip;
 use std::ops::RangeInclusive;
 use std::process::ExitCode;
 
-use grid_solvers::grid::{self, Error, Grid, Output, Reader, Result};
+use grid_solvers::grid::{self, Cell, Error, Grid, Output, Reader, Result};
 use itertools::{Itertools, chain};
+
+/// A table this long needs no bounds check. Its untouched pages cost nothing.
+const ANY_U16: usize = 1 << u16::BITS;
 
 /// A value as it stands in the input.
 type Label = u16;
@@ -51,19 +57,35 @@ impl Sums {
     fn from_counts(table: &Grid<Label>) -> Option<Self> {
         let n = table.height();
         // Only an impossible table has a count that wraps, and `explains` refuses it.
-        let counts: &mut [Rank] = &mut vec![0; 2 * n + 1];
+        let counts: &mut [Rank] = &mut vec![0; ANY_U16];
         for &label in table.cells() {
             counts[usize::from(label)] = counts[usize::from(label)].wrapping_add(1);
         }
         let once = counts.iter().position(|&count| count == 1)? as Label;
         let (row, column) = table.find(&once)?;
-        let rank = |cell| counts[usize::from(table[cell])];
+        let rank = |cell: Cell| counts[usize::from(table[cell])];
         Some(Self {
             rows: (0..n).map(|row| rank((row, column))).collect(),
             columns: (0..n).map(|column| rank((row, column))).collect(),
         })
     }
 
+    /// The mirror is smaller if the first sum that differs from its own mirror is the larger one.
+    fn or_smaller_mirror(mut self) -> Self {
+        let middle = self.rows.len() as Rank + 1;
+        let mut first_row = self.columns.iter().map(|column| self.rows[0] + column);
+        if first_row.find(|&sum| sum != middle).is_some_and(|sum| sum > middle) {
+            for rank in chain(&mut self.rows, &mut self.columns) {
+                *rank = middle - *rank;
+            }
+        }
+        self
+    }
+}
+
+// The rest only checks the input: a judge's table always passes.
+
+impl Sums {
     /// Whether the ranks are permutations, and sums and labels correspond one to one.
     fn explains(&self, table: &Grid<Label>) -> bool {
         let n = table.height() as Rank;
@@ -71,28 +93,18 @@ impl Sums {
             return false;
         }
         // The first and the last row of the original hold every sum between them.
-        let mut labels: Vec<Label> = vec![0; 2 * table.height() + 1];
+        let mut labels: Vec<Label> = vec![0; 2 * ANY_U16];
         for row in self.rows.iter().positions(|&rank| rank == 1 || rank == n) {
             for (&label, column) in zip(table.row(row), &self.columns) {
                 labels[usize::from(self.rows[row] + column)] = label;
             }
         }
         let row_fits = |(row, &rank): (usize, &Rank)| {
-            let labels = &labels[rank.into()..];
+            let labels = &labels[rank.into()..][..ANY_U16];
             zip(table.row(row), &self.columns).all(|(&label, &c)| label == labels[usize::from(c)])
         };
-        is_permutation(&labels[2..], 2..=2 * n) && self.rows.iter().enumerate().all(row_fits)
-    }
-
-    fn or_smaller_mirror(mut self) -> Self {
-        let middle = self.rows.len() as Rank + 1;
-        let mut first_row = self.columns.iter().map(|column| self.rows[0] + column);
-        if first_row.find(|&sum| sum != middle) > Some(middle) {
-            for rank in chain(&mut self.rows, &mut self.columns) {
-                *rank = middle - *rank;
-            }
-        }
-        self
+        is_permutation(&labels[2..=2 * table.height()], 2..=2 * n)
+            && self.rows.iter().enumerate().all(row_fits)
     }
 }
 

@@ -27,17 +27,12 @@ pub(super) enum Fault {
 impl Error {
     /// Bad input, described in full.
     pub fn input(message: impl Display) -> Self {
-        let (fault, message) = (Fault::Input, message.to_string());
-        Self { fault, message }
+        Self { fault: Fault::Input, message: message.to_string() }
     }
 
     /// Bad input: `found` stands where `what` should. An empty `found` is the end of the line.
     pub fn expected(what: impl Display, found: &str) -> Self {
-        let found = match found.char_indices().nth(QUOTED) {
-            Some((cut, _)) => format!("{:?}...", &found[..cut]),
-            None if found.is_empty() => "the end of the line".into(),
-            None => format!("{found:?}"),
-        };
+        let found = if found.is_empty() { "the end of the line".into() } else { quoted(found) };
         Self::input(format_args!("expected {what}, found {found}"))
     }
 
@@ -45,6 +40,10 @@ impl Error {
     pub fn noting(self, remark: impl Display) -> Self {
         let message = format!("{self} ({remark})");
         Self { message, ..self }
+    }
+
+    pub(super) fn missing(what: &str) -> Self {
+        Self::input(format!("expected {what}, found the end of the input"))
     }
 
     pub(super) fn row_length(expected: usize, found: usize) -> Self {
@@ -66,6 +65,13 @@ impl From<io::Error> for Error {
     }
 }
 
+/// For `?` in a `main` that gives an [`io::Result`].
+impl From<Error> for io::Error {
+    fn from(error: Error) -> Self {
+        Self::other(error.message)
+    }
+}
+
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.message)
@@ -73,3 +79,11 @@ impl Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// The start of `text`, in quotes and with control characters escaped.
+pub fn quoted(text: &str) -> String {
+    match text.char_indices().nth(QUOTED) {
+        Some((cut, _)) => format!("{:?}...", &text[..cut]),
+        None => format!("{text:?}"),
+    }
+}

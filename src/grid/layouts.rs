@@ -1,16 +1,14 @@
 //! The ways a grid is written. Each turns one line into cells, and `Grid::read` does the rest.
 
-use std::fmt::Display;
+use std::array;
+use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::decode::MAX_INPUT_MIB;
+use super::fields::{self, normalise, plain};
 use super::lines::RawLine;
-use super::tokens::{self, normalise, plain};
 use super::{Error, Grid, LineNumber, Reader, Result, scan};
-
-/// The bytes that a row may take for each cell, where that is more than the usual line limit.
-const MAX_CELL: usize = 64;
 
 /// A one-character cell, and where it stood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,9 +30,9 @@ impl<T: TryFrom<i64> + FromStr + PartialOrd + Display + Copy> Grid<T> {
         let grid = Self::reserve(reader, height, width)?;
         reader.skip_titles("a row of numbers")?;
         grid.read(reader, height, |line, cells| {
-            if !scan::integers(&line.bytes, &range, cells) {
-                for token in normalise(&line.text()?).split_ascii_whitespace() {
-                    cells.push(tokens::number("a value", &range, token)?);
+            if !scan::integers(line.saved.as_bytes(), &range, cells) {
+                for field in normalise(line)?.split_ascii_whitespace() {
+                    cells.push(fields::number("a value", &range, field)?);
                 }
             }
             Ok(())
@@ -54,7 +52,13 @@ impl Grid<char> {
     /// may stand between them. No row is taken for a title.
     pub fn chars(reader: &mut Reader, height: usize, width: usize, alphabet: &str) -> Result<Self> {
         let what = format!("one of {alphabet:?}");
+        let is_letter: [bool; 256] =
+            array::from_fn(|byte| byte < 0x80 && alphabet.contains(byte as u8 as char));
         Self::reserve(reader, height, width)?.read(reader, height, |line, cells| {
+            if scan::all(line.saved.as_bytes(), |byte| is_letter[usize::from(byte)]) {
+                cells.extend(line.saved.bytes().map(char::from));
+                return Ok(());
+            }
             for typed in line.text()?.chars() {
                 match (typed, plain(typed)) {
                     (char, _) | (_, char) if alphabet.contains(char) => cells.push(char),
@@ -69,11 +73,14 @@ impl Grid<char> {
 
 impl Grid<Symbol> {
     /// Reads `side` rows of `side` ASCII letters and digits, with or without spaces between.
-    /// Titles are skipped as by [`Reader::line`].
     pub fn symbols(reader: &mut Reader, side: usize) -> Result<Self> {
-        reader.peek(0)?;
+        let is_row = |text: &str| {
+            let row = text.replace(' ', "");
+            row.len() == side && row.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        };
+        reader.skip_titles_unless(&is_row, &|| "a row of symbols".into())?;
         Self::reserve(reader, side, side)?.read(reader, side, |raw, cells| {
-            for char in unspaced(&raw.text()?).chars() {
+            for char in unspaced(raw)?.chars() {
                 if !char.is_ascii_alphanumeric() {
                     return Err(Error::expected("a digit or a letter", &char.to_string()));
                 }
@@ -85,6 +92,12 @@ impl Grid<Symbol> {
     }
 }
 
+impl Display for Grid<Symbol> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        Grid::from_fn(self.height, self.width, |cell| self[cell].char).fmt(f)
+    }
+}
+
 impl Grid<u8> {
     /// Reads `side` rows of digits such as `|5|7|0|`, each between two `+-+-+-+` borders.
     pub fn boxed(reader: &mut Reader, side: usize) -> Result<Self> {
@@ -92,16 +105,17 @@ impl Grid<u8> {
         let border = "+-".repeat(side) + "+";
         let what = format!("the border {border}");
         let read_border = |reader: &mut Reader| {
-            reader.line(&what, |line| match unspaced(&std::mem::take(&mut line.text)) {
-                text if text == border => Ok(()),
+            let parse = |line: &RawLine| match unspaced(line)? {
+                text if text.is_empty() => Ok(None),
+                text if text == border => Ok(Some(())),
                 text => Err(Error::expected(&what, &text)),
-            })
+            };
+            reader.read(|| what.clone(), parse)
         };
         reader.skip_titles(&what)?;
         read_border(reader)?;
         for _ in 0..side {
-            grid =
-                grid.read(reader, 1, |line, cells| boxed_row(&unspaced(&line.text()?), cells))?;
+            grid = grid.read(reader, 1, |line, cells| boxed_row(&unspaced(line)?, cells))?;
             read_border(reader)?;
         }
         Ok(grid)
@@ -123,21 +137,21 @@ fn boxed_row(text: &str, cells: &mut Vec<u8>) -> Result<()> {
     Ok(())
 }
 
-fn unspaced(text: &str) -> String {
-    normalise(text).replace(' ', "")
+fn unspaced(line: &RawLine) -> Result<String> {
+    Ok(normalise(line)?.replace(' ', ""))
 }
 
 impl<T> Grid<T> {
     /// A grid with room for its cells. No input could fill one with more cells than it has bytes.
-    fn reserve(reader: &mut Reader, height: usize, width: usize) -> Result<Self> {
-        let (mut cells, count) = (Vec::new(), height.saturating_mul(width));
+    fn reserve(reader: &Reader, height: usize, width: usize) -> Result<Self> {
+        let mut cells = Vec::new();
+        let count = height.saturating_mul(width);
         if count.max(height).max(width) > MAX_INPUT_MIB << 20
             || cells.try_reserve_exact(count).is_err()
         {
             let message = format!("a grid of {height} x {width} is too large to hold");
-            return Err(Error::input(message).at(reader.lines.number));
+            return Err(Error::input(message).at(reader.last.unwrap_or(reader.lines.cursor.number)));
         }
-        reader.lines.max_mib = 1 + width / ((1 << 20) / MAX_CELL);
         Ok(Self { height, width, cells })
     }
 
@@ -152,12 +166,15 @@ impl<T> Grid<T> {
         while self.cells.len() < end {
             let start = self.cells.len();
             let row = start / self.width + 1;
-            let line = reader.next_raw(format_args!("row {row} of {}", self.height))?;
-            parse(&line, &mut self.cells).map_err(|error| error.at(line.number))?;
-            let length = self.cells.len() - start;
-            if length != 0 && length != self.width {
-                return Err(Error::row_length(self.width, length).at(line.number));
-            }
+            let what = || format!("row {row} of {}", self.height);
+            reader.read(what, |line| {
+                parse(line, &mut self.cells)?;
+                match self.cells.len() - start {
+                    0 => Ok(None),
+                    length if length == self.width => Ok(Some(())),
+                    length => Err(Error::row_length(self.width, length)),
+                }
+            })?;
         }
         Ok(self)
     }

@@ -27,8 +27,11 @@ pub fn write_rows(
     output: &mut impl Write,
     rows: impl IntoIterator<Item = impl IntoIterator<Item = u16>>,
 ) -> io::Result<()> {
-    let (mut numerals, mut rendered) = (vec![0; ANY_U16], 0);
-    let (mut numbers, mut text, mut end) = (Vec::new(), vec![0; 2 * OUTPUT_BUFFER], 0);
+    let mut numerals = vec![0; ANY_U16];
+    let mut rendered = 0;
+    let mut numbers = Vec::new();
+    let mut text = vec![0; 2 * OUTPUT_BUFFER];
+    let mut end = 0;
     for row in rows {
         numbers.clear();
         numbers.extend(row);

@@ -1,35 +1,37 @@
-//! The input a line at a time, and the titles above the data.
+//! The input a line at a time.
 
-use std::collections::VecDeque;
 use std::fmt::Display;
-use std::io::Read;
-use std::mem;
+use std::io::{self, Read};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use proconio::source::Source;
 
-use super::decode::MAX_INPUT_MIB;
+use super::fields::{self, normalise};
 use super::lines::{Lines, RawLine};
-use super::tokens::{self, normalise};
+use super::titles::starts_as_data;
 use super::{Error, Line, LineNumber, Result};
 
-const MAX_TITLES: usize = 10;
+const MAX_BLANK_LINES: usize = 1_000_000;
 
-/// Hands out the lines of the data, and puts their numbers on errors. Blank lines are skipped.
+/// Hands out the lines of the data, and puts their numbers on errors.
+///
+/// Blank lines are skipped. So are [titles](Self::skip_titles) above the data, with a note.
 pub struct Reader {
     pub(super) lines: Lines,
-    /// Lines that were looked at but are still unread, each with its tokens.
-    ahead: VecDeque<(RawLine, String)>,
-    /// How many titles were skipped; `None` once the data has begun.
-    titles: Option<usize>,
+    /// The last line that was read. Titles can only come before the first.
+    pub(super) last: Option<LineNumber>,
+    /// Whether more input may come only in reply to output.
+    pub(super) may_be_interactive: bool,
+    /// What `peek` lends out.
+    peeked: Option<String>,
 }
 
 impl Reader {
     /// A reader of `source`, which may be UTF-8, or UTF-16 with a BOM.
     pub fn new(source: impl Read + 'static) -> Result<Self> {
-        let (lines, ahead, titles) = (Lines::new(source)?, VecDeque::new(), Some(0));
-        Ok(Self { lines, ahead, titles })
+        let lines = Lines::new(source)?;
+        Ok(Self { lines, last: None, may_be_interactive: false, peeked: None })
     }
 
     /// Reads a line that holds one number within `range`.
@@ -49,130 +51,124 @@ impl Reader {
     where
         T: FromStr + PartialOrd + Display + Copy,
     {
-        let what = names.join(" and ");
-        self.skip_titles(&what)?;
-        self.line(what, |line| {
+        if let Some(line) = self.lines.current()?
+            && let Some(numbers) = fields::tidy_numbers(line.saved, &range)
+        {
+            self.last = Some(line.number);
+            self.lines.advance();
+            return Ok(numbers);
+        }
+        let what = || names.join(" and ");
+        let is_number = |field: &str| field.parse::<T>().is_ok();
+        self.skip_titles_unless(&|text| text.split_whitespace().all(is_number), &what)?;
+        self.read(what, |line| {
+            let Some((_, text)) = numbered_fields(line)? else { return Ok(None) };
+            let mut fields = text.split_ascii_whitespace();
             let mut numbers = [*range.start(); N];
             for (number, name) in numbers.iter_mut().zip(names) {
-                *number = tokens::number(name, &range, line.next_token().unwrap_or(""))?;
+                *number = fields::number(name, &range, fields.next().unwrap_or(""))?;
             }
-            Ok(numbers)
+            fields::end(fields.next()).map(|()| Some(numbers))
         })
     }
 
     /// Reads a line as it was typed, without the white space around it. It is never a title.
     pub fn text(&mut self, what: impl Display) -> Result<String> {
-        self.lines.max_mib = MAX_INPUT_MIB;
-        loop {
-            let line = self.next_raw(&what)?;
-            let (number, text) = (line.number, line.text());
-            match text.map_err(|error| error.at(number))?.trim() {
-                "" => {}
-                text if text.contains(char::REPLACEMENT_CHARACTER) => {
-                    return Err(Error::expected(format_args!("{what} in UTF-8"), text).at(number));
-                }
-                text => return Ok(text.into()),
+        let text = |line: &RawLine| match line.text()?.trim() {
+            "" => Ok(None),
+            text if text.contains(char::REPLACEMENT_CHARACTER) => {
+                Err(Error::expected(format_args!("{what} in UTF-8"), text))
             }
-        }
+            text => Ok(Some(text.into())),
+        };
+        self.read(|| what.to_string(), text)
     }
 
     /// Gives the next line to `parse`, which must use all of it. `what` names a missing line.
     ///
-    /// The data starts at the first line that begins with a digit, `+`, `-` or `|`.
+    /// As the first read, it takes a line that begins like a number or a border. For input that
+    /// begins with a word, use [`tokens`](Self::tokens).
     pub fn line<T>(
         &mut self,
         what: impl Display,
         parse: impl FnOnce(&mut Line) -> Result<T>,
     ) -> Result<T> {
-        self.peek(0)?;
-        let text = self.ahead.front_mut().map(|(_, text)| mem::take(text)).unwrap_or_default();
-        let (mut line, number) = (Line { text, taken: 0 }, self.next_raw(what)?.number);
-        let value = parse(&mut line).and_then(|value| match line.next_token() {
-            Some(extra) => Err(Error::expected("the end of the line", extra)),
-            None => Ok(value),
-        });
-        value.map_err(|error| error.at(number))
+        let what = || what.to_string();
+        self.skip_titles_unless(&starts_as_data, &what)?;
+        let (number, text) = self.read(what, numbered_fields)?;
+        let mut line = Line { text, taken: 0 };
+        let value = parse(&mut line).map_err(|error| error.at(number))?;
+        fields::end(line.next_token()).map_err(|error| error.at(number))?;
+        Ok(value)
     }
 
-    /// The text that a coming [`line`](Self::line) will get (0 is the next one). It stays unread.
+    /// The text that a coming [`line`](Self::line) would get (0 is the next one). No later read is
+    /// changed by it.
     pub fn peek(&mut self, index: usize) -> Result<Option<&str>> {
-        self.skip(starts_as_title)?;
-        Ok(self.look(index)?.map(|(_, text)| text))
+        let start = self.lines.cursor;
+        self.lines.is_looking_ahead = true;
+        let found = self.pass_titles(&starts_as_data).and_then(|_| self.look(index));
+        self.lines.is_looking_ahead = false;
+        self.lines.cursor = start;
+        self.peeked = found?.map(|(_, text)| text);
+        Ok(self.peeked.as_deref())
     }
 
-    /// Skips what may stand above a number or a border, `1. Sample` and `-----` included.
-    /// Reads of those do this themselves. `what` names the data, if only titles come.
-    pub fn skip_titles(&mut self, what: impl Display) -> Result<()> {
-        match self.skip(is_title)? {
-            Some((line, title)) if self.ahead.is_empty() => Err(Error::expected(what, &title)
-                .noting("every line was taken for a title")
-                .at(line.number)),
-            _ => Ok(()),
-        }
+    /// Reads the next line in which `parse` finds something. `what` names a missing line.
+    pub(super) fn read<T>(
+        &mut self,
+        what: impl Fn() -> String,
+        mut parse: impl FnMut(&RawLine) -> Result<Option<T>>,
+    ) -> Result<T> {
+        let found = self.find(|line| Ok(parse(line).transpose()))?;
+        let number = self.lines.cursor.number;
+        self.last = Some(number);
+        self.lines.advance();
+        found.unwrap_or_else(|| Err(Error::missing(&what()))).map_err(|error| error.at(number))
     }
 
-    /// Drops the titles, unless the data has begun, and gives the first of them.
-    fn skip(&mut self, is_title: fn(&str) -> bool) -> Result<Option<(RawLine, String)>> {
-        let mut first = None;
-        while let Some(titles) = self.titles
-            && let Some((number, text)) = self.look(0)?.filter(|(_, text)| is_title(text))
-        {
-            if titles == MAX_TITLES {
-                let what = format!("data after at most {MAX_TITLES} title lines");
-                return Err(Error::expected(what, text).at(number));
+    /// Moves to the next line in which `parse` finds something, and leaves that line unread.
+    #[inline]
+    pub(super) fn find<T>(
+        &mut self,
+        mut parse: impl FnMut(&RawLine) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        for _ in 0..=MAX_BLANK_LINES {
+            let Some(line) = self.lines.current()? else { return Ok(None) };
+            if let Some(found) = parse(&line).map_err(|error| error.at(line.number))? {
+                return Ok(Some(found));
             }
-            self.titles = Some(titles + 1);
-            first = first.or(self.ahead.pop_front());
+            self.lines.advance();
         }
-        Ok(first)
+        let message = format!("more than {MAX_BLANK_LINES} blank lines in a row");
+        Err(Error::input(message).at(self.lines.cursor.number))
     }
 
-    /// The next line, even if it has only separators. `what` names a missing one.
-    pub(super) fn next_raw(&mut self, what: impl Display) -> Result<RawLine> {
-        self.titles = None;
-        let line = match self.ahead.pop_front() {
-            Some((line, _)) => Some(line),
-            None => self.lines.read()?,
-        };
-        line.ok_or_else(|| {
-            let message = format!("expected {what}, found the end of the input");
-            Error::input(message).at(self.lines.number)
-        })
+    /// Moves past `count` lines that hold fields, and gives the next such line, still unread.
+    pub(super) fn look(&mut self, count: usize) -> Result<Option<(LineNumber, String)>> {
+        for _ in 0..count {
+            if self.find(numbered_fields)?.is_none() {
+                break;
+            }
+            self.lines.advance();
+        }
+        self.find(numbered_fields)
     }
 
     /// Where unread input starts, if there is any besides a closing Markdown fence.
     pub(super) fn surplus(&mut self) -> Option<LineNumber> {
-        let mut start = || -> Result<_> {
-            let is_fence = |text: &str| text.bytes().all(|b| b == b'`' || b == b'~');
-            let fences = usize::from(self.peek(0)?.is_some_and(is_fence));
-            Ok(self.look(fences)?.map(|(number, _)| number))
-        };
-        start().unwrap_or(Some(self.lines.number))
-    }
-
-    /// The number and the tokens of a coming line that has any, read ahead if need be.
-    fn look(&mut self, index: usize) -> Result<Option<(LineNumber, &str)>> {
-        while self.ahead.len() <= index
-            && let Some(line) = self.lines.read()?
-        {
-            let text = normalise(&line.text().map_err(|error| error.at(line.number))?);
-            self.ahead.extend((!text.is_empty()).then_some((line, text)));
+        if self.may_be_interactive {
+            self.lines.source = Box::new(io::empty());
         }
-        Ok(self.ahead.get(index).map(|(line, text)| (line.number, &**text)))
+        let mut next = self.look(0);
+        if matches!(&next, Ok(Some((_, text))) if text.trim_matches(['`', '~']).is_empty()) {
+            next = self.look(1);
+        }
+        (!matches!(next, Ok(None))).then_some(self.lines.cursor.number)
     }
 }
 
-fn starts_as_title(text: &str) -> bool {
-    !matches!(text.as_bytes(), [b'0'..=b'9' | b'+' | b'-' | b'|', ..])
-}
-
-/// A word has two letters or more, or is not in ASCII. So `1e5` and `3 x` are mistakes, not titles.
-fn is_title(text: &str) -> bool {
-    let is_word =
-        |run: &str| !run.is_ascii() || run.len() > 1 && run.chars().all(char::is_alphabetic);
-    match text.as_bytes() {
-        [b'0'..=b'9', ..] => text.split(|c: char| !c.is_alphanumeric()).any(is_word),
-        [b'-', b'-', ..] => text.bytes().all(|byte| byte == b'-'),
-        _ => starts_as_title(text),
-    }
+fn numbered_fields(line: &RawLine) -> Result<Option<(LineNumber, String)>> {
+    let text = normalise(line)?;
+    Ok((!text.is_empty()).then_some((line.number, text)))
 }

@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
-use std::process::ExitCode;
+use std::panic;
+use std::process::{self, ExitCode};
 
 use super::error::Fault;
 use super::{Error, Reader, Result};
@@ -10,13 +11,17 @@ use super::{Error, Reader, Result};
 /// Writes that end in mid-page cost the kernel extra, so they should be few.
 pub const OUTPUT_BUFFER: usize = 256 << 10;
 
+const ONE_READER: &str = "plain `input!` and the reader cannot share stdin: \
+    write `input! { from reader.tokens(), .. }`";
+
 /// Buffered stdout.
 pub type Output = BufWriter<StdoutLock<'static>>;
 
 /// Runs `solve`, which checks all of its input before it writes.
+///
+/// The reader owns stdin. A plain `input!` inside `solve` ends the program with an error.
 pub fn run(solve: impl FnOnce(&mut Reader, &mut Output) -> Result<()>) -> ExitCode {
-    let answer = || -> Result<()> {
-        let mut reader = Reader::new(io::stdin().lock())?;
+    let answer = |mut reader: Reader| {
         let mut output = BufWriter::with_capacity(OUTPUT_BUFFER, io::stdout().lock());
         solve(&mut reader, &mut output)?;
         output.flush()?;
@@ -29,7 +34,30 @@ pub fn run(solve: impl FnOnce(&mut Reader, &mut Output) -> Result<()>) -> ExitCo
         }
         Ok(())
     };
-    answer().map_or_else(Error::exit, |()| ExitCode::SUCCESS)
+    let outcome = if proconio::STDIN_SOURCE.get().is_none() {
+        bar_plain_input();
+        Reader::new(io::stdin().lock()).and_then(answer)
+    } else {
+        // `input!` has taken an unknown part of stdin, so the reader gets none.
+        Reader::new(io::empty()).and_then(answer).map_err(|error| error.noting(ONE_READER))
+    };
+    outcome.map_or_else(Error::exit, |()| ExitCode::SUCCESS)
+}
+
+/// Poisons the lock that plain `input!` takes, and turns the panic that follows into our error.
+fn bar_plain_input() {
+    #[cfg(panic = "unwind")]
+    let _ = panic::catch_unwind(|| {
+        let _lock = proconio::__acquire_global_stdin_lock();
+        panic::resume_unwind(Box::new(()))
+    });
+    let usual = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if panic.to_string().contains("failed to lock the stdin") {
+            Error::input(ONE_READER).stop();
+        }
+        usual(panic);
+    }));
 }
 
 impl Error {
@@ -43,6 +71,12 @@ impl Error {
         };
         report(format_args!("error: {self}"));
         ExitCode::from(code)
+    }
+
+    /// Ends the program for bad input, where no `Result` can carry the error.
+    pub(super) fn stop(self) -> ! {
+        self.exit();
+        process::exit(2)
     }
 }
 

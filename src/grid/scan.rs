@@ -10,12 +10,44 @@ const WORD: usize = 4;
 const BATCH: usize = 15;
 
 /// The number of bytes before the first CR or LF.
+#[inline]
 pub fn line_length(bytes: &[u8]) -> usize {
-    let has_no_control = |block: &[u8]| all(block, |byte| byte > b'\r');
-    let blocks = bytes.as_chunks::<BLOCK>().0.iter();
-    let skipped = BLOCK * blocks.take_while(|&block| has_no_control(block)).count();
-    let rest = bytes[skipped..].iter();
-    skipped + rest.take_while(|&&b| b != b'\n' && b != b'\r').count()
+    let mut length = BLOCK * bytes.as_chunks().0.iter().take_while(has_no_control).count();
+    loop {
+        length += length_above(b'\r', &bytes[length..]);
+        match bytes.get(length) {
+            None | Some(b'\r' | b'\n') => return length,
+            Some(_) => length += 1,
+        }
+    }
+}
+
+/// The number of bytes after the last CR or LF.
+pub fn unended_length(bytes: &[u8]) -> usize {
+    let skipped = BLOCK * bytes.as_rchunks().1.iter().rev().take_while(has_no_control).count();
+    let rest = bytes[..bytes.len() - skipped].iter().rev();
+    skipped + rest.take_while(|&&byte| byte != b'\n' && byte != b'\r').count()
+}
+
+#[inline]
+fn has_no_control(block: &&[u8; BLOCK]) -> bool {
+    all(*block, |byte| byte > b'\r')
+}
+
+/// How many of the first bytes are ASCII and above `floor`. It looks at eight at a time.
+#[inline]
+pub fn length_above(floor: u8, bytes: &[u8]) -> usize {
+    const ONES: u64 = u64::MAX / 0xFF;
+    let (words, rest) = bytes.as_chunks::<8>();
+    for (at, &word) in words.iter().enumerate() {
+        // A byte's top bit is set if it is no ASCII, or if the subtraction borrows.
+        let word = u64::from_le_bytes(word);
+        let stops = (word | word.wrapping_sub(ONES * u64::from(floor + 1))) & ONES << 7;
+        if stops != 0 {
+            return 8 * at + stops.trailing_zeros() as usize / 8;
+        }
+    }
+    8 * words.len() + rest.iter().take_while(|&&byte| byte > floor && byte.is_ascii()).count()
 }
 
 /// Adds the integers of a line to `cells`, if it holds only spaces and plain integers in `range`.
@@ -24,21 +56,24 @@ pub fn integers<T>(line: &[u8], range: &RangeInclusive<T>, cells: &mut Vec<T>) -
 where
     T: TryFrom<i64> + PartialOrd + Copy,
 {
-    let (start, low, high) = (cells.len(), *range.start(), *range.end());
+    let start = cells.len();
+    let (low, high) = (*range.start(), *range.end());
+    let is_in_range = |cell: T| (low <= cell) & (cell <= high);
     let mut fits = true;
-    let mut convert = |number: i64| {
-        let cell = T::try_from(number).ok();
-        fits &= cell.is_some();
-        cell.unwrap_or(low)
+    let is_plain = if let Some(words) = short_numbers(line) {
+        cells.extend(words.iter().map(|&word| {
+            let cell = T::try_from(value(word).into()).ok();
+            fits &= cell.is_some();
+            cell.unwrap_or(low)
+        }));
+        all(&cells[start..], is_in_range)
+    } else {
+        long_numbers(line, |number| match T::try_from(number) {
+            Ok(cell) if is_in_range(cell) => cells.push(cell),
+            _ => fits = false,
+        })
     };
-    let is_plain = match short_numbers(line) {
-        Some(words) => {
-            cells.extend(words.iter().map(|&word| convert(value(word).into())));
-            true
-        }
-        None => long_numbers(line, |number| cells.push(convert(number))),
-    };
-    let is_good = is_plain && fits && all(&cells[start..], |n| (low <= n) & (n <= high));
+    let is_good = is_plain && fits;
     if !is_good {
         cells.truncate(start);
     }
@@ -113,7 +148,7 @@ fn short_numbers(line: &[u8]) -> Option<Vec<u32>> {
 }
 
 /// [`Iterator::all`] without the early exit.
-fn all<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> bool {
+pub fn all<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> bool {
     items.iter().fold(true, |all, &item| all & test(item))
 }
 

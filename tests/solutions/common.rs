@@ -3,8 +3,8 @@
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::thread;
 use std::time::Duration;
+use std::{env, thread};
 
 use fastrand::Rng;
 use wait_timeout::ChildExt;
@@ -38,7 +38,7 @@ impl Run {
 
 /// A binary of this package, with a pipe for each stream.
 pub fn piped(name: &str) -> Command {
-    let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+    let file = format!("{name}{}", env::consts::EXE_SUFFIX);
     let binary = Path::new(env!("CARGO_BIN_EXE_grid-solvers")).with_file_name(file);
     let mut command = Command::new(binary);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -66,6 +66,19 @@ pub fn run(name: &str, input: impl AsRef<[u8]>) -> Run {
     finish(child)
 }
 
+/// Runs `body` in a second process, as the test called `name`, and hands its stderr to `check`.
+/// The test harness cannot capture the reader's notes.
+pub fn with_stderr(name: &str, body: impl FnOnce(), check: impl FnOnce(&str)) {
+    if env::var_os("INNER_TEST").is_some() {
+        return body();
+    }
+    let mut command = Command::new(env::current_exe().unwrap());
+    let output = command.args(["--exact", name]).env("INNER_TEST", "1").output().unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(report.contains("ok. 1 passed"), "{report}");
+    check(&String::from_utf8_lossy(&output.stderr));
+}
+
 /// A tidy input and its answer. It is kept apart from `samples/`, which is the user's to edit.
 pub fn sample(name: &str) -> (String, String) {
     let read = |file| fs_err::read_to_string(format!("tests/cases/{name}/{file}")).unwrap();
@@ -74,7 +87,7 @@ pub fn sample(name: &str) -> (String, String) {
 
 /// Runs `check` with the seeds 0 to 63, or with as many as `STRESS_ROUNDS` says.
 pub fn for_each_seed(mut check: impl FnMut(&mut Rng)) {
-    let rounds = std::env::var("STRESS_ROUNDS").map_or(64, |rounds| rounds.parse().unwrap());
+    let rounds = env::var("STRESS_ROUNDS").map_or(64, |rounds| rounds.parse().unwrap());
     for seed in 0..rounds {
         check(&mut Rng::with_seed(seed));
     }

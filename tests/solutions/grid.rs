@@ -4,9 +4,13 @@ use std::fmt::{self, Debug, Display};
 use std::io::Cursor;
 use std::str::FromStr;
 
-use grid_solvers::grid::{Grid, Reader, Result};
+use grid_solvers::grid::{Cell, Grid, Reader, Result, write_rows};
 use itertools::Itertools;
 use proconio::input;
+use proconio::marker::Chars;
+use proconio::source::Source;
+
+use crate::common::with_stderr;
 
 fn reader(text: impl AsRef<[u8]>) -> Reader {
     Reader::new(Cursor::new(text.as_ref().to_vec())).unwrap()
@@ -87,32 +91,113 @@ fn text_and_characters_are_never_titles_and_stay_as_typed() {
 
 #[test]
 fn only_a_number_or_a_border_skips_titles_that_look_like_data() {
-    for title in ["1. Sample", "2025 January Silver", "=====", "-----"] {
-        let titled = |data| reader(format!("{title}\n{data}"));
-        assert_eq!(titled("5").number("n", 1..=9).unwrap(), 5);
-        assert_eq!(Grid::values(&mut titled("-5"), 1, 1, -9..=9).unwrap()[(0, 0)], -5);
-        assert_eq!(Grid::boxed(&mut titled("+-+\n|5|\n+-+"), 1).unwrap()[(0, 0)], 5);
-    }
-    for mistake in ["-", "1e5", "1O", "3 x"] {
-        let result = reader(format!("{mistake}\n5")).number("n", 1..=9);
-        assert!(error(result).starts_with("line 1: "), "{mistake}");
-    }
-    let mut lines = reader("Title\n3 apples\nSample\n5");
-    assert_eq!(lines.peek(0).unwrap(), Some("3 apples"));
-    let fields = lines.line("a count and a name", |line| {
-        input! { from line, count: u8, name: String }
-        Ok((count, name))
-    });
-    assert_eq!(fields.unwrap(), (3, "apples".into()));
-    assert!(error(lines.number("n", 1..=9)).starts_with("line 3: "));
+    let body = || {
+        for title in ["1. Sample", "2025 January Silver", "=====", "-----"] {
+            let titled = |data| reader(format!("{title}\n{data}"));
+            assert_eq!(titled("5").number("n", 1..=9).unwrap(), 5);
+            assert_eq!(Grid::values(&mut titled("-5"), 1, 1, -9..=9).unwrap()[(0, 0)], -5);
+            assert_eq!(Grid::boxed(&mut titled("+-+\n|5|\n+-+"), 1).unwrap()[(0, 0)], 5);
+        }
+        for mistake in ["-", "1e5", "1O", "3 x"] {
+            let result = reader(format!("{mistake}\n5")).number("n", 1..=9);
+            assert!(error(result).starts_with("line 1: "), "{mistake}");
+        }
+        let mut lines = reader("abc 2\n3 apples\nSample\n5");
+        assert_eq!(lines.peek(0).unwrap(), Some("3 apples"));
+        let fields = lines.line("a count and a name", |line| {
+            input! { from line, count: u8, name: String }
+            Ok((count, name))
+        });
+        assert_eq!(fields.unwrap(), (3, "apples".into()));
+        assert!(error(lines.number("n", 1..=9)).starts_with("line 3: "));
+    };
+    with_stderr(
+        "grid::only_a_number_or_a_border_skips_titles_that_look_like_data",
+        body,
+        |notes| {
+            assert_eq!(notes.lines().count(), 13);
+            assert!(notes.ends_with("note: line 1: \"abc 2\": skipped as a title\n"));
+        },
+    );
 }
 
 #[test]
-fn a_wide_row_and_a_long_text_may_pass_the_usual_line_limit() {
-    let row = "-999999999 ".repeat(200_000);
-    let grid = Grid::values(&mut reader(format!("{row}\n{row}")), 2, 200_000, i32::MIN..=0);
-    assert_eq!(grid.unwrap().cells(), vec![-999_999_999; 400_000]);
-    assert_eq!(reader(&row).text("a line").unwrap(), row.trim_end());
+fn a_long_line_is_read_whatever_came_before() {
+    let row = "9999999999 ".repeat(200_000);
+    let mut reader = reader(format!("1\n{row}\n{row}\n{row}"));
+    Grid::values(&mut reader, 1, 1, 1..=1).unwrap();
+    let count = reader
+        .line("numbers", |line| Ok(std::iter::from_fn(|| line.next_token().map(drop)).count()));
+    assert_eq!(count.unwrap(), 200_000);
+    assert_eq!(reader.text("a line").unwrap(), row.trim_end());
+    let grid = Grid::values(&mut reader, 1, 200_000, 0..=i64::MAX);
+    assert_eq!(grid.unwrap().cells(), vec![9_999_999_999; 200_000]);
+}
+
+#[test]
+fn a_line_that_the_first_read_can_take_is_no_title() {
+    let body = || {
+        assert_eq!(Grid::symbols(&mut reader("AB\n01\n10"), 2).unwrap().to_string(), "AB\n01");
+        assert_eq!(Grid::symbols(&mut reader("ABC\n01\n10"), 2).unwrap().to_string(), "01\n10");
+        for (text, value) in [(".5\n7", 0.5), ("−5\n7", -5.0), ("inf\n7", f64::INFINITY)] {
+            assert_eq!(reader(text).number("x", -9.0..=f64::INFINITY).unwrap(), value);
+        }
+    };
+    with_stderr("grid::a_line_that_the_first_read_can_take_is_no_title", body, |notes| {
+        assert_eq!(notes, "note: line 1: \"ABC\": skipped as a title\n");
+    });
+}
+
+#[test]
+fn peek_changes_no_later_read() {
+    let mut reader = reader("  \n# \n1\n2");
+    assert_eq!(reader.peek(1).unwrap(), Some("2"));
+    assert_eq!(reader.peek(usize::MAX).unwrap(), None);
+    assert_eq!(Grid::chars(&mut reader, 2, 2, "# ").unwrap().to_string(), "  \n# ");
+    assert_eq!(reader.number("n", 1..=9).unwrap(), 1);
+}
+
+#[test]
+fn utf16_may_hold_any_character() {
+    let row = "🟥🟦".repeat(3000);
+    let bytes = format!("\u{FEFF}{row}").encode_utf16().flat_map(u16::to_le_bytes).collect_vec();
+    assert_eq!(Grid::chars(&mut reader(bytes), 1, 6000, "🟥🟦").unwrap().to_string(), row);
+}
+
+#[test]
+fn tokens_cross_lines_and_mix_with_the_other_reads() {
+    let mut reader = reader("\u{FEFF}a,b\u{A0}2\r\n\r\n-1\r\n5 \r\n  \r\n #\r\n题é 7 8\nx\x1A");
+    input! { from reader.tokens(), word: String, n: usize, a: [i64; n] }
+    assert_eq!((&*word, a), ("a,b", vec![-1, 5]));
+    assert_eq!(Grid::chars(&mut reader, 2, 2, "# ").unwrap().to_string(), "  \n #");
+    input! { from reader.tokens(), letters: Chars }
+    assert_eq!(letters, ['题', 'é']);
+    assert_eq!(reader.numbers(["a", "b"], 1..=9).unwrap(), [7, 8]);
+    assert_eq!(reader.tokens().next_token(), Some("x"));
+    assert!(reader.tokens().is_empty());
+    assert!(error(reader.text("more")).starts_with("line 8: "));
+}
+
+#[test]
+fn a_grid_is_shown_searched_and_turned() {
+    let grid = Grid::from_rows(vec![vec![1, 20, 3], vec![3, 5, 3]]).unwrap();
+    assert_eq!(format!("{grid}|{grid:2}"), "1 20 3\n3 5 3| 1 20  3\n 3  5  3");
+    assert_eq!(grid.transposed().to_string(), "1 3\n20 5\n3 3");
+    assert_eq!(grid.turned_left().to_string(), "3 3\n20 5\n1 3");
+    assert_eq!([grid.get((1, 1)), grid.get((0, 3)), grid.get((2, 0))], [Some(&5), None, None]);
+    assert_eq!(grid.find(&3), Some((0, 2)));
+    assert_eq!(Grid::filled(1, 3, 0).find(&0), Some((0, 0)));
+    let around: Vec<Cell> = grid.neighbours8((0, 1)).collect();
+    assert_eq!(around, [(0, 0), (0, 2), (1, 0), (1, 1), (1, 2)]);
+    assert_eq!(Grid::filled(3, 3, 0).neighbours8((1, 1)).unique().count(), 8);
+}
+
+#[test]
+fn a_long_row_may_follow_one_that_is_not_yet_written() {
+    let rows = [vec![1; 40_000], vec![u16::MAX; 60_000]];
+    let mut text = Vec::new();
+    write_rows(&mut text, rows.clone()).unwrap();
+    assert!(text == rows.map(|row| row.iter().join(" ") + "\n").concat().into_bytes());
 }
 
 /// An integer that only the scanner can make, since `str::parse` refuses every token.

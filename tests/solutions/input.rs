@@ -32,16 +32,38 @@ fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         text.replace(' ', "，"),
         text.to_lowercase(),
         text.to_uppercase(),
-        format!("Sample Input 2\n\n输入样例\n```text\n{text}```\n"),
-        "Title\n".repeat(10) + text,
-        format!("2025 January Silver\n=====\n1. Sample\n-----\n2、样例\n{text}"),
     ];
-    let titled = format!("样例 😀\r\n{}", text.replace('\n', "\r\n"));
-    let gbk_title = [b"\xCA\xE4\xC8\xEB\n", text.as_bytes()].concat();
     let mut forms = texts.map(String::into_bytes).to_vec();
-    forms.extend([u16::to_le_bytes, u16::to_be_bytes].map(|unit| utf16(&titled, unit)));
-    forms.push(gbk_title);
+    let crlf = text.replace('\n', "\r\n");
+    forms.extend([u16::to_le_bytes, u16::to_be_bytes].map(|unit| utf16(&crlf, unit)));
     forms
+}
+
+#[test]
+fn titles_are_named_in_one_note_and_change_no_answer() {
+    for problem in PROBLEMS {
+        let (input, answer) = sample(problem);
+        let titled = |titles: &str| format!("{titles}\n{input}").into_bytes();
+        let forms = [
+            (
+                format!("Sample 2\n\n输入\n```text\n{input}```\n").into(),
+                r#"line 1: "Sample 2", line 3: "输入", line 4: "```text""#,
+            ),
+            (titled(&"Title\n".repeat(10)), r#"line 10: "Title""#),
+            (
+                titled("2025 January Silver\n=====\n1. Sample\n-----\n2、样例"),
+                r#"line 5: "2、样例""#,
+            ),
+            (utf16(&format!("样例 😀\r\n{input}"), u16::to_be_bytes), r#"line 1: "样例 😀""#),
+            ([b"\xCA\xE4\xC8\xEB\x1B\n", input.as_bytes()].concat(), r#"\u{1b}""#),
+        ];
+        for ((form, named), binary) in forms.iter().cartesian_product([problem, DEFAULT]) {
+            let run = run(binary, form);
+            assert_eq!((run.answer(), run.stderr.lines().count()), (&*answer, 1), "{run:?}");
+            assert!(run.stderr.starts_with("note: line 1: "), "{run:?}");
+            assert!(run.stderr.ends_with(&format!("{named}: skipped as a title\n")), "{run:?}");
+        }
+    }
 }
 
 #[test]
@@ -121,7 +143,7 @@ fn errors_name_the_line_and_the_cause() {
         ("1\n65538", r#"line 2: expected a value from 2 to 2, found "65538""#),
         ("1\n10002", r#"line 2: expected a value from 2 to 2, found "10002""#),
         ("1\n2.0", r#"line 2: expected a value from 2 to 2, found "2.0""#),
-        ("T\r\n\r1\n\r\n1", r#"line 5: expected a value from 2 to 2, found "1""#),
+        (" \r\n\r1\n\r\n1", r#"line 5: expected a value from 2 to 2, found "1""#),
         ("2\n2 3\n3 2", "no swaps of an addition table can produce this table"),
     ];
     for (input, message) in tables {
@@ -167,7 +189,7 @@ fn the_default_binary_names_the_line_and_the_commands_when_it_cannot_tell() {
     let inputs = [
         ("", 1, "the end of the input"),
         ("\nS#G\n...\n", 2, "\"S#G\" (every line was taken for a title)"),
-        ("Title\n3 4\n1 2 3\n", 2, "\"3 4\" (cannot tell"),
+        ("\n3 4\n1 2 3\n", 2, "\"3 4\" (cannot tell"),
         ("3\n", 1, "\"3\""),
         ("2\n02 03\n03 04\n", 2, "\"02 03\""),
     ];
@@ -175,7 +197,7 @@ fn the_default_binary_names_the_line_and_the_commands_when_it_cannot_tell() {
         let run = run(DEFAULT, input);
         assert!(run.refusal().starts_with(&format!("line {line}: ")), "{run:?}");
         assert!(run.refusal().contains(&format!("found {found}")), "{run:?}");
-        for problem in PROBLEMS {
+        for problem in PROBLEMS.iter().chain(&["NAME"]) {
             assert!(run.refusal().contains(&format!("cargo run --bin {problem}")));
         }
     }
@@ -195,5 +217,6 @@ fn the_default_binary_says_what_it_took_bad_input_for() {
         let run = run(DEFAULT, input);
         let remark = format!("(input taken for {problem})");
         assert!(run.refusal().ends_with(&remark), "{run:?}");
+        assert!(run.refusal().contains("`cargo run --bin NAME`"), "{run:?}");
     }
 }

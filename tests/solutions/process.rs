@@ -15,24 +15,19 @@ fn endless(start: &str, unit: &str) -> (Run, usize) {
 }
 
 #[test]
-fn endless_tokens_lines_and_titles_are_refused_at_once() {
+fn endless_input_is_refused_within_a_limit() {
+    let blank = "line 1000003: more than 1000000 blank lines in a row";
     let inputs = [
-        ("", "9", "line 1: cannot read the input: the line is over 1 MiB"),
-        ("2\n", "2 ", "line 2: cannot read the input: the line is over 1 MiB"),
-        ("", "y\n", r#"line 11: expected data after at most 10 title lines, found "y""#),
+        ("2\n", "2 ", "line 2: cannot read the input: the line is over 100 MiB", 101),
+        ("", "y\n", r#"line 11: expected data after at most 10 title lines, found "y""#, 1),
+        ("2\n", "\n", blank, 2),
+        ("2\n", ",\n", blank, 3),
     ];
-    for (start, unit, message) in inputs {
+    for (start, unit, message, most_mib) in inputs {
         let (run, mib) = endless(start, unit);
         assert_eq!(run.refusal(), message);
-        assert!(mib <= 2);
+        assert!(mib <= most_mib, "{mib}");
     }
-}
-
-#[test]
-fn input_past_256_mib_is_refused() {
-    let (run, mib) = endless("2\n", "\n");
-    assert!(run.refusal().ends_with("it is over 256 MiB"), "{run:?}");
-    assert!((255..=257).contains(&mib));
 }
 
 #[test]

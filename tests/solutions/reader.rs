@@ -9,7 +9,7 @@ use fastrand::Rng;
 use grid_solvers::grid::{Grid, Reader, write_rows};
 use itertools::Itertools;
 
-use crate::common::for_each_seed;
+use crate::common::{for_each_seed, with_stderr};
 
 /// Hands out its bytes in reads of the given sizes, over and over.
 struct Split(Cursor<Vec<u8>>, Vec<usize>);
@@ -23,7 +23,7 @@ impl Read for Split {
 }
 
 /// What each of the layouts makes of `bytes`: a grid or an error.
-fn outcomes(bytes: &[u8], reads: &[usize], side: usize) -> [String; 5] {
+fn outcomes(bytes: &[u8], reads: &[usize], side: usize) -> [String; 6] {
     let reader = || Reader::new(Split(Cursor::new(bytes.to_vec()), reads.to_vec()));
     [
         format!("{:?}", reader().and_then(|mut r| Grid::numbers(&mut r, side, 0..=9999))),
@@ -31,7 +31,12 @@ fn outcomes(bytes: &[u8], reads: &[usize], side: usize) -> [String; 5] {
         format!("{:?}", reader().and_then(|mut r| Grid::boxed(&mut r, side))),
         format!("{:?}", reader().and_then(|mut r| Grid::chars(&mut r, 2, side, "12x,"))),
         format!("{:?}", reader().and_then(|mut r| r.text("a line"))),
+        format!("{:?}", reader().and_then(|mut r| r.peek(side).map(drop).and(r.text("a line")))),
     ]
+}
+
+fn only_notes(stderr: &str) {
+    assert!(stderr.lines().all(|line| line.starts_with("note: line ")), "{stderr}");
 }
 
 /// Near misses of real input in any encoding, or noise.
@@ -99,21 +104,27 @@ where
 
 #[test]
 fn any_bytes_give_a_grid_or_a_numbered_error() {
-    for_each_seed(|rng| {
-        for outcome in outcomes(&bytes(rng), &[usize::MAX], rng.usize(1..4)) {
-            assert!(outcome.starts_with("Ok") || outcome.contains("\"line "), "{outcome}");
-        }
-    });
+    let body = || {
+        for_each_seed(|rng| {
+            for outcome in outcomes(&bytes(rng), &[usize::MAX], rng.usize(1..4)) {
+                assert!(outcome.starts_with("Ok") || outcome.contains("\"line "), "{outcome}");
+            }
+        });
+    };
+    with_stderr("reader::any_bytes_give_a_grid_or_a_numbered_error", body, only_notes);
 }
 
 #[test]
 fn the_split_into_reads_does_not_matter() {
-    for_each_seed(|rng| {
-        let (bytes, side) = (bytes(rng), rng.usize(1..4));
-        let reads = (0..rng.usize(1..5)).map(|_| rng.usize(1..9)).collect_vec();
-        let whole = outcomes(&bytes, &[usize::MAX], side);
-        assert_eq!(outcomes(&bytes, &reads, side), whole, "{}", bytes.escape_ascii());
-    });
+    let body = || {
+        for_each_seed(|rng| {
+            let (bytes, side) = (bytes(rng), rng.usize(1..4));
+            let reads = (0..rng.usize(1..5)).map(|_| rng.usize(1..9)).collect_vec();
+            let whole = outcomes(&bytes, &[usize::MAX], side);
+            assert_eq!(outcomes(&bytes, &reads, side), whole, "{}", bytes.escape_ascii());
+        });
+    };
+    with_stderr("reader::the_split_into_reads_does_not_matter", body, only_notes);
 }
 
 #[test]

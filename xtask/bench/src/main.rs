@@ -3,6 +3,7 @@
 mod contest;
 mod first_run;
 mod measure;
+mod reading;
 mod solutions;
 mod targets;
 mod workloads;
@@ -30,6 +31,7 @@ struct Arguments {
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Part {
     Solutions,
+    Reading,
     Commands,
     FirstRun,
 }
@@ -49,6 +51,9 @@ fn main() -> Result<()> {
     let is_wanted = |part| arguments.part.is_none_or(|only| only == part);
     if is_wanted(Part::Solutions) {
         solutions::bench(&workspace, &compiler, &mut runner, &against)?;
+    }
+    if is_wanted(Part::Reading) {
+        reading::bench(&workspace, &compiler, &mut runner)?;
     }
     if is_wanted(Part::Commands) {
         contest::bench(&workspace, &compiler)?;

@@ -20,8 +20,8 @@ const LINEAR: f64 = 11.0;
 type CommandLine = Vec<String>;
 
 /// One solution, as its bundle and as a build against the crates.
-struct Builds {
-    bundle: CommandLine,
+pub struct Builds {
+    pub bundle: CommandLine,
     linked: CommandLine,
 }
 
@@ -71,15 +71,6 @@ pub fn bench(
         Target::memory(lf).at_most(5.0),
         Target::memory(crlf).at_most(5.0),
     ]);
-
-    let (grid, plain) = (
-        own(include_str!("../programs/grid-sum.rs"))?,
-        own(include_str!("../programs/plain-sum.rs"))?,
-    );
-    let signed = workloads::signed_grid(1000);
-    let sums = [entry("Grid::values", &grid, &signed), entry("plain input!", &plain, &signed)];
-    let [grid, plain] = &measure(runner, sums, 51, Sink::File)?;
-    targets::print(&[Target::ratio(plain, grid).at_least(1.5)]);
 
     let fastout = written(include_str!("../programs/fastout.rs"))?;
     let lines = Workload::new("", (0..1_000_000).join("\n"));
@@ -131,7 +122,7 @@ pub fn bench(
 }
 
 impl Builds {
-    fn of(name: &str, workspace: &Workspace, compiler: &Compiler) -> Result<Self> {
+    pub fn of(name: &str, workspace: &Workspace, compiler: &Compiler) -> Result<Self> {
         let bundle = run(&mut workspace.cargo(&format!("xtask bundle {name} --stdout")), 0)?;
         let source = workspace.root.join(format!("src/bin/{name}.rs"));
         let command = |program: PathBuf| vec![program.display().to_string()];

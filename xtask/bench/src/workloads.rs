@@ -51,6 +51,25 @@ pub fn signed_grid(side: usize) -> Workload {
     Workload::new(format!("{side} {side}\n{rows}\n"), cells.iter().sum::<i64>().to_string())
 }
 
+/// A maze, and the number of its walls.
+pub fn maze(side: usize) -> Workload {
+    let mut rng = Rng::with_seed(SEED);
+    let row = |_| String::from_iter((0..side).map(|_| if rng.bool() { '#' } else { '.' }));
+    let rows = (0..side).map(row).join("\n");
+    Workload::new(format!("{side} {side}\n{rows}\n"), rows.matches('#').count().to_string())
+}
+
+/// Lines of two numbers from 1 to `most`, and the sum of their differences.
+pub fn pairs(count: usize, most: i64) -> Workload {
+    let mut rng = Rng::with_seed(SEED);
+    let pairs = (0..count).map(|_| (rng.i64(1..=most), rng.i64(1..=most))).collect_vec();
+    let lines = pairs.iter().map(|(a, b)| format!("{a} {b}\n")).join("");
+    Workload::new(
+        format!("{count}\n{lines}"),
+        pairs.iter().map(|(a, b)| a - b).sum::<i64>().to_string(),
+    )
+}
+
 /// The deepest search that is known: 781 nodes.
 pub fn rotated_blocks() -> Workload {
     Workload::new(include_str!("../programs/deep-search.in"), "-1\n")

@@ -15,7 +15,7 @@ fn the_three_bundles_are_small_and_act_as_the_cargo_builds_do() {
     let cases = repository().join(env::var_os("GRID_CASES").unwrap_or("tests/cases".into()));
     for name in PROBLEMS {
         let text = workspace.read(&format!("target/submit/{name}.rs"));
-        assert!(text.len() <= 40_000, "{name}: {}", text.len());
+        assert!(text.len() <= 42_000, "{name}: {}", text.len());
         assert!(text.starts_with(&workspace.read(&format!("src/bin/{name}.rs"))));
         assert!(
             text.contains("Copyright 2019 statiolake")

@@ -5,6 +5,7 @@ mod cargo_test;
 mod checks;
 mod common;
 mod crates;
+mod grid;
 mod itertools;
 mod judge;
 mod new;
