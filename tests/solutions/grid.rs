@@ -194,7 +194,7 @@ fn a_grid_is_shown_searched_and_turned() {
 
 #[test]
 fn a_long_row_may_follow_one_that_is_not_yet_written() {
-    let rows = [vec![1; 40_000], vec![u16::MAX; 60_000]];
+    let rows = [vec![10_000; 40_000], vec![u16::MAX; 60_000]];
     let mut text = Vec::new();
     write_rows(&mut text, rows.clone()).unwrap();
     assert!(text == rows.map(|row| row.iter().join(" ") + "\n").concat().into_bytes());
