@@ -35,7 +35,7 @@ fn problem_trials(name: &str, folder: &Path) -> Result<Vec<Trial>> {
         sources.iter().any(|source| Path::new(source).is_file()),
         "samples/{name} has no solution: add src/bin/{name}.rs or remove the folder"
     );
-    let settings = Settings::load(folder)?;
+    let settings = Settings::load(folder, None)?;
     let remark = match settings.check {
         Check::Nothing => " (output unchecked)",
         _ => "",
@@ -83,7 +83,7 @@ fn a_wrong_output_fails() -> Result<()> {
         input: folder.join("clean.in"),
         answers: vec![folder.join("saved-bom-crlf.out")],
     };
-    let outcome = assess(&binary("table-recovery"), &case, &Settings::load(&folder)?);
+    let outcome = assess(&binary("table-recovery"), &case, &Settings::load(&folder, None)?);
     ensure!(outcome.is_err_and(|error| error.to_string().starts_with("WA on")), "it passed");
     Ok(())
 }

@@ -25,7 +25,9 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use fs_err as fs;
 use verdict::runner::Runner;
-use verdict::{Compiler, Profile, Project, Rejected, Settings, Site, Solution, remark, shown};
+use verdict::{
+    Compiler, Profile, Project, Rejected, Settings, Site, Solution, printable, remark, shown,
+};
 
 use crate::output::{self, say};
 pub use submission::make;
@@ -74,8 +76,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
 }
 
 fn submit(project: &Project, solution: &Solution, arguments: &Arguments) -> Result<()> {
-    let mut settings = Settings::load(&solution.folder).map_err(check::failed)?;
-    settings.site = arguments.judge.unwrap_or(settings.site);
+    let settings = Settings::load(&solution.folder, arguments.judge).map_err(check::failed)?;
     let runner = Runner::start(&project.build_dir())?;
     let compiler = Compiler::new(project, settings.site, Profile::Release, runner.scratch())?;
     let submission = make(solution, &compiler)?;
@@ -95,7 +96,7 @@ fn submit(project: &Project, solution: &Solution, arguments: &Arguments) -> Resu
         );
     }
     if let Some(url) = settings.url {
-        report += &format!("\n  {url}");
+        report += &format!("\n  {}", printable(&url));
     }
     if !arguments.stdout {
         return say!("{report}");

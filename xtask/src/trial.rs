@@ -29,7 +29,7 @@ pub struct Options {
 
 impl Options {
     pub fn settings(&self, solution: &Solution) -> Result<Settings> {
-        let mut settings = Settings::load(&solution.folder)?;
+        let mut settings = Settings::load(&solution.folder, self.judge)?;
         let limit = |value: Option<NonZeroU32>, flag: &str| {
             let origin = format!("from {flag}");
             value.map(|value| Limit { value, origin })
@@ -37,7 +37,6 @@ impl Options {
         settings.time_ms = limit(self.time_limit, "--time-limit").unwrap_or(settings.time_ms);
         settings.memory_mib =
             limit(self.memory_limit, "--memory-limit").unwrap_or(settings.memory_mib);
-        settings.site = self.judge.unwrap_or(settings.site);
         Ok(settings)
     }
 

@@ -2,11 +2,14 @@
 //!
 //! This is a crate of its own so that it alone is optimised in a debug build of the tools.
 
+mod numbers;
 #[cfg(test)]
 mod tests;
 
 use std::fmt::{self, Display};
 use std::iter::{self, zip};
+
+use numbers::{is_close, is_integer, is_no_number, is_same_number};
 
 /// Bytes shown on each side of a difference.
 const CONTEXT: usize = 30;
@@ -60,12 +63,10 @@ impl Comparison {
         })
     }
 
-    /// The keys that would accept an output that differs only in letter case or in real numbers.
+    /// The keys that would accept an output that differs only in white space, in letter case or in
+    /// real numbers.
     pub fn hint(self, answer: &[u8], output: &[u8]) -> Option<String> {
-        let tolerance = match self {
-            Self::Lines => None,
-            Self::Tokens { tolerance, .. } => tolerance,
-        };
+        let tolerance = self.tolerance();
         let (mut has_case, mut needed) = (false, None);
         for pair in pairs(tokens(answer), tokens(output)).filter(|&pair| !self.accepts(pair)) {
             let (expected, found) = (pair.0?, pair.1?);
@@ -78,11 +79,43 @@ impl Comparison {
                 needed = needed.max(Some(USUAL_TOLERANCES.iter().position(accepts)?));
             }
         }
-        let tolerance = needed.map(|at| format!("`tolerance = {:e}`", USUAL_TOLERANCES[at]));
-        let keys = tolerance.into_iter().chain(has_case.then(|| "`ignore_case = true`".into()));
-        let keys = Vec::from_iter(keys).join(" and ");
-        (!keys.is_empty())
-            .then(|| format!("{keys} in problem.toml would accept it, if the statement does"))
+        let mut keys =
+            Vec::from_iter(needed.map(|at| format!("`tolerance = {:e}`", USUAL_TOLERANCES[at])));
+        keys.extend(has_case.then(|| "`ignore_case = true`".into()));
+        let keys = if keys.is_empty() { "`tokens = true`".into() } else { keys.join(" and ") };
+        Some(format!("{keys} in problem.toml would accept it, if the statement does"))
+    }
+
+    /// For an output that passes: why the tolerance may have let a wrong one through.
+    pub fn doubt(self, answer: &[u8], output: &[u8]) -> Option<String> {
+        let tolerance = self.tolerance()?;
+        pairs(tokens(answer), tokens(output)).find_map(|pair| {
+            let (expected, found) = (pair.0?, pair.1?);
+            let differs =
+                || is_close(expected, found, tolerance) && !is_same_number(expected, found);
+            let cause = if is_no_number(found) {
+                "it is no number, and a judge's checker may refuse it".into()
+            } else if expected == found {
+                return None;
+            } else if tolerance >= 1.0 && differs() {
+                format!(
+                    "the tolerance is {tolerance:e}; was {:e} meant?",
+                    tolerance.max(10.0).recip()
+                )
+            } else if is_integer(expected) && is_integer(found) && differs() {
+                "the tolerance is relative, and holds for integers too".into()
+            } else {
+                return None;
+            };
+            Some(format!("{} passed for {}: {cause}", excerpt(pair.1, 0), excerpt(pair.0, 0)))
+        })
+    }
+
+    fn tolerance(self) -> Option<f64> {
+        match self {
+            Self::Lines => None,
+            Self::Tokens { tolerance, .. } => tolerance,
+        }
     }
 
     fn accepts(self, pair: Pair) -> bool {
@@ -97,12 +130,12 @@ impl Comparison {
     }
 }
 
-/// testlib's rule for real numbers.
-fn is_close(expected: &[u8], found: &[u8], tolerance: f64) -> bool {
-    let number = |token| str::from_utf8(token).ok()?.parse().ok().filter(|n: &f64| n.is_finite());
-    number(expected).zip(number(found)).is_some_and(|(expected, found)| {
-        (found - expected).abs() <= (tolerance + 1e-15) * expected.abs().max(1.0)
-    })
+/// An answer that was pasted from a page, with plain spaces for its no-break and wide ones.
+/// `None` if it has no such space.
+pub fn with_plain_spaces(answer: &[u8]) -> Option<Vec<u8>> {
+    let is_odd_space = |char: char| !char.is_ascii() && char.is_whitespace();
+    let text = str::from_utf8(answer).ok().filter(|text| !text.is_ascii())?;
+    text.contains(is_odd_space).then(|| text.replace(is_odd_space, " ").into())
 }
 
 fn is_same_word(a: &[u8], b: &[u8]) -> bool {

@@ -57,11 +57,44 @@ fn a_hint_names_the_keys_that_would_accept_the_output() {
         ("YES", "yes", Some("`ignore_case = true`")),
         ("NO 1", "No 1.0000001", Some("`tolerance = 1e-6` and `ignore_case = true`")),
         ("1000000000", "1000000001", None),
+        ("1 2", "1\n2", Some("`tokens = true`")),
         ("0.5", "NaN", None),
         ("1 2", "1", None),
     ];
     for (answer, output, keys) in cases {
         let hint = Lines.hint(answer.as_bytes(), output.as_bytes());
         assert_eq!(hint.as_ref().and_then(|hint| hint.split(" in ").next()), keys, "{output}");
+    }
+}
+
+#[test]
+fn a_tolerance_of_zero_is_exact() {
+    let exact = Tokens { tolerance: Some(0.0), ignore_case: false };
+    assert_eq!(difference(exact, "1.50 100 0 -7", "15e-1 1E2 -0.0 -07."), None);
+    for output in ["1000000000000000900", "1.0000000000000009e18", "-1000000000000000001"] {
+        assert!(difference(exact, "1000000000000000001", output).is_some(), "{output}");
+    }
+}
+
+#[test]
+fn a_pass_in_a_blind_spot_of_the_tolerance_is_doubted() {
+    let cases = [
+        (
+            1e-6,
+            "1000000007",
+            "1000000001",
+            Some("1000000001 passed for 1000000007: the tolerance is relative"),
+        ),
+        (1e-6, "NaN", "NaN", Some("no number")),
+        (1e6, "700.25", "5.5", Some("was 1e-6 meant?")),
+        (1e6, "5.5", "5.50", None),
+        (1e-6, "0.3333333 7 0 Nancy", "0.33333334 7.0000001 -0 Nancy", None),
+    ];
+    for (tolerance, answer, output, words) in cases {
+        let comparison = Tokens { tolerance: Some(tolerance), ignore_case: false };
+        assert_eq!(difference(comparison, answer, output), None);
+        let doubt = comparison.doubt(answer.as_bytes(), output.as_bytes());
+        assert_eq!(doubt.is_some(), words.is_some(), "{doubt:?}");
+        assert!(doubt.unwrap_or_default().contains(words.unwrap_or("")), "{output}");
     }
 }

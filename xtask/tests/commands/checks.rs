@@ -90,3 +90,42 @@ fn an_interactor_is_heard_whichever_side_goes_wrong() {
     workspace.xtask("stress a --rounds 101").exits(1).says("it was 101");
     assert!(workspace.has("samples/a/stress-101.in"));
 }
+
+#[test]
+fn a_testlib_score_is_read_from_the_start_of_a_long_message() {
+    let workspace = Workspace::with_behaviours("scores");
+    workspace.add("samples/a/1", "say 1", "1");
+    workspace.write("samples/a/problem.toml", "checker = \"c.cc\"");
+    let source = r#"#include <cstdio>
+        int main() { std::fprintf(stderr, "partially correct (0) %9999d", 1); }"#;
+    workspace.write("samples/a/c.cc", source);
+    if has_tool("g++") {
+        assert_eq!(workspace.xtask("judge a").exits(1).says("score 0").rows(), "1=WA");
+    }
+}
+
+#[test]
+fn what_an_interactor_leaves_open_is_said() {
+    let workspace = Workspace::new("open-ends");
+    workspace.write("src/bin/a.rs", "fn main() {}");
+    workspace.add("samples/a/1", "", "5");
+    let interactor =
+        r#"fn main() { std::fs::write(std::env::args().nth(2).unwrap(), "4").unwrap() }"#;
+    workspace.write("samples/a/i.rs", interactor);
+    workspace.write("samples/a/problem.toml", "interactor = 'i.rs'");
+    workspace.xtask("judge a").succeeds().says("warning: 1: the interactor wrote to its OUTPUT");
+
+    workspace.write("samples/a/c.rs", "fn main() { std::process::exit(1) }");
+    workspace.write("samples/a/problem.toml", "interactor = 'i.rs'\nchecker = 'c.rs'");
+    workspace.xtask("judge a").exits(1).omits("no answer file").omits("warning");
+    workspace.write("samples/a/2.in", "");
+    workspace.xtask("judge a").exits(1).says("the case has no answer file");
+
+    workspace.write("src/bin/a.rs", r#"fn main() { loop { println!("? 1") } }"#);
+    let slow = r#"fn main() { for _ in std::io::stdin().lines() {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        println!("1");
+    } }"#;
+    workspace.write("samples/a/i.rs", slow);
+    assert_eq!(workspace.xtask("judge a --time-limit 300").exits(1).rows(), "1=TLE 2=TLE");
+}

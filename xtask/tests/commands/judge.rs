@@ -277,3 +277,41 @@ fn a_second_run_leaves_the_first_one_its_program() {
         assert_eq!([first.join().unwrap().rows(), second.rows()], ["1=AC 2=AC", "1=AC 2=WA"]);
     });
 }
+
+#[test]
+fn the_comparison_is_the_judges_own() {
+    let workspace = Workspace::with_behaviours("tokens");
+    workspace.add("samples/a/broken", "say 1|2", "1 2");
+    workspace.add("samples/a/echo", "say 1\u{A0}2", "1\u{A0}2");
+    workspace.add("samples/a/pasted", "say 1 2", "1\u{A0}2\u{A0}\n");
+    let run = workspace.xtask("judge a");
+    assert_eq!(run.exits(1).says("hint: `tokens = true`").rows(), "broken=WA echo=AC pasted=AC");
+    workspace.xtask("judge a --judge codeforces").succeeds().omits("warning");
+
+    let utf16 = "\u{FEFF}tokens = true".encode_utf16().flat_map(u16::to_le_bytes);
+    workspace.write("samples/a/problem.toml.txt", Vec::from_iter(utf16));
+    workspace.xtask("judge a").succeeds().omits("warning");
+    workspace.write("samples/a/problem.toml", b"title = '\xCC\xE2'");
+    workspace.xtask("judge a").exits(2).says("problem.toml.txt: not read").says("is not UTF-8");
+
+    workspace.write("samples/a/problem.toml", "tolerance = 1e-6\nurl = \"\\u001B[2J\"");
+    workspace.add("samples/a/large", "say 1000000001", "1000000007");
+    let run = workspace.xtask("bundle a");
+    run.succeeds().says("warning: large: 1000000001 passed").says(r"\u{1b}[2J").omits("\x1B");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_stack_is_the_judges_or_says_why_not() {
+    let workspace = Workspace::with_behaviours("stack");
+    workspace.write("samples/a/problem.toml", "memory_limit_mib = 1024\ntime_limit_ms = 30000");
+    workspace.add("samples/a/1", "descend 400000", "400000");
+    workspace.xtask("judge a").succeeds();
+    workspace
+        .xtask("judge a --judge codeforces")
+        .exits(1)
+        .says("a stack of 256 MiB")
+        .omits("ulimit");
+    let script = format!("ulimit -s 65536; {} judge a", env!("CARGO_BIN_EXE_xtask"));
+    run(workspace.command("sh", "-c").arg(script)).exits(1).says("64 MiB").says("`ulimit -s`");
+}

@@ -4,15 +4,19 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use compare::Comparison;
+use compare::{Comparison, with_plain_spaces};
 use fs_err as fs;
 
 use crate::report::{Excerpt, Ruling, section};
-use crate::runner::{Ending, Limits, Process, Run, Runner, Surroundings};
-use crate::{Bytes, Case, Check, Helper, Report, Settings, Verdict, shown, testlib};
+use crate::runner::{self, Ending, Limits, Process, Run, Runner, Surroundings};
+use crate::{Bytes, Case, Check, Helper, Report, Settings, Site, Verdict, remark, shown, testlib};
 
 /// Output is too long past both this and twice the answer.
 const OUTPUT_FLOOR: Bytes = Bytes::mib(64);
+
+const UNCHECKED: &str = "the interactor wrote to its OUTPUT file, and nothing checked that: \
+    name a `checker` in problem.toml";
+const NO_ANSWER: &str = "the case has no answer file, so the checker got an empty one";
 
 /// How many times the judge's time and stack a program may take.
 struct Slack {
@@ -28,6 +32,8 @@ pub struct Examiner {
     settings: Settings,
     check: Check<Helper>,
     slack: Slack,
+    /// One doubt about a pass is enough, however many cases share it.
+    has_warned: bool,
 }
 
 /// The files of one case, as a checker gets them.
@@ -54,7 +60,7 @@ impl Examiner {
         build: impl Fn(&Path) -> Result<Helper>,
     ) -> Result<Self> {
         let (check, settings) = (settings.check.build(build)?, settings.clone());
-        Ok(Self { runner, settings, check, slack: NO_SLACK })
+        Ok(Self { runner, settings, check, slack: NO_SLACK, has_warned: false })
     }
 
     /// Allows more time and stack, for programs that were built without optimisation.
@@ -78,10 +84,14 @@ impl Examiner {
         let is_rejected = interactor.as_ref().is_some_and(|ruling| !ruling.verdict.is_pass());
         let ruling = match interactor {
             Some(ruling) if is_rejected => ruling,
-            _ if run.ending != Ending::SUCCESS => self.failure(&run.ending, &limits),
-            Some(ruling) => self.check_after_dialogue(ruling, &files)?,
+            _ if run.ending != Ending::SUCCESS => self.failure(&run, &limits),
+            Some(ruling) => self.check_after_dialogue(ruling, &files, answer.is_some())?,
             None => self.check_output(&files, answer)?,
         };
+        if let Some(doubt) = ruling.doubt.filter(|_| !self.has_warned) {
+            self.has_warned = true;
+            remark!("warning: {}: {doubt}", case.name);
+        }
         let (input, output) = (Excerpt::of(&files.input)?, Excerpt::of(&files.output)?);
         Ok(Report { verdict: ruling.verdict, reason: ruling.reason, run, input, output, dialogue })
     }
@@ -94,7 +104,8 @@ impl Examiner {
             answer: scratch.join("answer"),
         };
         if matches!(self.check, Check::Checker(_) | Check::Interactor(..)) {
-            write_anew(&files.answer, answer.unwrap_or_default())?;
+            let answer = answer.unwrap_or_default();
+            write_anew(&files.answer, with_plain_spaces(answer).as_deref().unwrap_or(answer))?;
         }
         Ok(files)
     }
@@ -114,8 +125,9 @@ impl Examiner {
 
         // An interactor that hangs or floods is at fault, whatever the solution did.
         let is_stuck = matches!(dialogue.interactor.ending, Ending::OverTime | Ending::OverOutput);
-        let ruling = (dialogue.is_independent || is_stuck)
-            .then(|| testlib::ruling("interactor", interactor, &dialogue.interactor));
+        let ruling = (dialogue.is_independent || is_stuck).then(|| {
+            testlib::ruling("interactor", interactor, &dialogue.interactor, self.settings.site)
+        });
         let explain = |error| {
             let (input, ending) = (shown(&files.input), &dialogue.solution.ending);
             anyhow!(
@@ -128,17 +140,32 @@ impl Examiner {
     }
 
     /// The interactor has accepted. A checker, if there is one, has the last word.
-    fn check_after_dialogue(&mut self, accepted: Ruling, files: &Files) -> Result<Ruling> {
-        match &self.check {
-            Check::Interactor(_, Some(checker)) => run_checker(&mut self.runner, checker, files),
-            _ => Ok(accepted),
+    fn check_after_dialogue(
+        &mut self,
+        accepted: Ruling,
+        files: &Files,
+        has_answer: bool,
+    ) -> Result<Ruling> {
+        let Check::Interactor(_, Some(checker)) = &self.check else {
+            let is_unchecked = !fs::read(&files.output)?.trim_ascii().is_empty();
+            return Ok(Ruling { doubt: is_unchecked.then(|| UNCHECKED.into()), ..accepted });
+        };
+        let ruling = run_checker(&mut self.runner, checker, files, self.settings.site);
+        match ruling {
+            Ok(Ruling { verdict: Verdict::WrongAnswer, reason, .. }) if !has_answer => {
+                Ok(Ruling::new(Verdict::WrongAnswer, format!("{reason}\nnote: {NO_ANSWER}")))
+            }
+            Err(error) if !has_answer => Err(anyhow!("{error:#}\nnote: {NO_ANSWER}")),
+            ruling => ruling,
         }
     }
 
     fn check_output(&mut self, files: &Files, answer: Option<&[u8]>) -> Result<Ruling> {
         Ok(match (&self.check, answer) {
             (Check::Nothing, _) => Ruling::new(Verdict::Unchecked, ""),
-            (Check::Checker(checker), Some(_)) => run_checker(&mut self.runner, checker, files)?,
+            (Check::Checker(checker), Some(_)) => {
+                run_checker(&mut self.runner, checker, files, self.settings.site)?
+            }
             (Check::Compare(comparison), Some(answer)) => {
                 compare(*comparison, answer, &fs::read(&files.output)?)
             }
@@ -152,20 +179,23 @@ impl Examiner {
     fn process(&self, program: &Path, answer_size: usize) -> Process {
         let Settings { site, time_ms, memory_mib, .. } = &self.settings;
         let variable = site.rules().variable.map(|(name, value)| (name.into(), value.into()));
+        let memory = Bytes::mib(memory_mib.value.get().into());
         Process {
             program: program.into(),
             arguments: Vec::new(),
             surroundings: Surroundings::Judge(variable),
             limits: Limits {
                 time: Duration::from_millis(time_ms.value.get().into()) * self.slack.time,
-                memory: Bytes::mib(memory_mib.value.get().into()),
+                memory,
+                stack: site.rules().stack.unwrap_or(memory),
                 stack_factor: self.slack.stack,
                 output: OUTPUT_FLOOR.max(Bytes(2 * answer_size as u64)),
             },
         }
     }
 
-    fn failure(&self, ending: &Ending, limits: &Limits) -> Ruling {
+    fn failure(&self, run: &Run, limits: &Limits) -> Ruling {
+        let ending = &run.ending;
         let Settings { time_ms: time, memory_mib: memory, .. } = &self.settings;
         match ending {
             Ending::OverTime => {
@@ -186,6 +216,17 @@ impl Examiner {
                 Verdict::OutputLimit,
                 format!("{ending} of {:.0} MiB", limits.output.in_mib()),
             ),
+            _ if run.end_of_stderr.contains("has overflowed its stack") => {
+                let (wanted, most) = (limits.stack.in_mib(), runner::most_stack().in_mib());
+                let mut reason =
+                    format!("{ending}: it overflowed a stack of {:.0} MiB", wanted.min(most));
+                if most < wanted {
+                    reason += &format!(
+                        "\nnote: that is the most that `ulimit -s` allows here; the judge gives {wanted:.0} MiB"
+                    );
+                }
+                Ruling::new(Verdict::RuntimeError, reason)
+            }
             _ => Ruling::new(Verdict::RuntimeError, ending.to_string()),
         }
     }
@@ -193,16 +234,20 @@ impl Examiner {
 
 fn compare(comparison: Comparison, answer: &[u8], output: &[u8]) -> Ruling {
     let Some(difference) = comparison.difference(answer, output) else {
-        return Ruling::new(Verdict::Accepted, "");
+        let doubt = comparison.doubt(answer, output);
+        return Ruling { doubt, ..Ruling::new(Verdict::Accepted, "") };
     };
+    if let Some(answer) = with_plain_spaces(answer) {
+        return compare(comparison, &answer, output);
+    }
     let hint = comparison.hint(answer, output).map(|hint| format!("\nhint: {hint}"));
     Ruling::new(Verdict::WrongAnswer, format!("{difference}{}", hint.unwrap_or_default()))
 }
 
-fn run_checker(runner: &mut Runner, checker: &Helper, files: &Files) -> Result<Ruling> {
+fn run_checker(runner: &mut Runner, checker: &Helper, files: &Files, site: Site) -> Result<Ruling> {
     let process = checker.process([&files.input, &files.output, &files.answer]);
     let run = runner.run(process, &files.input, &runner.scratch().join("checker-output"))?;
-    testlib::ruling("checker", checker, &run).with_context(|| shown(&files.input))
+    testlib::ruling("checker", checker, &run, site).with_context(|| shown(&files.input))
 }
 
 /// Some file systems flush a file that is overwritten, which is slow.

@@ -16,6 +16,7 @@ use crate::{Bytes, Compiler, hash, shown};
 const LIMITS: Limits = Limits {
     time: Duration::from_secs(10),
     memory: Bytes::mib(2048),
+    stack: Bytes::mib(2048),
     stack_factor: 1,
     output: Bytes::mib(64),
 };
@@ -49,7 +50,7 @@ pub struct Helper {
 }
 
 impl Helper {
-    pub const EXTENSIONS: [&str; 3] = ["rs", "py", "cpp"];
+    pub const EXTENSIONS: [&str; 4] = ["rs", "py", "cpp", "cc"];
 
     pub fn build(source: &Path, compiler: &Compiler) -> Result<Self> {
         let (name, source) = (shown(source), &path::absolute(source)?);
@@ -57,14 +58,14 @@ impl Helper {
         let mut arguments = Vec::new();
         let program = match source.extension().and_then(|extension| extension.to_str()) {
             Some("rs") => compiler.with_crates(source, false),
-            Some("cpp") => build_cpp(source, compiler),
+            Some("cpp" | "cc") => build_cpp(source, compiler),
             Some("py") => {
                 arguments = vec!["-B".into(), "-c".into(), PYTHON_START.into(), source.into()];
                 let python = if cfg!(windows) { "python" } else { "python3" };
                 let path = output_of(Command::new(python).args(["-c", PYTHON_CHECK]).arg(source));
                 path.map(|path| path.trim_end().into())
             }
-            _ => bail!("{name} is not a .rs, .py or .cpp file"),
+            _ => bail!("{name} is not a .rs, .py, .cpp or .cc file"),
         };
         // Flattened to text, so that nobody takes it for the solution's own CE.
         let program = program.map_err(|error| anyhow!("{name} does not build: {error:#}"))?;

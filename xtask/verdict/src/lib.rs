@@ -22,7 +22,7 @@ pub use cases::{Case, cases, decode};
 pub use compiler::{Compiler, Crates, Profile, Rejected, hash, quoted};
 pub use examiner::Examiner;
 pub use helper::Helper;
-pub use project::{Project, Solution, cargo, shown};
+pub use project::{Project, Solution, cargo, printable, shown};
 pub use report::{Report, Verdict};
 pub use settings::{Check, Keys, Limit, Settings};
 pub use site::{Rules, Site};

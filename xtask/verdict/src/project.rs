@@ -103,5 +103,11 @@ pub fn cargo() -> Command {
 /// `path` as the user would type it from where they are.
 pub fn shown(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
-    path.strip_prefix(here).unwrap_or(path).display().to_string()
+    printable(&path.strip_prefix(here).unwrap_or(path).to_string_lossy())
+}
+
+/// `text` with its control characters spelt out, so that a terminal obeys none of them.
+pub fn printable(text: &str) -> String {
+    let spelt = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
+    text.chars().map(spelt).collect()
 }

@@ -46,6 +46,8 @@ pub struct Report {
 pub(crate) struct Ruling {
     pub verdict: Verdict,
     pub reason: String,
+    /// Why a pass may not be deserved.
+    pub doubt: Option<String>,
 }
 
 /// The start of a file.
@@ -56,7 +58,7 @@ pub(crate) struct Excerpt {
 
 impl Ruling {
     pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
-        Self { verdict, reason: reason.into() }
+        Self { verdict, reason: reason.into(), doubt: None }
     }
 }
 

@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Bytes, TempDir};
 
 pub use dialogue::Dialogue;
-pub use platform::CAVEAT;
+pub use platform::{CAVEAT, most_stack};
 pub use supervisor::supervise_if_asked;
 
 /// How often a running program's limits are looked at.
@@ -57,8 +57,9 @@ pub enum Surroundings {
 pub struct Limits {
     /// By the wall clock.
     pub time: Duration,
-    /// Resident memory. The stack may take all of it.
+    /// Resident memory, the stack included.
     pub memory: Bytes,
+    pub stack: Bytes,
     /// How many bytes of stack count as one. A debug build has larger frames.
     pub stack_factor: u64,
     pub output: Bytes,
@@ -69,6 +70,7 @@ pub struct Run {
     pub ending: Ending,
     pub time: Duration,
     pub peak_memory: Option<Bytes>,
+    pub start_of_stderr: String,
     pub end_of_stderr: String,
 }
 
@@ -139,6 +141,18 @@ impl Drop for Runner {
     fn drop(&mut self) {
         // Waiting closes the supervisor's stdin, which ends it.
         let _ = self.supervisor.wait();
+    }
+}
+
+impl Run {
+    fn new(ending: Ending, time: Duration, peak_memory: Option<Bytes>) -> Self {
+        Self {
+            ending,
+            time,
+            peak_memory,
+            start_of_stderr: String::new(),
+            end_of_stderr: String::new(),
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use compare::Comparison;
 use fs_err as fs;
 use serde::{Deserialize, Serialize};
 
-use crate::{Site, shown};
+use crate::{Site, decode, remark, shown};
 
 /// The file as it is written. Every key is optional, and so is the file.
 #[derive(Default, Deserialize, Serialize)]
@@ -21,6 +21,7 @@ pub struct Keys {
     pub time_limit_ms: Option<NonZeroU32>,
     pub memory_limit_mib: Option<NonZeroU32>,
     pub compare: Option<bool>,
+    pub tokens: Option<bool>,
     pub tolerance: Option<f64>,
     pub ignore_case: Option<bool>,
     pub checker: Option<PathBuf>,
@@ -58,18 +59,31 @@ pub enum Check<H> {
 
 impl Keys {
     pub const FILE: &str = "problem.toml";
+    const NOTEPAD_FILE: &str = "problem.toml.txt";
     pub const TIME_LIMIT_MS: NonZeroU32 = NonZeroU32::new(2000).unwrap();
     pub const MEMORY_LIMIT_MIB: NonZeroU32 = NonZeroU32::new(256).unwrap();
 
     pub fn load(folder: &Path) -> Result<Self> {
-        let path = folder.join(Self::FILE);
-        match fs::read_to_string(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
-            text => toml::from_str(&text?).with_context(|| format!("in {}", shown(&path))),
+        let path = Self::path(folder);
+        let unread = folder.join(Self::NOTEPAD_FILE);
+        if unread != path && unread.exists() {
+            remark!("warning: {}: not read, since {} is there", shown(&unread), Self::FILE);
         }
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
+            bytes => decode(bytes?),
+        };
+        let text = str::from_utf8(&bytes).ok().context("the file is not UTF-8: save it as that");
+        text.and_then(|text| Ok(toml::from_str(text)?))
+            .with_context(|| format!("in {}", shown(&path)))
     }
 
-    fn check(&self, folder: &Path) -> Result<Check<PathBuf>> {
+    fn path(folder: &Path) -> PathBuf {
+        let paths = [Self::FILE, Self::NOTEPAD_FILE].map(|name| folder.join(name));
+        paths.into_iter().find(|path| path.exists()).unwrap_or(folder.join(Self::FILE))
+    }
+
+    fn check(&self, folder: &Path, site: Site) -> Result<Check<PathBuf>> {
         let (tolerance, ignore_case) = (self.tolerance, self.ignore_case == Some(true));
         ensure!(
             tolerance.is_none_or(|error| error.is_finite() && error >= 0.0),
@@ -89,25 +103,35 @@ impl Keys {
             }
             (None, checker) => checker.map(|checker| ("checker", Check::Checker(checker))),
         };
-        let key = if ignore_case { "ignore_case" } else { "tolerance" };
         let tokens = Check::Compare(Comparison::Tokens { tolerance, ignore_case });
-        let by_tokens = (ignore_case || tolerance.is_some()).then_some((key, tokens));
-        let not_at_all =
-            (self.compare == Some(false)).then_some(("compare = false", Check::Nothing));
-        let mut ways = [by_helper, by_tokens, not_at_all].into_iter().flatten();
+        let lines = Check::Compare(Comparison::Lines);
+        let token_keys = [
+            ("ignore_case", ignore_case),
+            ("tolerance", tolerance.is_some()),
+            ("tokens = true", self.tokens == Some(true)),
+        ];
+        let ways = [
+            by_helper,
+            token_keys.iter().find(|(_, is_set)| *is_set).map(|&(key, _)| (key, tokens.clone())),
+            (self.tokens == Some(false)).then_some(("tokens = false", lines.clone())),
+            (self.compare == Some(false)).then_some(("compare = false", Check::Nothing)),
+        ];
+        let mut ways = ways.into_iter().flatten();
         match (ways.next(), ways.next()) {
             (Some((a, _)), Some((b, _))) => {
                 bail!("`{a}` and `{b}` contradict each other: remove one")
             }
             (Some((_, check)), None) => Ok(check),
-            (None, _) => Ok(Check::Compare(Comparison::Lines)),
+            (None, _) => Ok(if site.rules().compares_tokens { tokens } else { lines }),
         }
     }
 }
 
 impl Settings {
-    pub fn load(folder: &Path) -> Result<Self> {
-        let (keys, file) = (Keys::load(folder)?, shown(&folder.join(Keys::FILE)));
+    /// `site` takes the place of the file's `judge`.
+    pub fn load(folder: &Path, site: Option<Site>) -> Result<Self> {
+        let (keys, file) = (Keys::load(folder)?, shown(&Keys::path(folder)));
+        let site = site.or(keys.judge).unwrap_or_default();
         let limit = |key: &str, value: Option<NonZeroU32>, default| Limit {
             value: value.unwrap_or(default),
             origin: match value {
@@ -116,10 +140,10 @@ impl Settings {
             },
         };
         Ok(Self {
-            check: keys.check(folder).with_context(|| format!("in {file}"))?,
+            check: keys.check(folder, site).with_context(|| format!("in {file}"))?,
             time_ms: limit("time_limit_ms", keys.time_limit_ms, Keys::TIME_LIMIT_MS),
             memory_mib: limit("memory_limit_mib", keys.memory_limit_mib, Keys::MEMORY_LIMIT_MIB),
-            site: keys.judge.unwrap_or_default(),
+            site,
             url: keys.url,
             folder: folder.into(),
         })
@@ -128,7 +152,7 @@ impl Settings {
     /// Whether `file` is these settings' own, or a helper that they name.
     pub(crate) fn uses(&self, file: &Path) -> bool {
         let is_file = |path: &PathBuf| fs::canonicalize(path).ok() == fs::canonicalize(file).ok();
-        is_file(&self.folder.join(Keys::FILE))
+        is_file(&Keys::path(&self.folder))
             || match &self.check {
                 Check::Checker(checker) => is_file(checker),
                 Check::Interactor(interactor, checker) => {
@@ -158,6 +182,8 @@ fn keys_that_make_no_sense_are_refused() {
         ("tolerance = 1e-6\ncompare = false", "`tolerance` and `compare = false` contradict"),
         ("ignore_case = true\nchecker = 'c.rs'", "`checker` and `ignore_case` contradict"),
         ("compare = false\ninteractor = 'c.rs'", "`interactor` and `compare = false` contradict"),
+        ("tokens = false\ntolerance = 1e-6", "`tolerance` and `tokens = false` contradict"),
+        ("tokens = true\nchecker = 'c.rs'", "`checker` and `tokens = true` contradict"),
         ("tolerance = -1", "from 0 up"),
         ("checker = '../c.rs'", "not in the problem's folder"),
         ("judge = 'other'", "expected one of `luogu`"),
@@ -165,8 +191,22 @@ fn keys_that_make_no_sense_are_refused() {
         ("time_limit_ms = 0", "expected a nonzero"),
         ("compare = 'no'", "expected a boolean"),
     ] {
-        let check = || toml::from_str::<Keys>(text)?.check(Path::new(""));
+        let check = || toml::from_str::<Keys>(text)?.check(Path::new(""), Site::Luogu);
         let error = check().err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn the_judge_chooses_the_comparison_unless_a_key_does() {
+    let by_tokens = |text, site| {
+        let check = toml::from_str::<Keys>(text).unwrap().check(Path::new(""), site).unwrap();
+        matches!(check, Check::Compare(Comparison::Tokens { .. }))
+    };
+    let version_1 =
+        "title = 'A'\nurl = 'u'\ntime_limit_ms = 1\nmemory_limit_mib = 1\ncompare = true";
+    assert_eq!(Site::ALL.map(|site| by_tokens(version_1, site)), [false, true, true]);
+    assert!(by_tokens("judge = 'luogu'\ntolerance = 1e-6\nignore_case = true", Site::Luogu));
+    assert!(by_tokens("tokens = true", Site::Luogu));
+    assert!(!by_tokens("tokens = false", Site::Codeforces));
 }

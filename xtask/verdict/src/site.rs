@@ -3,6 +3,8 @@
 use rustc_version::Version;
 use serde::{Deserialize, Serialize};
 
+use crate::Bytes;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Site {
@@ -26,6 +28,10 @@ pub struct Rules {
     pub max_source_bytes: usize,
     /// Whether the judge provides published crates.
     pub has_crates: bool,
+    /// Whether it compares output by tokens, and not by lines.
+    pub compares_tokens: bool,
+    /// The size of its stack, unless that may take all the memory.
+    pub stack: Option<Bytes>,
 }
 
 const LINUX: &str = "x86_64-unknown-linux-gnu";
@@ -53,6 +59,8 @@ impl Site {
                 cfg: None,
                 variable: Some(("ONLINE_JUDGE", "luogu")),
                 max_source_bytes: 50_000,
+                compares_tokens: false,
+                stack: None,
                 has_crates: false,
             },
             Self::Codeforces => Rules {
@@ -64,6 +72,8 @@ impl Site {
                 cfg: Some("ONLINE_JUDGE"),
                 variable: None,
                 max_source_bytes: 64_000,
+                compares_tokens: true,
+                stack: Some(Bytes::mib(256)),
                 has_crates: false,
             },
             Self::Atcoder => Rules {
@@ -75,6 +85,8 @@ impl Site {
                 cfg: Some("atcoder"),
                 variable: None,
                 max_source_bytes: 512 << 10,
+                compares_tokens: true,
+                stack: None,
                 has_crates: true,
             },
         }

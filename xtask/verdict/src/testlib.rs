@@ -4,20 +4,70 @@ use anyhow::Result;
 
 use crate::report::{Ruling, section};
 use crate::runner::{Ending, Run};
-use crate::{Helper, Verdict};
+use crate::{Helper, Site, Verdict};
 
 /// `role` names the helper in the reason.
-pub fn ruling(role: &str, helper: &Helper, run: &Run) -> Result<Ruling> {
-    let (verdict, remark) = match run.ending {
-        Ending::Exit(0) => (Verdict::Accepted, ""),
-        Ending::Exit(1) => (Verdict::WrongAnswer, ""),
-        Ending::Exit(2) => (Verdict::WrongAnswer, " (wrong format)"),
-        Ending::Exit(7) => (Verdict::WrongAnswer, " (partial points)"),
-        _ => return Err(helper.failure(run)),
+pub fn ruling(role: &str, helper: &Helper, run: &Run, site: Site) -> Result<Ruling> {
+    let said = format!("{}\n{}", run.start_of_stderr, run.end_of_stderr);
+    let meaning = match run.ending {
+        Ending::Exit(code) => meaning(code, &said, site),
+        _ => None,
     };
+    let (verdict, remark) = meaning.ok_or_else(|| helper.failure(run))?;
     let message = match run.end_of_stderr.trim() {
         "" if verdict == Verdict::WrongAnswer => "rejected, with no message",
         message => message,
     };
-    Ok(Ruling::new(verdict, section(&format!("{role}{remark}"), message).trim_start()))
+    let title = remark.map_or(role.into(), |remark| format!("{role} ({remark})"));
+    Ok(Ruling::new(verdict, section(&title, message).trim_start()))
+}
+
+/// The verdict and a remark on it; `None` if the helper itself failed.
+fn meaning(code: i32, message: &str, site: Site) -> Option<(Verdict, Option<String>)> {
+    let number_after = |start: &str| {
+        let rest = message.lines().find_map(|line| line.strip_prefix(start))?;
+        Some(rest.split([' ', '(', ')']).find_map(|word| word.parse::<f64>().ok()))
+    };
+    let wrong = |remark: String| Some((Verdict::WrongAnswer, Some(remark)));
+    // `quitf(_pc(n), ..)` exits with n, whatever that means otherwise.
+    if let Some(score) = number_after("partially correct") {
+        return wrong(format!("partially correct, score {}", score.unwrap_or(code.into())));
+    }
+    match (code, number_after("points").flatten()) {
+        (0, _) => Some((Verdict::Accepted, None)),
+        (1, _) => Some((Verdict::WrongAnswer, None)),
+        (2, _) => wrong("wrong format".into()),
+        (7, Some(1.0)) if site == Site::Luogu => Some((Verdict::Accepted, None)),
+        (7, Some(points)) => wrong(format!("partial points, score {points}")),
+        (7, None) => wrong("partial points".into()),
+        _ => None,
+    }
+}
+
+#[test]
+fn the_message_counts_as_well_as_the_exit_code() {
+    use {Site::*, Verdict::*};
+    let cases = [
+        (0, "ok 3 numbers", Luogu, Some((Accepted, ""))),
+        (1, "wrong answer partially correct", Luogu, Some((WrongAnswer, ""))),
+        (2, "wrong output format", Luogu, Some((WrongAnswer, "wrong format"))),
+        (0, "partially correct (0) no", Luogu, Some((WrongAnswer, "partially correct, score 0"))),
+        (
+            50,
+            "debug\npartially correct (50)",
+            Luogu,
+            Some((WrongAnswer, "partially correct, score 50")),
+        ),
+        (7, "points 1.0 all", Luogu, Some((Accepted, ""))),
+        (7, "points 0.5 of 1", Luogu, Some((WrongAnswer, "partial points, score 0.5"))),
+        (7, "points 1", Codeforces, Some((WrongAnswer, "partial points, score 1"))),
+        (3, "FAIL no answer", Luogu, None),
+        (42, "", Luogu, None),
+    ];
+    for (code, message, site, expected) in cases {
+        let found = meaning(code, message, site);
+        let found =
+            found.as_ref().map(|(verdict, remark)| (*verdict, remark.as_deref().unwrap_or("")));
+        assert_eq!(found, expected, "{message}");
+    }
 }

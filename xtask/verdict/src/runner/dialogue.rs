@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -60,10 +60,16 @@ pub fn run(solution: &Process, interactor: &Process, scratch: &Path) -> Result<D
     let interactor_output = relay.forward(Side::Interactor, to_solution, relaying)?;
 
     let has_rejected = AtomicBool::new(false);
+    // What the interactor had written when the solution's failure became final.
+    let replied = OnceLock::new();
+    let written = |side: Side| Bytes(relay.record().written[side as usize]);
+    // An interactor that goes on replying to a failed solution is only slow, and is not waited for.
+    let is_cancelled = |side: Side| match side {
+        Side::Solution => has_rejected.load(Ordering::Relaxed),
+        Side::Interactor => replied.get().is_some_and(|&before| written(side) > before),
+    };
     let run = |side: Side, program, streams| {
-        let written = || Bytes(relay.record().written[side as usize]);
-        let is_cancelled = || has_rejected.load(Ordering::Relaxed);
-        process::run(program, streams, &written, &is_cancelled, scratch)
+        process::run(program, streams, &|| written(side), &|| is_cancelled(side), scratch)
     };
     let has_succeeded =
         |run: &Result<Run>| run.as_ref().is_ok_and(|run| run.ending == Ending::SUCCESS);
@@ -79,6 +85,9 @@ pub fn run(solution: &Process, interactor: &Process, scratch: &Path) -> Result<D
         let solution = run(Side::Solution, solution, [solution_input.into(), solution_output]);
         let is_independent =
             has_succeeded(&solution) || ended.recv_timeout(GRACE) != Err(RecvTimeoutError::Timeout);
+        if !is_independent {
+            replied.get_or_init(|| written(Side::Interactor));
+        }
         drop(held);
         (solution, interactor.join(), is_independent)
     });

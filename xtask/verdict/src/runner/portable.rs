@@ -13,6 +13,10 @@ pub const CAVEAT: Option<&str> = Some(
     "on this platform memory is neither measured nor limited, and the stack has its usual size",
 );
 
+pub fn most_stack() -> crate::Bytes {
+    crate::Bytes(u64::MAX)
+}
+
 pub fn own_group(_: &mut Command) {}
 
 pub fn run(mut command: Command, _: &Process, watch: &Watch) -> io::Result<Run> {
@@ -30,5 +34,5 @@ pub fn run(mut command: Command, _: &Process, watch: &Watch) -> io::Result<Run> 
             break ending;
         }
     };
-    Ok(Run { ending, time: start.elapsed(), peak_memory: None, end_of_stderr: String::new() })
+    Ok(Run::new(ending, start.elapsed(), None))
 }

@@ -49,7 +49,7 @@ pub fn run(
     scratch: &Path,
 ) -> Result<Run> {
     let (stderr, stderr_end) = io::pipe()?;
-    let stderr = keep_end(stderr);
+    let stderr = keep_ends(stderr);
     let (mut command, folder) = (Command::new(&process.program), TempDir::new_in(scratch)?);
     command.args(&process.arguments).stdin(stdin).stdout(stdout).stderr(stderr_end);
     // A backtrace would bury the message. Cargo's library path slows down every start.
@@ -79,7 +79,7 @@ pub fn run(
     };
     let mut run = platform::run(command, process, &watch)
         .with_context(|| format!("cannot run {}", process.program.display()))?;
-    run.end_of_stderr = stderr.recv_timeout(LINGER).unwrap_or_default();
+    [run.start_of_stderr, run.end_of_stderr] = stderr.recv_timeout(LINGER).unwrap_or_default();
     if matches!(run.ending, Ending::Exit(_) | Ending::Crash(_)) {
         // It may have passed a limit since the last look.
         let refused = run.ending != Ending::SUCCESS && is_failed_allocation(&run.end_of_stderr);
@@ -107,13 +107,16 @@ pub fn append(end: &mut Vec<u8>, bytes: &[u8], most: usize) {
     end.drain(..end.len().saturating_sub(most));
 }
 
-/// Sends the last of `pipe` once it closes.
-fn keep_end(pipe: io::PipeReader) -> Receiver<String> {
+/// Sends the start and the end of `pipe` once it closes.
+fn keep_ends(pipe: io::PipeReader) -> Receiver<[String; 2]> {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
-        let mut end = Vec::new();
-        drain(pipe, |bytes| append(&mut end, bytes, STDERR_KEPT));
-        sender.send(String::from_utf8_lossy(&end).into_owned())
+        let (mut start, mut end) = (Vec::new(), Vec::new());
+        drain(pipe, |bytes| {
+            start.extend_from_slice(&bytes[..bytes.len().min(STDERR_KEPT - start.len())]);
+            append(&mut end, bytes, STDERR_KEPT);
+        });
+        sender.send([start, end].map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
     });
     receiver
 }

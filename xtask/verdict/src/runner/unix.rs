@@ -60,7 +60,7 @@ fn kill(pid: pid_t) {
 
 fn spawn(mut command: Command, process: &Process) -> io::Result<pid_t> {
     own_group(&mut command);
-    let stack = process.limits.memory.0 * process.limits.stack_factor;
+    let stack = process.limits.stack.0 * process.limits.stack_factor;
     if matches!(process.surroundings, Surroundings::Helper) {
         // A helper needs no exact figures. It inherits the limits, and starts faster without a hook.
         set_limits(stack)?;
@@ -82,16 +82,16 @@ fn spawn(mut command: Command, process: &Process) -> io::Result<pid_t> {
 }
 
 /// The most stack that the system lets a program have.
-fn most_stack() -> rlim_t {
+pub fn most_stack() -> Bytes {
     let mut limit = rlimit { rlim_cur: 0, rlim_max: libc::RLIM_INFINITY };
     // SAFETY: the pointer is to a live value.
     unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut limit) };
-    limit.rlim_max
+    Bytes(limit.rlim_max as _)
 }
 
 /// No core dump, and this many bytes of stack as far as the system allows.
 fn set_limits(stack: u64) -> io::Result<()> {
-    let rlim_max = most_stack();
+    let rlim_max = most_stack().0 as rlim_t;
     let stack = rlimit { rlim_cur: rlim_max.min(stack as rlim_t), rlim_max };
     for (resource, limit) in
         [(libc::RLIMIT_CORE, rlimit { rlim_cur: 0, rlim_max: 0 }), (libc::RLIMIT_STACK, stack)]
@@ -136,12 +136,8 @@ fn wait(pid: pid_t, mut start: Instant, limits: &Limits) -> io::Result<Run> {
         }
     };
     let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-    Ok(Run {
-        ending,
-        time: start.elapsed(),
-        peak_memory: peak.or(Some(Bytes(usage.ru_maxrss as u64 * unit / limits.stack_factor))),
-        end_of_stderr: String::new(),
-    })
+    let peak = peak.or(Some(Bytes(usage.ru_maxrss as u64 * unit / limits.stack_factor)));
+    Ok(Run::new(ending, start.elapsed(), peak))
 }
 
 /// A figure from `/proc/PID/status`, with the stack counted as `limits` say.
