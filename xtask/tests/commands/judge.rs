@@ -315,3 +315,23 @@ fn the_stack_is_the_judges_or_says_why_not() {
     let script = format!("ulimit -s 65536; {} judge a", env!("CARGO_BIN_EXE_xtask"));
     run(workspace.command("sh", "-c").arg(script)).exits(1).says("64 MiB").says("`ulimit -s`");
 }
+
+#[test]
+fn a_package_has_no_more_and_no_fewer_cases_than_its_tests() {
+    let workspace = Workspace::with_behaviours("packages");
+    let files = [
+        "library/in/example_00.in library/out/example_00.out library/gen/example_00.in",
+        "polygon/tests/01 polygon/files/tests/checker-tests/01 polygon/files/tests/checker-tests/01.a",
+        "polygon/statements/english/example.01 polygon/statements/english/example.01.a",
+        "kattis/data/1.in kattis/data/1.ans kattis/data/invalid_input/2.in",
+        "kattis/output_validators/v/validate.cc",
+    ];
+    for file in files.join(" ").split(' ') {
+        let is_answer = [".out", ".a", ".ans"].iter().any(|end| file.ends_with(end));
+        workspace.write(&format!("data/{file}"), if is_answer { "1" } else { "say 1" });
+    }
+    let judge = |package| workspace.xtask(&format!("judge a data/{package}"));
+    assert_eq!(judge("library").succeeds().omits("warning").rows(), "in/example_00=AC");
+    assert_eq!(judge("polygon").exits(2).rows(), "statements/english/example.01=AC tests/01=???");
+    assert_eq!(judge("kattis").succeeds().says("Kattis validator").rows(), "data/1=AC");
+}

@@ -13,7 +13,17 @@ use fs_err as fs;
 use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::{Settings, shown};
+use crate::{Settings, printable, shown};
+
+/// Polygon's and Kattis's folders of inputs for a validator or a checker.
+const NO_CASES: [&str; 6] = [
+    "validator-tests",
+    "checker-tests",
+    "invalid_input",
+    "invalid_inputs",
+    "invalid_answer",
+    "invalid_output",
+];
 
 pub struct Case {
     pub name: String,
@@ -40,6 +50,7 @@ pub fn cases(folder: &Path, settings: &Settings) -> Result<Vec<Case>> {
     ensure!(folder.is_dir(), "there is no folder {}", shown(folder));
     let folder = &path::absolute(folder)?;
     let mut files = files_under(folder)?;
+    files.retain(|file| !serves_the_package(file, folder));
     let cases = pair(&files, folder);
     for used in cases.iter().flat_map(|case| case.answers.iter().chain([&case.input])) {
         files.remove(used);
@@ -70,6 +81,16 @@ fn pair(files: &BTreeSet<PathBuf>, folder: &Path) -> Vec<Case> {
     let mut cases = inputs.iter().map(case).collect_vec();
     cases.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
     cases
+}
+
+/// Whether `file` is in a folder that a problem package has for making or trying its own tools.
+fn serves_the_package(file: &Path, folder: &Path) -> bool {
+    let mut outer = file.ancestors().skip(1).take_while(|&outer| outer != folder);
+    outer.any(|outer| match outer.file_name().and_then(|name| name.to_str()) {
+        Some("gen") => ["in", "info.toml"].iter().any(|name| outer.with_file_name(name).exists()),
+        Some(name) => NO_CASES.contains(&name),
+        None => false,
+    })
 }
 
 /// Skips hidden files, and links that lead back to an outer folder.
@@ -113,6 +134,7 @@ impl<'a> Part<'a> {
             ("I" | "O", _) if file != stem => (format!("I{}", &plain[1..]), stem == "I"),
             (_, "a") => (stem.into(), false),
             _ if files.contains(Path::new(&with_a)) => (file.into(), true),
+            _ if side.is_none() && is_bare_test(path, files) => (file.into(), true),
             _ if is_txt || extension.is_empty() => (plain.into(), side? == "in"),
             _ => return None,
         };
@@ -121,9 +143,18 @@ impl<'a> Part<'a> {
     }
 }
 
+/// Polygon's `01`, whose answer may be missing. Beside `01.cpp` or `01.in`, it is a program.
+fn is_bare_test(path: &Path, files: &BTreeSet<PathBuf>) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    name.iter().all(u8::is_ascii_digit)
+        && !["in", "cpp", "cc", "c", "rs"]
+            .iter()
+            .any(|other| files.contains(&path.with_extension(other)))
+}
+
 fn with_slashes(path: &Path, folder: &Path) -> String {
     let parts = path.strip_prefix(folder).unwrap_or(path).iter();
-    parts.map(|part| part.to_string_lossy()).join("/")
+    printable(&parts.map(|part| part.to_string_lossy()).join("/"))
 }
 
 impl Case {

@@ -45,6 +45,8 @@ fn advice(file: &Path, folder: &Path) -> Option<String> {
         Some("not read: unpack an archive to have its cases run".into())
     } else if is_among(file.file_name(), LIMITS) {
         Some(format!("not read: limits come from the problem's own {settings}"))
+    } else if name.starts_with("output_validator") {
+        Some("not run: a Kattis validator is not supported, but a testlib `checker` is".into())
     } else if is_among(file.extension(), PROGRAMS) {
         is_among(file.file_stem(), CHECKERS).then(|| {
             format!("not run: put it beside the problem's {settings}, and name it there as `checker` or `interactor`")

@@ -24,6 +24,7 @@ fn each_layout_pairs_an_input_with_its_answer() {
         ("1", "1.in.txt 1.out.txt"),
         ("2", "2.IN 2.out.txt"),
         ("alone", "alone.in"),
+        ("tests/01", "tests/01"),
     ];
     for (name, files) in layouts {
         assert_eq!(paired(files), [format!("{name}: {files}")]);
@@ -32,7 +33,7 @@ fn each_layout_pairs_an_input_with_its_answer() {
 
 #[test]
 fn cases_come_in_natural_order_and_keep_distinct_names() {
-    assert_eq!(paired("10.in 2.in 3.out notes.txt"), ["2: 2.in", "10: 10.in"]);
+    assert_eq!(paired("10.in 2.in 2 3.out 4 4.cpp notes.txt"), ["2: 2.in", "10: 10.in"]);
     assert_eq!(
         paired("1.in 1.out 1.in.txt 1.out.txt"),
         ["1.in: 1.in 1.out", "1.in.txt: 1.in.txt 1.out.txt"]
