@@ -6,12 +6,10 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 use verdict::runner::{self, Runner};
-use verdict::{
-    Compiler, Examiner, Helper, Project, Report, Settings, Solution, Verdict, remark, shown,
-};
+use verdict::{Examiner, Helper, Project, Report, Settings, Verdict, remark, shown};
 
 use crate::output::{painted, say};
-use crate::{bundle, trial};
+use crate::trial;
 
 /// Run a solution on test data and give each case a verdict
 #[derive(clap::Args)]
@@ -43,11 +41,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
 
     let runner = Runner::start(&project.build_dir())?;
     let compiler = (arguments.options).compiler(project, settings.site, runner.scratch())?;
-    let build = match arguments.bundle {
-        true => build_bundle(&solution, &compiler),
-        false => compiler.solution(&solution.source),
-    };
-    let Some(program) = trial::compiled(build)? else {
+    let Some(program) = trial::build(&solution, &compiler, arguments.bundle)? else {
         return Ok(ExitCode::FAILURE);
     };
     let mut examiner = Examiner::new(runner, &settings, |source| Helper::build(source, &compiler))?;
@@ -67,15 +61,6 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         Some(Verdict::NoAnswer) => ExitCode::from(2),
         worst => ExitCode::from(u8::from(!worst.is_some_and(Verdict::is_pass))),
     })
-}
-
-/// A file over the size limit is still run.
-fn build_bundle(solution: &Solution, compiler: &Compiler) -> Result<PathBuf> {
-    let submission = bundle::make(solution, compiler)?;
-    if let Err(error) = submission.size() {
-        remark!("warning: {error}");
-    }
-    submission.build(compiler)
 }
 
 pub fn print_row(name: &str, width: usize, report: &Report, verbose: bool) -> Result<()> {

@@ -62,7 +62,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let (generator, brute) = helpers::find(project, &solution.folder, &settings.check)?;
     let runner = Runner::start(&project.build_dir())?;
     let compiler = (arguments.options).compiler(project, settings.site, runner.scratch())?;
-    let Some(program) = trial::compiled(compiler.solution(&solution.source))? else {
+    let Some(program) = trial::build(&solution, &compiler, false)? else {
         return Ok(ExitCode::FAILURE);
     };
     // A checker gets an empty answer where there is no brute force.

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use verdict::{
-    Check, Compiler, Limit, Profile, Project, Rejected, Settings, Site, Solution, Verdict,
+    Check, Compiler, Limit, Profile, Project, Rejected, Settings, Site, Solution, Verdict, remark,
 };
 
+use crate::bundle;
 use crate::output::{painted, say};
 
 #[derive(clap::Args)]
@@ -58,8 +59,22 @@ pub fn site_parser() -> impl TypedValueParser<Value = Site> {
 }
 
 /// The program, or `None` once its CE has been shown.
-pub fn compiled(build: Result<PathBuf>) -> Result<Option<PathBuf>> {
-    let build = Rejected::catch(build)?;
+pub fn build(solution: &Solution, compiler: &Compiler, as_bundle: bool) -> Result<Option<PathBuf>> {
+    let build = || {
+        if !as_bundle {
+            let program = compiler.solution(&solution.source)?;
+            if !program.may_reach_outside {
+                return Ok(program.path);
+            }
+        }
+        // A file over the size limit is still run.
+        let submission = bundle::make(solution, compiler)?;
+        if let Err(error) = submission.size() {
+            remark!("warning: {error}");
+        }
+        submission.build(compiler)
+    };
+    let build = Rejected::catch(build())?;
     if let Err(rejected) = &build {
         say!("{}  {rejected}", painted(Verdict::CompileError, 0))?;
     }

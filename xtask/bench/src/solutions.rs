@@ -128,7 +128,7 @@ impl Builds {
         let command = |program: PathBuf| vec![program.display().to_string()];
         Ok(Self {
             bundle: command(compiler.submission(&bundle, &[])?),
-            linked: command(compiler.solution(&source)?),
+            linked: command(compiler.solution(&source)?.path),
         })
     }
 }

@@ -30,7 +30,7 @@ pub fn fixture(path: &str) -> PathBuf {
 }
 
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let paths = WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
+    let paths = WalkDir::new(folder).into_iter().flatten().map(|entry| entry.into_path());
     paths.filter(|path| path.is_file()).collect()
 }
 

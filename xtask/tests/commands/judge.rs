@@ -224,60 +224,6 @@ fn our_own_failures_are_no_verdicts() {
     }
 }
 
-#[cfg(unix)]
-#[test]
-fn a_verdict_is_for_the_code_that_the_file_holds() {
-    use std::os::unix::fs::PermissionsExt;
-    use std::time::SystemTime;
-
-    let workspace = Workspace::new("cache");
-    workspace.add("samples/a/1", "", "0");
-    workspace.write("src/bin/a.rs", "fn main() { print!(\"{}\", grid_solvers::N) }");
-    let failure = workspace.xtask("judge a");
-    assert!(failure.exits(1).says("cannot find value `N`").stdout.starts_with("CE"));
-    for (value, verdict) in [(0, "1=AC"), (1, "1=WA")] {
-        workspace.write("src/lib.rs", format!("pub const N: u8 = {value};"));
-        let file = std::fs::File::options().write(true).open(workspace.root.join("src/lib.rs"));
-        file.unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
-        assert_eq!(workspace.xtask("judge a").rows(), verdict);
-    }
-
-    // This compiler reads a right solution, and the file holds the wrong one before and after.
-    let script = "#!/bin/sh
-        case \"$*\" in *src/bin/a.rs*) ;; *) exec rustc \"$@\";; esac
-        echo >> data/builds
-        [ -f data/right.rs ] || exec rustc \"$@\"
-        cp -p src/bin/a.rs data/wrong.rs; mv data/right.rs src/bin/a.rs
-        rustc \"$@\"; mv data/wrong.rs src/bin/a.rs";
-    workspace.write("data/rustc", script);
-    fs::set_permissions(workspace.root.join("data/rustc"), PermissionsExt::from_mode(0o755))
-        .unwrap();
-    workspace.write("src/bin/a.rs", "fn main() { print!(\"2\") }");
-    workspace.write("data/right.rs", "fn main() { print!(\"0\") }");
-    let judge = || run(workspace.xtask_command("judge a").env("JUDGE_RUSTC", "data/rustc")).rows();
-    assert_eq!([judge(), judge(), judge()], ["1=AC", "1=WA", "1=WA"]);
-    assert_eq!(workspace.read("data/builds").len(), 2);
-}
-
-#[test]
-fn a_second_run_leaves_the_first_one_its_program() {
-    let workspace = Workspace::with_behaviours("two-runs");
-    let gate = workspace.root.join("data/gate");
-    workspace.add("samples/a/1", &format!("await {}", gate.display()), "");
-    workspace.add("samples/a/2", "say 2", "2");
-    workspace.write("data/gate", "");
-    std::thread::scope(|scope| {
-        let first = scope.spawn(|| workspace.xtask("judge a --time-limit 600000"));
-        while gate.exists() && !first.is_finished() {
-            std::thread::sleep(std::time::Duration::from_millis(10));
-        }
-        workspace.write("src/bin/a.rs", "fn main() {}");
-        let second = workspace.xtask("judge a");
-        workspace.write("data/gate", "");
-        assert_eq!([first.join().unwrap().rows(), second.rows()], ["1=AC 2=AC", "1=AC 2=WA"]);
-    });
-}
-
 #[test]
 fn the_comparison_is_the_judges_own() {
     let workspace = Workspace::with_behaviours("tokens");

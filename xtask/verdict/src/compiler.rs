@@ -1,7 +1,10 @@
 //! Bare `rustc`, called as a judge calls it.
 
 mod cache;
+mod cargo;
 mod crates;
+mod inputs;
+mod lock;
 mod rejected;
 
 use std::env;
@@ -18,9 +21,9 @@ use rustc_version::VersionMeta;
 use crate::json::Diagnostic;
 use crate::temporary::new_folder_in;
 use crate::{Project, Site, shown};
-pub(crate) use cache::Inputs;
-pub use cache::hash;
 pub use crates::Crates;
+pub(crate) use inputs::Inputs;
+pub use inputs::hash;
 pub use rejected::{Rejected, quoted};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,6 +41,13 @@ pub struct Compiler<'a> {
     profile: Profile,
     scratch: PathBuf,
     crates: OnceLock<Crates>,
+}
+
+/// A solution, built against the crates.
+pub struct Program {
+    pub path: PathBuf,
+    /// Whether it may owe something to this machine. Then only its bundle tells the verdict.
+    pub may_reach_outside: bool,
 }
 
 impl<'a> Compiler<'a> {
@@ -95,19 +105,27 @@ impl<'a> Compiler<'a> {
 
     /// Builds a solution against the crates. As on a judge, it cannot see the user's files and
     /// variables, unless the build is for debugging.
-    pub fn solution(&self, source: &Path) -> Result<PathBuf> {
-        self.with_crates(source, self.profile == Profile::Release)
+    pub fn solution(&self, source: &Path) -> Result<Program> {
+        let is_sealed = self.profile == Profile::Release;
+        let (path, inputs) = self.with_crates(source, is_sealed)?;
+        let may_reach_outside =
+            is_sealed && (self.crates()?.may_reach_outside || inputs.may_reach_outside());
+        Ok(Program { path, may_reach_outside })
     }
 
-    pub(crate) fn with_crates(&self, source: &Path, is_sealed: bool) -> Result<PathBuf> {
+    pub(crate) fn with_crates(&self, source: &Path, is_sealed: bool) -> Result<(PathBuf, Inputs)> {
         let crates = self.crates()?;
         let links = crates.links_to(crates.uses(&self.project.package.id, true));
-        let recipe = (&self.version.short_version_string, self.flags(), &links, is_sealed);
-        self.cached(source, hash(recipe), crates.stamp, |program| {
-            let (root, source) = (self.project.root(), self.project.relative(source));
-            let is_source = |file: &Path| file.extension() == Some("rs".as_ref());
-            self.link(root, source, &links, program, is_sealed.then_some(&is_source))
-        })
+        let version = &self.version.short_version_string;
+        self.cached(
+            source,
+            hash((version, self.flags(), &links, crates.stamp, is_sealed)),
+            |program| {
+                let (root, source) = (self.project.root(), self.project.relative(source));
+                let is_source = |file: &Path| file.extension() == Some("rs".as_ref());
+                self.link(root, source, &links, program, is_sealed.then_some(&is_source))
+            },
+        )
     }
 
     /// Builds the one file that a judge gets. `links` are the flags for the crates that it has.
@@ -146,8 +164,7 @@ impl<'a> Compiler<'a> {
         command.args(["--edition=2024", "--crate-name=main", "-Cstrip=debuginfo"]);
         command.args(self.flags()).args(links).arg(source);
         command.args(["--emit=link,dep-info", "-o"]).arg(program);
-        let variable = self.site.rules().variable;
-        command.envs(variable);
+        command.envs(self.site.rules().variable);
         if may_read.is_none() {
             command.env("CARGO_MANIFEST_DIR", self.project.root());
         }
@@ -160,15 +177,15 @@ impl<'a> Compiler<'a> {
             bail!(Rejected::new(format!("{}: {}", shown(file), rejected::OUTSIDE_DATA)));
         }
         // rustc needs some of the user's variables, so only those that the source read are hidden.
-        let mut seen = inputs
-            .variables
-            .iter()
-            .filter(|&name| variable.is_none_or(|own| own.0 != name))
-            .peekable();
-        if seen.peek().is_some() {
-            self.run(seen.fold(&mut command, Command::env_remove))?;
+        let private = inputs.private_variables(self.judges_variable());
+        if !private.is_empty() {
+            self.run(private.iter().fold(&mut command, Command::env_remove))?;
         }
         Ok(inputs)
+    }
+
+    fn judges_variable(&self) -> Option<&'static str> {
+        self.site.rules().variable.map(|(name, _)| name)
     }
 
     fn folder_with(&self, text: &str) -> Result<PathBuf> {
@@ -180,6 +197,8 @@ impl<'a> Compiler<'a> {
     fn command(&self, folder: &Path) -> Command {
         let mut command = Command::new(&self.program);
         command.current_dir(folder).arg("--error-format=json");
+        // A judge's compiler is a stable one, and this makes any compiler act as such.
+        command.env("RUSTC_BOOTSTRAP", "-1");
         // Cargo set these for the tool that is running, not for the source.
         for (name, _) in
             env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"CARGO_"))

@@ -57,7 +57,7 @@ impl Helper {
         ensure!(source.is_file(), "{name} does not exist");
         let mut arguments = Vec::new();
         let program = match source.extension().and_then(|extension| extension.to_str()) {
-            Some("rs") => compiler.with_crates(source, false),
+            Some("rs") => compiler.with_crates(source, false).map(|(program, _)| program),
             Some("cpp" | "cc") => build_cpp(source, compiler),
             Some("py") => {
                 arguments = vec!["-B".into(), "-c".into(), PYTHON_START.into(), source.into()];
@@ -97,12 +97,13 @@ impl Helper {
 
 fn build_cpp(source: &Path, compiler: &Compiler) -> Result<PathBuf> {
     let (cxx, folder) = (env::var_os("CXX").unwrap_or("g++".into()), source.with_file_name(""));
-    compiler.cached(source, hash(&cxx), 0, |program| {
+    let built = compiler.cached(source, hash(&cxx), |program| {
         let mut command = Command::new(&cxx);
         command.args(["-std=c++17", "-O2", "-MMD", "-I"]).args([&folder, source]);
         output_of(command.arg("-o").arg(program))?;
         Inputs::read(&program.with_extension("d"), &folder)
-    })
+    });
+    built.map(|(program, _)| program)
 }
 
 fn output_of(command: &mut Command) -> Result<String> {

@@ -70,6 +70,8 @@ pub struct Message {
     pub target: Option<Target>,
     pub features: Vec<String>,
     pub filenames: Vec<PathBuf>,
+    /// Whether cargo found it built already.
+    pub fresh: bool,
     /// What a build script has set.
     pub cfgs: Vec<String>,
     pub message: Option<Diagnostic>,
@@ -119,6 +121,12 @@ impl Target {
     /// Whether it is a `bin`, a `lib`, a `proc-macro` and so on.
     pub fn is(&self, kind: &str) -> bool {
         self.kind.iter().any(|own| own == kind)
+    }
+}
+
+impl Message {
+    pub fn file(&self, extension: &str) -> Option<&PathBuf> {
+        self.filenames.iter().find(|file| file.extension() == Some(extension.as_ref()))
     }
 }
 

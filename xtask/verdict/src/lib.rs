@@ -19,7 +19,7 @@ mod temporary;
 mod testlib;
 
 pub use cases::{Case, cases, decode};
-pub use compiler::{Compiler, Crates, Profile, Rejected, hash, quoted};
+pub use compiler::{Compiler, Crates, Profile, Program, Rejected, hash, quoted};
 pub use examiner::Examiner;
 pub use helper::Helper;
 pub use project::{Project, Solution, cargo, printable, shown};

@@ -1,0 +1,86 @@
+//! The one rule for reusing a build: all that the compiler read for it is unchanged in content.
+
+use std::env;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+use fs_err as fs;
+use serde::{Deserialize, Serialize};
+
+/// What a build read, by the compiler's own list.
+#[derive(Serialize, Deserialize)]
+pub struct Inputs {
+    pub files: Vec<PathBuf>,
+    /// The environment variables that the source asked for, and whether each was set.
+    pub variables: Vec<(String, bool)>,
+}
+
+impl Inputs {
+    /// From the Makefile rule that rustc or g++ wrote while it ran in `folder`.
+    pub fn read(path: &Path, folder: &Path) -> Result<Self> {
+        let text = fs::read_to_string(path)?.replace("\\\n", "").replace("\\ ", "\0");
+        let rule = text.lines().next().and_then(|rule| rule.rsplit_once(": "));
+        let files = rule.context("the compiler listed no inputs")?.1.split_whitespace();
+        let variable = |line: &str| {
+            let entry = line.strip_prefix("# env-dep:")?;
+            Some((entry.split('=').next()?.into(), entry.contains('=')))
+        };
+        Ok(Self {
+            files: files.map(|file| folder.join(file.replace('\0', " "))).collect(),
+            variables: text.lines().filter_map(variable).collect(),
+        })
+    }
+
+    /// A hash of what the inputs hold now, and of the `recipe`: all else that shapes the build.
+    pub fn digest(&self, recipe: impl Hash) -> u64 {
+        let contents = Vec::from_iter(self.files.iter().map(|file| (file, fs::read(file).ok())));
+        let values = Vec::from_iter(self.variables.iter().map(|(name, _)| env::var_os(name)));
+        hash((recipe, contents, values))
+    }
+
+    /// The digest of a build that began at `start`. After an edit since then there is none, as
+    /// nobody can tell which text was read.
+    pub fn digest_since(&self, start: SystemTime, recipe: impl Hash) -> Option<u64> {
+        let digest = self.digest(recipe);
+        let is_older = |file: &PathBuf| changed_at(file).is_some_and(|time| time < start);
+        self.files.iter().all(is_older).then_some(digest)
+    }
+
+    /// The variables that were set, other than the judge's own.
+    pub fn private_variables(&self, judges: Option<&str>) -> Vec<&str> {
+        let set = self.variables.iter().filter(|(_, is_set)| *is_set);
+        set.map(|(name, _)| name.as_str()).filter(|&name| Some(name) != judges).collect()
+    }
+
+    /// Whether the build may have used what a judge lacks: a file that is no module, or nightly
+    /// Rust.
+    pub fn may_reach_outside(&self) -> bool {
+        let has_sign = |text: String| {
+            ["include!", ".rs\")", "#![feature"].iter().any(|sign| text.contains(sign))
+        };
+        self.files.iter().any(|file| {
+            file.extension() != Some("rs".as_ref()) || fs::read_to_string(file).is_ok_and(has_sign)
+        })
+    }
+}
+
+pub fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// On Unix this is the one time that `mv` and `cp -p` cannot carry over from an older file.
+fn changed_at(file: &Path) -> Option<SystemTime> {
+    let metadata = fs::metadata(file).ok()?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let age = std::time::Duration::new(metadata.ctime() as u64, metadata.ctime_nsec() as u32);
+        SystemTime::UNIX_EPOCH.checked_add(age)
+    }
+    #[cfg(not(unix))]
+    metadata.modified().ok()
+}
