@@ -1,6 +1,7 @@
 //! `cargo xtask stress`: a solution against generated inputs, until one fails.
 
 mod helpers;
+mod round;
 
 use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
@@ -9,13 +10,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 use fs_err as fs;
 use verdict::runner::{Ending, Runner};
-use verdict::{Case, Check, Examiner, Helper, Project, Report, hash, remark, shown};
+use verdict::{Case, Check, Examiner, Excerpt, Helper, Project, Report, hash, remark, shown};
 
 use crate::output::say;
 use crate::{judge, trial};
+use round::Round;
 
 const ROUNDS: u64 = 1000;
 
@@ -46,14 +48,10 @@ struct Hunt {
     case: Case,
     /// A hash of each input so far.
     seen: HashSet<u64>,
-    shortest: Option<Failure>,
-}
-
-struct Failure {
-    seed: u64,
-    input: Vec<u8>,
-    answer: Option<Vec<u8>>,
-    report: Report,
+    /// The round that is under way, once it has an input.
+    current: Option<Round>,
+    /// The shortest input that the solution has failed on.
+    shortest: Option<(Round, Report)>,
 }
 
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
@@ -68,7 +66,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     // A checker gets an empty answer where there is no brute force.
     let has_answer = brute.is_some() || matches!(settings.check, Check::Checker(_));
     let case = Case {
-        name: String::new(),
+        name: "a generated input".into(),
         input: runner.scratch().join("stress.in"),
         answers: Vec::from_iter(has_answer.then(|| runner.scratch().join("stress.out"))),
     };
@@ -83,14 +81,15 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         program,
         case,
         seen: HashSet::new(),
+        current: None,
         shortest: None,
     };
 
-    let outcome = hunt.run(arguments);
+    let outcome = hunt.run(arguments).or_else(|error| hunt.keep_input(error, &solution.folder));
     show_progress("");
-    if let Some(failure) = hunt.shortest {
-        let input = failure.save(&solution.folder)?;
-        judge::print_row(&format!("seed {}", failure.seed), 0, &failure.report, true)?;
+    if let Some((round, report)) = &hunt.shortest {
+        let input = round.save(&solution.folder)?;
+        judge::print_row(&format!("seed {}", round.seed), 0, report, true)?;
         say!("Saved as {}, which `cargo xtask judge {}` now runs.", shown(&input), solution.name)?;
         if let Err(error) = outcome {
             remark!("warning: the search for a shorter input ended early: {error:#}");
@@ -139,41 +138,28 @@ impl Hunt {
         run(&self.generator, Some(seed.to_string()), &nothing, &case.input)?;
         let input = fs::read(&case.input)?;
         self.seen.insert(hash(&input));
-        if (self.shortest.as_ref()).is_some_and(|shortest| shortest.input.len() <= input.len()) {
+        if (self.shortest.as_ref()).is_some_and(|(round, _)| round.input.len() <= input.len()) {
             return Ok(());
         }
+        let round = self.current.insert(Round { seed, input, answer: None });
         if let Some((brute, answer)) = self.brute.as_ref().zip(case.answers.first()) {
             run(brute, None, &case.input, answer)?;
         }
+        round.answer = case.answer()?;
         let report = self.examiner.assess(&self.program, case)?;
-        if !report.verdict.is_pass() {
-            let answer = case.answer()?;
-            self.shortest = Some(Failure { seed, input, answer, report });
+        if let Some(round) = self.current.take().filter(|_| !report.verdict.is_pass()) {
+            self.shortest = Some((round, report));
         }
         Ok(())
     }
-}
 
-impl Failure {
-    /// Saves it as `stress-SEED`, with a further number if another case has that name.
-    fn save(&self, folder: &Path) -> Result<PathBuf> {
-        let fits = |path: PathBuf, content: Option<&Vec<u8>>| {
-            !path.exists() || fs::read(path).ok().as_ref() == content
-        };
-        let mut input = folder.join(format!("stress-{}.in", self.seed));
-        for number in 2.. {
-            if fits(input.clone(), Some(&self.input))
-                && fits(input.with_extension("out"), self.answer.as_ref())
-            {
-                break;
-            }
-            input.set_file_name(format!("stress-{}-{number}.in", self.seed));
-        }
-        if let Some(answer) = &self.answer {
-            fs::write(input.with_extension("out"), answer)?;
-        }
-        fs::write(&input, &self.input)?;
-        Ok(input)
+    /// Saves the input on which a helper failed, and adds it to the helper's error.
+    fn keep_input(&self, error: Error, folder: &Path) -> Result<u64> {
+        let Some(round) = &self.current else { return Err(error) };
+        let saved = round.save(folder)?;
+        let message = format!("{error:#}").replace(&shown(&self.case.input), &shown(&saved));
+        let input = Excerpt::of(&saved)?.section("input", true);
+        bail!("{message}{input}\nThe input is saved as {}.", shown(&saved))
     }
 }
 

@@ -14,7 +14,9 @@ fn a_hidden_wrong_answer_becomes_a_short_case() {
     workspace.write("src/bin/a.rs", SOLUTION);
     let stress = |flags: &str| workspace.xtask(&format!("stress a {flags}"));
     stress("").exits(2).says("samples/a/generator.rs must").says("samples/a/brute.rs must");
-    stress("").exits(2).says("brute.rs failed").says("fill in");
+    stress("").exits(2).says("brute.rs failed").says("fill in").says("\ninput:\n");
+    assert!(!workspace.has("samples/a/stress-1.out"));
+    fs_err::remove_file(workspace.root.join("samples/a/stress-1.in")).unwrap();
 
     let brute = workspace.read("samples/a/brute.rs");
     let brute = brute.replace(
@@ -54,4 +56,10 @@ fn a_helper_at_fault_is_named_and_a_checker_needs_no_brute() {
     workspace.xtask("stress a").exits(1).says("checker: rejected");
     assert!(!workspace.has("samples/a/brute.rs"));
     assert_eq!(workspace.xtask("judge a").rows(), "stress-1=WA");
+
+    workspace.write("samples/a/generator.rs", r#"fn main() { print!("the input") }"#);
+    workspace.write("samples/a/check.rs", "fn main() { panic!() }");
+    let run = workspace.xtask("stress a --seed 5");
+    run.exits(2).says("stress-5.in: samples").says("input: the input").omits(".tmp");
+    assert_eq!(workspace.read("samples/a/stress-5.in"), "the input");
 }

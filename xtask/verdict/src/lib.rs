@@ -23,7 +23,7 @@ pub use compiler::{Compiler, Crates, Profile, Program, Rejected, hash, quoted};
 pub use examiner::Examiner;
 pub use helper::Helper;
 pub use project::{Project, Solution, cargo, printable, shown};
-pub use report::{Report, Verdict};
+pub use report::{Excerpt, Report, Verdict};
 pub use settings::{Check, Keys, Limit, Settings};
 pub use site::{Rules, Site};
 pub use size::Bytes;

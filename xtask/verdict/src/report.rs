@@ -51,7 +51,7 @@ pub(crate) struct Ruling {
 }
 
 /// The start of a file.
-pub(crate) struct Excerpt {
+pub struct Excerpt {
     text: String,
     is_whole: bool,
 }
@@ -116,7 +116,8 @@ impl Excerpt {
         Ok(Self { text, is_whole })
     }
 
-    fn section(&self, title: &str, verbose: bool) -> String {
+    /// The text under a title. A long one is left out, unless `verbose` asks for its start.
+    pub fn section(&self, title: &str, verbose: bool) -> String {
         match (self.is_whole, verbose) {
             (true, _) => block(title, self.text.lines()),
             (false, true) => block(title, self.text.lines().take(SHORT_LINES).chain(["…"])),
