@@ -2,9 +2,12 @@
 
 use verdict::Site;
 
-const DOMAINS: [(&str, Site); 5] = [
+const DOMAINS: [(&str, Site); 8] = [
     ("atcoder.jp", Site::Atcoder),
     ("codeforces.com", Site::Codeforces),
+    ("codeforces.net", Site::Codeforces),
+    ("codeforces.ml", Site::Codeforces),
+    ("codeforc.es", Site::Codeforces),
     ("luogu.com", Site::Luogu),
     ("luogu.com.cn", Site::Luogu),
     ("luogu.org", Site::Luogu),
@@ -47,6 +50,9 @@ fn a_url_gives_the_judge_and_the_name() {
         ("https://atcoder.jp/contests/abc096/tasks/abc096_a?lang=en", Site::Atcoder, "abc096_a"),
         ("https://codeforces.com/contest/118/problem/A", Site::Codeforces, "cf118a"),
         ("https://m1.codeforces.com/problemset/problem/118/A#top", Site::Codeforces, "cf118a"),
+        ("https://codeforces.net/contest/1/problem/B", Site::Codeforces, "cf1b"),
+        ("https://codeforces.ml/contest/1/problem/B", Site::Codeforces, "cf1b"),
+        ("https://codeforc.es/gym/1/problem/B", Site::Codeforces, "cf1b"),
         ("https://www.luogu.com.cn/problem/P8549/", Site::Luogu, "p8549"),
         ("https://www.luogu.com.cn/contest/1", Site::Luogu, ""),
     ];

@@ -1,13 +1,14 @@
 //! A problem's solution file and sample folder: both or neither, and never over anything.
 
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use fs_err as fs;
 use verdict::{Keys, Project, shown};
 
 use super::address::Address;
-use super::companion::Problem;
+use super::companion::{Problem, Sample};
 use super::name::Name;
 use crate::templates;
 
@@ -15,9 +16,6 @@ const NEEDS_INTERACTOR: &str = "
 # Write an interactor by testlib's protocol, name it here, and give it cases such as 1.in.
 # interactor = \"interactor.rs\"
 ";
-
-/// The solution waits in the folder under this name. If it is still there, `new` was killed.
-const DRAFT: &str = ".unfinished";
 
 pub struct Destination<'a> {
     project: &'a Project,
@@ -29,8 +27,8 @@ pub struct Destination<'a> {
 impl<'a> Destination<'a> {
     pub fn new(project: &'a Project, name: Name) -> Self {
         Self {
-            source: project.root().join(format!("src/bin/{name}.rs")),
-            folder: project.root().join(format!("samples/{name}")),
+            source: project.root().join("src").join("bin").join(format!("{name}.rs")),
+            folder: project.root().join("samples").join(name.to_string()),
             name,
             project,
         }
@@ -57,62 +55,69 @@ impl<'a> Destination<'a> {
     }
 
     pub fn ensure_free(&self) -> Result<()> {
-        let obstacle = self.obstacle().map(|path| shown(&path));
-        ensure!(
-            obstacle.is_none(),
-            "{} already exists: choose another name",
-            obstacle.unwrap_or_default()
-        );
-        Ok(())
+        match self.obstacle() {
+            Some(path) => {
+                bail!("{} already exists: choose another name, or move that away", shown(&path))
+            }
+            None => Ok(()),
+        }
     }
 
-    /// The folder is filled under a hidden name and moved into place, and the solution last of all.
+    /// Of two runs at once, the one that writes `problem.toml` first gets the name. A failure takes
+    /// back what this run wrote, and nothing else.
     pub fn create(&self, problem: &Problem) -> Result<()> {
         self.ensure_free()?;
-        let staging = self.folder.with_file_name(format!(".{}.new", self.name));
-        for leftover in [&staging, &self.folder] {
-            let _ = fs::remove_dir_all(leftover);
-        }
-        fs::create_dir_all(self.source.with_file_name(""))?;
-        let filled =
-            self.fill(&staging, problem).and_then(|()| Ok(fs::rename(&staging, &self.folder)?));
-        filled.inspect_err(|_| drop(fs::remove_dir_all(&staging)))?;
-        // Unlike a rename, a link replaces nothing.
-        let draft = self.folder.join(DRAFT);
-        fs::hard_link(&draft, &self.source)
-            .inspect_err(|_| drop(fs::remove_dir_all(&self.folder)))?;
-        Ok(fs::remove_file(draft)?)
-    }
-
-    fn fill(&self, folder: &Path, problem: &Problem) -> Result<()> {
-        fs::create_dir_all(folder)?;
-        let (mut settings, mut template) = (toml::to_string(&problem.keys())?, "solution");
-        if problem.is_interactive {
-            (settings, template) = (settings + NEEDS_INTERACTOR, "interactive");
-        }
-        fs::write(folder.join(Keys::FILE), settings)?;
-        for (number, sample) in (1..).zip(&problem.samples) {
-            if problem.is_interactive {
-                let text = format!(
-                    "Input:\n```\n{}```\nOutput:\n```\n{}```\n",
-                    sample.input, sample.output
-                );
-                fs::write(folder.join(format!("dialogue-{number}.md")), text)?;
-            } else {
-                fs::write(folder.join(format!("{number}.in")), &sample.input)?;
-                fs::write(folder.join(format!("{number}.out")), &sample.output)?;
+        let files = self.files(problem)?;
+        let is_new_folder = !self.folder.exists();
+        let mut written = Vec::new();
+        let outcome = files.iter().try_for_each(|(path, text)| {
+            fs::create_dir_all(path.with_file_name(""))?;
+            let mut file = fs::File::create_new(path)?;
+            written.push(path);
+            file.write_all(text.as_bytes())
+        });
+        if outcome.is_err() && !written.is_empty() {
+            written.into_iter().for_each(|path| drop(fs::remove_file(path)));
+            if is_new_folder {
+                let _ = fs::remove_dir(&self.folder);
             }
         }
-        let template = templates::read(self.project, template)?;
-        Ok(fs::write(folder.join(DRAFT), header(&self.name, problem) + &template)?)
+        Ok(outcome?)
     }
 
+    /// Each file with its text: the settings first, and the solution last.
+    fn files(&self, problem: &Problem) -> Result<Vec<(PathBuf, String)>> {
+        let mut settings = toml::to_string(&problem.keys())?;
+        if problem.is_interactive {
+            settings += NEEDS_INTERACTOR;
+        }
+        let mut files = vec![(self.folder.join(Keys::FILE), settings)];
+        let mut add = |name: String, text: String| files.push((self.folder.join(name), text));
+        for (number, Sample { input, output }) in (1..).zip(&problem.samples) {
+            if problem.is_interactive {
+                let text = format!("Input:\n```\n{input}```\nOutput:\n```\n{output}```\n");
+                add(format!("dialogue-{number}.md"), text);
+            } else {
+                add(format!("{number}.in"), input.clone());
+                add(format!("{number}.out"), output.clone());
+            }
+        }
+        let template = if problem.is_interactive { "interactive" } else { "solution" };
+        let template = templates::read(self.project, template)?;
+        files.push((self.source.clone(), header(&self.name, problem) + &template));
+        Ok(files)
+    }
+
+    /// What has this name already, in any letter case: Windows and macOS do not tell those apart.
     fn obstacle(&self) -> Option<PathBuf> {
+        let namesake = |path: PathBuf| {
+            let mut entries =
+                fs::read_dir(path.parent()?).ok()?.flatten().map(|entry| entry.path());
+            entries.find(|entry| entry.as_os_str().eq_ignore_ascii_case(&path))
+        };
         let is_empty = fs::read_dir(&self.folder).is_ok_and(|mut entries| entries.next().is_none());
-        let is_leftover = is_empty || self.folder.join(DRAFT).exists();
-        let paths = [self.source.clone(), self.source.with_extension("")].into_iter();
-        let mut paths = paths.chain((!is_leftover).then(|| self.folder.clone()));
-        paths.find(|path| path.symlink_metadata().is_ok())
+        let paths = [self.source.clone(), self.source.with_extension(""), self.folder.clone()];
+        paths.into_iter().filter_map(namesake).find(|path| !(is_empty && *path == self.folder))
     }
 
     /// Whether what is here is this problem, or one that the user started by hand under its name.

@@ -97,7 +97,7 @@ fn nothing_is_overwritten() {
     workspace.write("src/bin/a.rs", "mine");
     workspace.write("src/bin/b/main.rs", "mine");
     workspace.write("samples/c/1.in", "mine");
-    for name in ["a", "b", "c"] {
+    for name in ["a", "b", "c", "A", "C"] {
         workspace.xtask(&format!("new {name}")).exits(2).says("already exists");
     }
     assert_eq!(workspace.read("src/bin/a.rs"), "mine");
@@ -202,19 +202,37 @@ fn a_batch_that_stops_short_keeps_what_came() {
 }
 
 #[test]
-fn a_killed_import_does_not_block_one_from_utf16() {
+fn the_leftover_of_a_killed_import_is_named_and_kept() {
     let workspace = Workspace::new("killed");
     let units = format!("\u{FEFF}{}", problem())
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect::<Vec<_>>();
     workspace.write("data/problem.json", units);
-    // What the two steps of `new` leave behind.
-    workspace.write("samples/.a-sum.new/9.in", "");
-    workspace.write("samples/a-sum/.unfinished", "");
+    workspace.write("samples/k/.unfinished", "");
+    workspace.write("samples/k/mine.in", "mine");
+    workspace.xtask("new k --from data/problem.json").exits(2).says("k already exists");
+    assert!(workspace.has("samples/k/mine.in") && workspace.has("samples/k/.unfinished"));
     workspace.xtask("new --from data/problem.json").succeeds();
     assert_eq!(workspace.read("samples/a-sum/2.out"), "5\n");
-    assert!(!workspace.has("samples/a-sum/9.in") && !workspace.has("samples/a-sum/.unfinished"));
+}
+
+#[test]
+fn of_two_runs_at_once_one_wins_whole() {
+    let workspace = Workspace::new("race");
+    let body = problem().to_string();
+    for name in ["a", "b", "c"] {
+        let runs = [(); 2].map(|()| listen(&workspace, name));
+        std::thread::scope(|scope| {
+            for (_, address) in &runs {
+                scope.spawn(|| send(address, &post(body.len(), &body)));
+            }
+        });
+        let codes = runs.map(|(child, _)| finish(child).code.unwrap());
+        assert!(codes == [0, 2] || codes == [2, 0], "{codes:?}");
+        assert!(workspace.has(&format!("src/bin/{name}.rs")));
+        assert_eq!(workspace.read(&format!("samples/{name}/2.out")), "5\n");
+    }
 }
 
 #[test]
