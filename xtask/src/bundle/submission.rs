@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use verdict::json::PackageId;
-use verdict::{Compiler, Profile, Rejected, Site, Solution, known, quoted, remark};
+use verdict::{Compiler, Profile, Rejected, Site, Solution, quoted, remark};
 
 use super::inline::{Program, inline};
 use super::load::{Origin, Root};
@@ -64,14 +64,11 @@ fn assemble(root: &Root, crates: &[String], compiler: &Compiler) -> Result<Submi
     let bundle = print(&program, &kept);
     let mut warnings = outcome.map_err(|rejected| explain(rejected, &program, &bundle))?;
     warnings.extend(position_warning(&program, &bundle)?);
-    for (name, id) in &sources.external {
-        let package = &compiler.project[id];
-        if !known::is_on_atcoder(package) && bundle.text.contains(name) {
-            let (name, version) = (&package.name, &package.version);
-            warnings.push(format!(
-                "note: AtCoder is not known to have {name} {version}: see its list of crates"
-            ));
-        }
+    let used = sources.external.iter().filter(|(name, _)| bundle.text.contains(*name));
+    let used = used.map(|(_, id)| &compiler.project[id]);
+    let used = used.map(|package| format!("{} {}", package.name, package.version)).join(", ");
+    if !used.is_empty() {
+        warnings.push(format!("note: {} must have {used}", compiler.site.rules().name));
     }
     Ok(Submission { bundle, site: compiler.site, external: sources.external, warnings })
 }

@@ -38,7 +38,7 @@ fn added_crates_come_along_or_are_refused_by_name() {
             let run = workspace.xtask(&format!("bundle {name} --judge {judge}"));
             run.succeeds().says("samples passed locally: 1");
             assert_eq!(
-                run.stderr.contains("not known to have rand"),
+                run.stderr.contains("note: AtCoder must have proconio 0.5.0, rand 0.9"),
                 (name, judge) == ("habits", "atcoder")
             );
             let text = workspace.read(&format!("target/submit/{name}.rs"));

@@ -8,7 +8,6 @@ mod compiler;
 mod examiner;
 mod helper;
 pub mod json;
-pub mod known;
 mod project;
 mod report;
 pub mod runner;

@@ -10,7 +10,7 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::visit::{self, Visit};
 use syn::{Attribute, Block, ImplItem, Item, ItemMod, LitStr, Meta, Stmt, TraitItem};
-use verdict::{Compiler, Rejected, known, shown};
+use verdict::{Compiler, Rejected, shown};
 
 use super::cfg::{Settled, arguments};
 use super::fastout;
@@ -111,7 +111,7 @@ impl Flattener<'_> {
 
     fn expand_fastout(&mut self, attributes: &[Attribute], body: &Block) {
         if !self.context.has_fastout
-            && let Some((_, condition)) = self.take(attributes, known::FASTOUT).pop()
+            && let Some((_, condition)) = self.take(attributes, "fastout").pop()
         {
             let condition = condition.map(|condition| condition.to_token_stream().to_string());
             fastout::expand(body, condition.as_deref(), &mut self.edits);

@@ -6,7 +6,6 @@ use anyhow::{Error, anyhow};
 use itertools::Itertools;
 
 use crate::json::{Diagnostic, Span};
-use crate::known;
 
 pub const OUTSIDE_DATA: &str = "`env!`, `include!`, `include_bytes!` or `include_str!` reads what \
     a judge does not have: put the content in the source";
@@ -63,7 +62,7 @@ fn advice(error: &Diagnostic) -> Option<String> {
         // An import, a path or a crate that cannot be found.
         Some("E0432" | "E0433" | "E0463") if is_crate => Some(format!(
             "if `{name}` is a crate, add it with `cargo add {}`",
-            known::package_of(name)
+            if name == "ac_library" { "ac-library-rs" } else { name }
         )),
         None => {
             let (name, _) = text.split_once('!')?;
