@@ -73,11 +73,17 @@ impl Crates {
         &self,
         crates: impl Iterator<Item = (&'a String, &'a PackageId)>,
     ) -> Vec<String> {
-        let crates =
-            crates.map(|(name, id)| format!("--extern={name}={}", self[id].file.display()));
-        crates
-            .chain(self.folders.iter().map(|folder| format!("-Ldependency={}", folder.display())))
-            .collect()
+        let mut flags = Vec::new();
+        for (name, id) in crates {
+            // Nightly cargo leaves the metadata out of the library, so that file is named too.
+            let library = &self[id].file;
+            let metadata = Some(library.with_extension("rmeta")).filter(|file| file.exists());
+            let files = [library].into_iter().chain(&metadata);
+            flags.extend(files.map(|file| format!("--extern={name}={}", file.display())));
+        }
+        flags
+            .extend(self.folders.iter().map(|folder| format!("-Ldependency={}", folder.display())));
+        flags
     }
 }
 
