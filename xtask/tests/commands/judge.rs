@@ -180,9 +180,9 @@ fn a_program_sees_only_what_the_judge_would_show_it() {
     for flags in ["", "--bundle"] {
         assert_eq!(judge(flags).rows(), "cfg=AC file=RE variables=AC");
     }
-    judge("--judge codeforces").says("found:    true·false").says("found:    None");
+    judge("--judge codeforces").says("output: true false").says("found:    None");
     workspace.write("samples/a/problem.toml", "judge = \"atcoder\"");
-    judge("").says("found:    false·true");
+    judge("").says("output: false true");
     workspace.xtask("bundle a --force").succeeds().says("of AtCoder's");
 }
 
