@@ -1,36 +1,21 @@
-//! A solution, the library and the crates as one file.
-//!
-//! One way, one stage a file: [`load`] gives each crate as one text, [`inline`] makes them modules
-//! of the solution, [`prune`] picks the items that it needs, [`print`] writes those, and [`check`]
-//! treats the result as a judge would.
+//! `cargo xtask bundle`: the file for a judge, checked on the samples.
 
-mod check;
-mod configurations;
-mod edit;
-mod imports;
-mod inline;
-mod load;
-mod minify;
-mod notice;
-mod print;
-mod prune;
-mod submission;
-mod tokens;
-mod tree;
+mod samples;
 
 use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use bundler::Bundle;
 use fs_err as fs;
 use verdict::runner::Runner;
 use verdict::{
     Compiler, Profile, Project, Rejected, Settings, Site, Solution, printable, remark, shown,
+    write_whole,
 };
 
 use crate::output::{self, say};
-pub use submission::make;
 
 /// Make the one file that a judge takes, and check it
 #[derive(clap::Args)]
@@ -76,16 +61,15 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
 }
 
 fn submit(project: &Project, solution: &Solution, arguments: &Arguments) -> Result<()> {
-    let settings = Settings::load(&solution.folder, arguments.judge).map_err(check::failed)?;
+    let settings = Settings::load(&solution.folder, arguments.judge).map_err(samples::failed)?;
     let runner = Runner::start(&project.build_dir())?;
     let compiler = Compiler::new(project, settings.site, Profile::Release, runner.scratch())?;
-    let submission = make(solution, &compiler)?;
-    let size = submission.size()?;
-    let program = submission.build(&compiler)?;
-    let samples =
-        check::samples(&program, solution, &settings, &compiler, runner, arguments.force)?;
+    let bundle = make(solution, &compiler)?;
+    let size = bundle.size()?;
+    let program = bundle.build(&compiler)?;
+    let samples = samples::run(&program, solution, &settings, &compiler, runner, arguments.force)?;
     let path = destination(project, &solution.name);
-    write(project, &path, submission.text())?;
+    write_whole(&path, &bundle.text)?;
 
     let mut report = format!("{}\n  {size}\n  compiled by {compiler}; {samples}", shown(&path));
     let rules = settings.site.rules();
@@ -102,23 +86,23 @@ fn submit(project: &Project, solution: &Solution, arguments: &Arguments) -> Resu
         return say!("{report}");
     }
     remark!("{report}");
-    let written = output::stdout().and_then(|mut out| out.write_all(submission.text().as_bytes()));
+    let written = output::stdout().and_then(|mut out| out.write_all(bundle.text.as_bytes()));
     written.or_else(ignoring(ErrorKind::BrokenPipe)).context("cannot write to stdout")
+}
+
+/// The bundle, once its warnings have been shown.
+pub fn make(solution: &Solution, compiler: &Compiler) -> Result<Bundle> {
+    let bundle = bundler::bundle(&solution.source, compiler)?;
+    for warning in &bundle.warnings {
+        remark!("{warning}");
+    }
+    Ok(bundle)
 }
 
 fn ignoring(kind: ErrorKind) -> impl Fn(std::io::Error) -> std::io::Result<()> {
     move |error| {
         if error.kind() == kind { Ok(()) } else { Err(error) }
     }
-}
-
-/// The file appears whole or not at all.
-fn write(project: &Project, path: &Path, text: &str) -> Result<()> {
-    fs::create_dir_all(path.with_file_name(""))?;
-    let scratch = verdict::TempDir::new_in(&project.build_dir())?;
-    let draft = scratch.join("draft");
-    fs::write(&draft, text)?;
-    Ok(fs::rename(draft, path)?)
 }
 
 fn folder(project: &Project) -> PathBuf {

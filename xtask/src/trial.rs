@@ -68,11 +68,11 @@ pub fn build(solution: &Solution, compiler: &Compiler, as_bundle: bool) -> Resul
             }
         }
         // A file over the size limit is still run.
-        let submission = bundle::make(solution, compiler)?;
-        if let Err(error) = submission.size() {
+        let bundle = bundle::make(solution, compiler)?;
+        if let Err(error) = bundle.size() {
             remark!("warning: {error}");
         }
-        submission.build(compiler)
+        bundle.build(compiler)
     };
     let build = Rejected::catch(build())?;
     if let Err(rejected) = &build {

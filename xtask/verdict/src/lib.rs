@@ -26,7 +26,7 @@ pub use report::{Excerpt, Report, Verdict};
 pub use settings::{Check, Keys, Limit, Settings};
 pub use site::{Rules, Site};
 pub use size::Bytes;
-pub use temporary::TempDir;
+pub use temporary::{TempDir, write_whole};
 
 /// Writes a line to stderr. Unlike `eprintln!`, it does not panic when that fails.
 #[macro_export]

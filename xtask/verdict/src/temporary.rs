@@ -30,6 +30,13 @@ pub(crate) fn new_folder_in(parent: &Path) -> io::Result<PathBuf> {
     }
 }
 
+/// The file appears whole or not at all.
+pub fn write_whole(path: &Path, text: &str) -> io::Result<()> {
+    let folder = TempDir::new_in(&path.with_file_name(""))?;
+    fs::write(folder.join("draft"), text)?;
+    fs::rename(folder.join("draft"), path)
+}
+
 impl Deref for TempDir {
     type Target = Path;
 

@@ -1,0 +1,190 @@
+//! The one loop: prune, print and check, and after a failure take the next fallback.
+//!
+//! Say the solution calls `.sorted()` on an iterator and `.get(0)` on a `Vec`:
+//!
+//! 1. Following names keeps `Itertools::sorted`. It also keeps `Itertools::get` and all that this
+//!    needs, since a name does not say whose `get` is meant.
+//! 2. rustc knows. It calls `Itertools::get` dead in every configuration, so that one is barred.
+//! 3. The names are followed again without it, and rustc checks what is left.
+//!
+//! Most solutions end there. [`Search::fall_back`] lists what is tried for the others.
+
+use anyhow::Result;
+use itertools::Itertools;
+use verdict::json::Diagnostic;
+use verdict::{Compiler, quoted};
+
+use crate::check::{self, Outcome, lint};
+use crate::inline::Program;
+use crate::load::{Origin, Root};
+use crate::print::{Draft, print};
+use crate::prune::{Graph, Selection, prune};
+use crate::refusal::{self, Refusal};
+use crate::tokens::split_words;
+use crate::tree::{Id, Ids, Kind};
+
+const DEAD: &str = "dead_code";
+
+struct Search<'a> {
+    program: &'a Program,
+    root: &'a Root,
+    compiler: &'a Compiler<'a>,
+    selection: Selection,
+    /// The draft without bars, once one compiles.
+    unbarred: Option<Unbarred>,
+    /// Whether the crates that the chosen judge does not need have been looked for.
+    has_narrowed: bool,
+}
+
+struct Unbarred {
+    warnings: Vec<String>,
+    /// The configurations that fail even so, and do not have to compile.
+    failing: Vec<String>,
+}
+
+/// What is wrong with a draft.
+enum Fault {
+    /// It compiles, and rustc calls these functions dead.
+    Dead(Ids),
+    /// It compiled before functions were barred. These are the words that rustc blames.
+    Barred(Vec<String>),
+    Broken(Refusal),
+    TooLarge,
+}
+
+/// The draft and its warnings. `links` are the flags for the crates that the judge has.
+pub fn first_that_will_do(
+    program: &Program,
+    root: &Root,
+    links: &[String],
+    compiler: &Compiler,
+) -> Result<(Draft, Vec<String>)> {
+    let flags = [links, &["--edition=2024".into(), format!("--force-warn={DEAD}")]].concat();
+    let graph = Graph::new(&program.tree);
+    let selection = Selection::default();
+    let mut search =
+        Search { program, root, compiler, selection, unbarred: None, has_narrowed: false };
+    let mut refusal = None;
+    loop {
+        let draft = print(program, prune(&graph, &search.selection));
+        let outcomes = check::check(&draft.source, &flags, compiler)?;
+        let is_plain = search.selection.whole.is_empty();
+        let fault = search.fault(&draft, outcomes);
+        let goes_on = fault.as_ref().map_or(Ok(false), |fault| search.fall_back(fault))?;
+        // Keeping whole crates can add errors of its own, which would hide the cause.
+        if let Some(Fault::Broken(cause)) = fault
+            && is_plain
+        {
+            refusal = Some(cause.rejected);
+        }
+        if !goes_on {
+            let passed = search.unbarred.map(|unbarred| (draft, unbarred.warnings));
+            return Ok(
+                passed.ok_or_else(|| refusal.expect("the first attempt keeps no whole crate"))?
+            );
+        }
+    }
+}
+
+impl Search<'_> {
+    /// Sets up the next attempt, and tells whether there is one. The first that applies is taken.
+    fn fall_back(&mut self, fault: &Fault) -> Result<bool> {
+        let Program { tree, libraries, .. } = self.program;
+        let is_own = |name: &str| matches!(libraries[name].origin, Origin::Own);
+        let limit = self.compiler.site.rules().max_source_bytes;
+        Ok(match fault {
+            Fault::Dead(functions) => {
+                self.selection.barred = functions.clone();
+                true
+            }
+            // A dead trait impl stays, and may call a dead function.
+            Fault::Barred(blamed) => {
+                let barred = &mut self.selection.barred;
+                let _ = narrow(barred, |id| !blamed.contains(&tree[id].name))
+                    // The provided methods of traits such as `Itertools` hold most of the weight.
+                    || narrow(barred, |id| matches!(tree[tree[id].parent].kind, Kind::Trait))
+                    || narrow(barred, |_| false);
+                true
+            }
+            // A crate that only switched-off code uses is no reason to refuse.
+            Fault::TooLarge => self.leave_out_unneeded_crates()?,
+            // A macro may hide a name from us.
+            Fault::Broken(refusal) => {
+                self.leave_out_unneeded_crates()?
+                    || !refusal.is_final
+                        && (self.keep_whole(is_own)
+                            || self.keep_whole(|name| libraries[name].size <= limit))
+            }
+        })
+    }
+
+    fn fault(&mut self, draft: &Draft, outcomes: Vec<Outcome>) -> Option<Fault> {
+        if let Some(Unbarred { failing, .. }) = &self.unbarred {
+            let new = outcomes.iter().filter(|outcome| !failing.contains(&outcome.name));
+            let errors = new.filter_map(|outcome| outcome.result.as_ref().err()).collect_vec();
+            if !errors.is_empty() && !self.selection.barred.is_empty() {
+                let blamed = errors.iter().flat_map(|error| &error.spans).map(quoted).join(" ");
+                return Some(Fault::Barred(split_words(&blamed).map(String::from).collect()));
+            }
+        } else {
+            let dead = self.dead_everywhere(draft, &outcomes);
+            let failing = outcomes.iter().filter(|outcome| outcome.result.is_err());
+            let failing = failing.map(|outcome| outcome.name.clone()).collect();
+            match check::warnings(outcomes) {
+                Ok(warnings) => self.unbarred = Some(Unbarred { warnings, failing }),
+                Err(errors) => {
+                    let refusal = refusal::explain(errors, self.program, draft, self.compiler.site);
+                    return Some(Fault::Broken(refusal));
+                }
+            }
+            if !dead.is_empty() {
+                return Some(Fault::Dead(dead));
+            }
+        }
+        let limit = self.compiler.site.rules().max_source_bytes;
+        (draft.source.text().len() > limit).then_some(Fault::TooLarge)
+    }
+
+    fn leave_out_unneeded_crates(&mut self) -> Result<bool> {
+        if std::mem::replace(&mut self.has_narrowed, true) {
+            return Ok(false);
+        }
+        let left_out = self.program.unreached_from(&self.root.needs(self.compiler)?);
+        if left_out.is_empty() {
+            return Ok(false);
+        }
+        self.selection = Selection { left_out, ..Selection::default() };
+        self.unbarred = None;
+        Ok(true)
+    }
+
+    /// Keeps all of each library that passes `test`, and tells whether that is any more.
+    fn keep_whole(&mut self, test: impl Fn(&str) -> bool) -> bool {
+        let before = self.selection.whole.len();
+        let names = self.program.libraries.keys().filter(|name| test(name));
+        self.selection.whole.extend(names.cloned());
+        self.selection.whole.len() > before
+    }
+
+    /// A configuration that cannot be checked here may need any function.
+    fn dead_everywhere(&self, draft: &Draft, outcomes: &[Outcome]) -> Ids {
+        let functions = |warnings: &[Diagnostic]| -> Ids {
+            let spans = lint(warnings, DEAD).flat_map(Diagnostic::primary_spans);
+            spans
+                .filter_map(|span| draft.function_at(&self.program.tree, span.byte_start))
+                .collect()
+        };
+        let dead = outcomes.iter().filter_map(|outcome| match &outcome.result {
+            Ok(warnings) => Some(functions(warnings)),
+            Err(_) => (!outcome.is_conclusive).then(Ids::new),
+        });
+        dead.reduce(|a, b| &a & &b).unwrap_or_default()
+    }
+}
+
+/// Keeps the `ids` that pass `test`, and tells whether any went.
+fn narrow(ids: &mut Ids, test: impl Fn(Id) -> bool) -> bool {
+    let before = ids.len();
+    ids.retain(|&id| test(id));
+    ids.len() < before
+}

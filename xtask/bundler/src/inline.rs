@@ -1,0 +1,90 @@
+//! Stage 2: the libraries become modules of the solution's crate, and paths follow them there.
+//!
+//! They go inside one module, which the solution glob-imports. So its top level reads as written,
+//! and its own names win over theirs. Exported macros land in the file's root whatever we do, so
+//! they get a prefix and are re-exported under their old names. In a crate called `kit`:
+//!
+//! ```text
+//! #[macro_export]                  #[macro_export]
+//! macro_rules! one {          to   macro_rules! __kit_one {
+//!     () => { $crate::f() }            () => { $crate::__lib::kit::f() }
+//! }                                }
+//!                                  pub use crate::__kit_one as one;
+//! ```
+
+mod outline;
+mod paths;
+mod rewrite;
+#[cfg(test)]
+pub mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+
+use crate::load::{Crate, Crates, Origin, Used};
+use crate::tree::{Id, Tree};
+use outline::Outline;
+use rewrite::Outlines;
+
+pub struct Program {
+    /// As it will be printed.
+    pub solution: String,
+    /// The items of the solution and of the libraries.
+    pub tree: Tree,
+    /// By the names of their modules.
+    pub libraries: BTreeMap<String, Library>,
+    /// The crates that the solution uses, by its names for them.
+    uses: BTreeMap<String, Used>,
+}
+
+pub struct Library {
+    pub origin: Origin,
+    /// Its bytes before pruning.
+    pub size: usize,
+    uses: BTreeMap<String, Used>,
+}
+
+pub fn inline(Crates { solution, libraries, .. }: Crates) -> Result<Program> {
+    let mut outlines =
+        Outlines { solution: Outline::of(solution.source.tokens()?), libraries: BTreeMap::new() };
+    for library in &libraries {
+        outlines.libraries.insert(library.name.clone(), Outline::of(library.source.tokens()?));
+    }
+    let mut modules = Vec::new();
+    for library in &libraries {
+        modules.push((library.name.as_str(), outlines.rewrite_library(library)?.into_syntax()?));
+    }
+    let rewritten = outlines.rewrite_solution(&solution, &libraries)?;
+    let text = rewritten.text().into();
+    let tree = Tree::new(rewritten.into_syntax()?, modules);
+    let describe = |Crate { name, source, uses, origin }| {
+        (name, Library { origin, size: source.text().len(), uses })
+    };
+    let libraries = libraries.into_iter().map(describe).collect();
+    Ok(Program { solution: text, tree, libraries, uses: solution.uses })
+}
+
+impl Program {
+    /// The user's dependency that brought this item, if it is someone else's.
+    pub fn dependency_of(&self, id: Id) -> Option<&str> {
+        match &self.libraries[self.tree.library_of(id)?].origin {
+            Origin::Foreign { dependency, .. } => Some(dependency),
+            _ => None,
+        }
+    }
+
+    /// The libraries that are of no use if the solution uses only these of its crates.
+    pub fn unreached_from(&self, crates: &[String]) -> BTreeSet<String> {
+        let mut unreached = BTreeSet::from_iter(self.libraries.keys().cloned());
+        let mut due = Vec::from_iter(crates.iter().filter_map(|name| self.uses.get(name)));
+        while let Some(used) = due.pop() {
+            if let Used::Inlined(name) = used
+                && unreached.remove(name)
+            {
+                due.extend(self.libraries[name].uses.values());
+            }
+        }
+        unreached
+    }
+}

@@ -1,0 +1,99 @@
+//! A solution, its library and its crates as one file.
+//!
+//! | Stage | From | To |
+//! |---|---|---|
+//! | [`load`] | Each crate's files | One [`source::Source`] for each crate |
+//! | [`inline`] | Those | One [`tree::Tree`] of items, in which the crates are modules |
+//! | [`prune`] | The tree | The items that the solution needs |
+//! | [`print`] | Those items | A draft of the file |
+//! | [`check`] | The draft | What rustc says of it, in each way that a judge may build it |
+//!
+//! [`attempts`] runs the last three until a draft will do. [`warnings`] then names what may
+//! behave otherwise than under cargo, or [`refusal`] says why no draft will.
+
+mod attempts;
+mod check;
+mod imports;
+mod inline;
+mod load;
+mod minify;
+mod notice;
+mod print;
+mod prune;
+mod refusal;
+mod source;
+mod tokens;
+mod tree;
+mod warnings;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use verdict::json::PackageId;
+use verdict::{Compiler, Profile, Rejected, Site};
+
+use load::Root;
+pub use print::Part;
+
+pub struct Bundle {
+    pub text: String,
+    /// What the solution and each module take, largest first.
+    pub parts: Vec<Part>,
+    /// Each begins with `warning:` or `note:`.
+    pub warnings: Vec<String>,
+    site: Site,
+    /// The third-party dependency that takes most, with all that it brings.
+    heaviest: Option<Part>,
+    /// The crates that the judge has to provide.
+    external: BTreeMap<String, PackageId>,
+}
+
+/// The file for the judge that `compiler` stands for. If the solution is at fault, the error is a
+/// [`Rejected`]. A file over the judge's limit is no error here: see [`Bundle::size`].
+pub fn bundle(solution: &Path, compiler: &Compiler) -> Result<Bundle> {
+    // The user's own rustc surely takes their code, which an older one might not.
+    let own = &Compiler::own(compiler.project, compiler.site, Profile::Release, compiler.scratch());
+    let root = Root::load(solution, own).or_else(|error| {
+        // A build against the crates names the user's own files and lines.
+        own.solution(solution).context("the solution does not compile")?;
+        Err(error)
+    })?;
+    let crates = root.with_crates(own)?;
+    let external = crates.external.clone();
+    let program = inline::inline(crates)?;
+    let links = own.crates()?.links_to(external.iter());
+
+    let (draft, mut warnings) = attempts::first_that_will_do(&program, &root, &links, own)?;
+    warnings.extend(warnings::about(&program, &draft)?);
+    warnings.extend(warnings::crates_needed(&external, &draft, own));
+    Ok(Bundle {
+        text: draft.source.text().into(),
+        parts: draft.parts(&program),
+        warnings,
+        site: own.site,
+        heaviest: draft.dependencies(&program).into_iter().next(),
+        external,
+    })
+}
+
+impl Bundle {
+    /// The size against the judge's limit, in words. Over the limit, it says what is large.
+    pub fn size(&self) -> Result<String, Rejected> {
+        let (size, rules) = (self.text.len(), self.site.rules());
+        match size <= rules.max_source_bytes {
+            true => Ok(format!("{size} of {}'s {} bytes", rules.name, rules.max_source_bytes)),
+            false => Err(refusal::too_large(size, &self.parts, self.heaviest.as_ref(), self.site)),
+        }
+    }
+
+    /// Compiles the file alone, as the judge would.
+    pub fn build(&self, compiler: &Compiler) -> Result<PathBuf> {
+        let links = match self.external.is_empty() {
+            true => Vec::new(),
+            false => compiler.crates()?.links_to(self.external.iter()),
+        };
+        let program = compiler.submission(&self.text, &links);
+        program.with_context(|| format!("{compiler} does not compile the bundle"))
+    }
+}

@@ -1,0 +1,190 @@
+//! Stage 1: the solution and each crate that it uses as one source, ready for edition 2024.
+//!
+//! ```text
+//! mod math;                         mod math {
+//! #[cfg(test)] mod tests;      to       pub fn r#gen() {}
+//! use rand::Rng; // unused          }
+//! ```
+//!
+//! [`modules`] joins the files and settles [`cfg`]. A [`library`] then loses its [`remarks`] and
+//! moves to the new [`edition`]. Last, the user's own code loses its [`unused`] imports.
+
+mod cfg;
+mod edition;
+mod fastout;
+mod library;
+mod modules;
+mod outside;
+mod remarks;
+mod unused;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::Result;
+use fs_err as fs;
+use syn::{Attribute, Item};
+use verdict::Compiler;
+use verdict::json::{Package, PackageId};
+
+use super::notice::Notice;
+use super::source::Source;
+use super::tokens::{find_attribute, words};
+use cfg::Settled;
+use unused::{Role, Survey};
+
+/// The solution alone.
+pub struct Root {
+    source: Source,
+    /// The crates that it uses in any configuration.
+    crates: Vec<String>,
+}
+
+pub struct Crates {
+    pub solution: Crate,
+    pub libraries: Vec<Crate>,
+    /// The crates that the judge provides, by their own names.
+    pub external: BTreeMap<String, PackageId>,
+}
+
+pub struct Crate {
+    /// The name of its module, which no other crate has.
+    pub name: String,
+    pub source: Source,
+    /// By its names for them.
+    pub uses: BTreeMap<String, Used>,
+    pub origin: Origin,
+}
+
+pub enum Used {
+    Inlined(String),
+    External(String),
+}
+
+#[derive(Clone)]
+pub enum Origin {
+    /// The user's: this package, or a crate by path.
+    Own,
+    /// Someone else's. It is here because the user's code uses the package `dependency`.
+    Foreign { notice: Notice, dependency: String },
+    /// It cannot come along, so its module is empty.
+    ProcMacro { package: String, exports: Vec<String> },
+}
+
+struct Loader<'a> {
+    compiler: &'a Compiler<'a>,
+    queue: Vec<Queued<'a>>,
+    external: BTreeMap<String, PackageId>,
+}
+
+/// A crate to inline.
+#[derive(Clone)]
+struct Queued<'a> {
+    package: &'a Package,
+    module: String,
+    /// The user's dependency that brought it, if it is someone else's.
+    dependency: Option<String>,
+}
+
+impl Root {
+    pub fn load(solution: &Path, compiler: &Compiler) -> Result<Self> {
+        let source = modules::join(solution, &Settled::default(), compiler.site)?;
+        let survey = Survey::of(&source, Role::Solution, compiler)?;
+        let mut crates = survey.crates_used(false);
+        let trimmed = unused::trim(&source, &survey.imports())?;
+        survey.ensure_it_compiles()?;
+        let mentioned = words(trimmed.tokens()?);
+        crates.retain(|name| mentioned.contains(name));
+        Ok(Self { source: trimmed, crates })
+    }
+
+    /// The crates that the chosen judge's build uses. An unused import counts as a use for rustc,
+    /// so this asks again now that those are gone.
+    pub fn needs(&self, compiler: &Compiler) -> Result<Vec<String>> {
+        match self.source.text().contains("cfg") {
+            true => Ok(Survey::of(&self.source, Role::Solution, compiler)?.crates_used(true)),
+            false => Ok(self.crates.clone()),
+        }
+    }
+
+    /// The solution with its crates, and with all that they use in turn.
+    pub fn with_crates(&self, compiler: &Compiler) -> Result<Crates> {
+        let mut loader = Loader { compiler, queue: Vec::new(), external: BTreeMap::new() };
+        let known = compiler.crates()?.uses(&compiler.project.package.id, true);
+        let wanted = known.filter(|(name, _)| self.crates.contains(name));
+        let solution = Crate {
+            name: String::new(),
+            source: self.source.clone(),
+            uses: wanted.map(|(name, id)| (name.clone(), loader.add(id, None))).collect(),
+            origin: Origin::Own,
+        };
+        let mut libraries = Vec::new();
+        while let Some(queued) = loader.queue.get(libraries.len()).cloned() {
+            libraries.push(loader.load(queued)?);
+        }
+        Ok(Crates { solution, libraries, external: loader.external })
+    }
+}
+
+impl Loader<'_> {
+    fn add(&mut self, id: &PackageId, dependency: Option<&String>) -> Used {
+        let package = &self.compiler.project[id];
+        let library =
+            package.targets.iter().find(|t| t.is("lib") || t.is("rlib") || t.is("proc-macro"));
+        let mut name = library.map_or(&*package.name, |target| &target.name).replace('-', "_");
+        let is_published =
+            package.source.as_ref().is_some_and(|source| !source.starts_with("git+"));
+        if is_published && self.compiler.site.rules().has_crates {
+            self.external.insert(name.clone(), id.clone());
+            return Used::External(name);
+        }
+        if let Some(queued) = self.queue.iter().find(|queued| queued.package.id == *id) {
+            return Used::Inlined(queued.module.clone());
+        }
+        // Two versions of one crate.
+        while self.queue.iter().any(|queued| queued.module == name) {
+            name.push('_');
+        }
+        let dependency =
+            package.source.as_ref().map(|_| dependency.unwrap_or(&package.name).clone());
+        self.queue.push(Queued { package, module: name.clone(), dependency });
+        Used::Inlined(name)
+    }
+
+    fn load(&mut self, Queued { package, module: name, dependency }: Queued) -> Result<Crate> {
+        let crates = self.compiler.crates()?;
+        let target = &crates[&package.id].target;
+        if target.is("proc-macro") {
+            let exports = proc_macros(Source::new(fs::read_to_string(&target.src_path)?));
+            let origin = Origin::ProcMacro { package: package.name.to_string(), exports };
+            return Ok(Crate { name, source: Source::default(), uses: BTreeMap::new(), origin });
+        }
+        let source = library::load(package, self.compiler)?;
+        let mentioned = words(source.tokens()?);
+        let wanted = crates.uses(&package.id, false).filter(|(name, _)| mentioned.contains(*name));
+        let uses =
+            wanted.map(|(name, id)| (name.clone(), self.add(id, dependency.as_ref()))).collect();
+        let origin = dependency.map_or(Origin::Own, |dependency| {
+            let notice = Notice::of(package, target.src_path.as_ref());
+            Origin::Foreign { notice, dependency }
+        });
+        Ok(Crate { name, source, uses, origin })
+    }
+}
+
+/// The names that the root file of a proc-macro crate exports.
+fn proc_macros(source: Source) -> Vec<String> {
+    let derived = |attribute: &Attribute| {
+        let name = attribute.meta.require_list().ok()?.tokens.clone().into_iter().next()?;
+        Some(name.to_string())
+    };
+    let name = |item| match item {
+        Item::Fn(function) if matches!(function.vis, syn::Visibility::Public(_)) => {
+            let derive = find_attribute(&function.attrs, "proc_macro_derive");
+            derive.and_then(derived).or(Some(function.sig.ident.to_string()))
+        }
+        _ => None,
+    };
+    let items = source.into_syntax().map(|file| file.items);
+    items.into_iter().flatten().filter_map(name).collect()
+}

@@ -1,0 +1,79 @@
+//! Moves a crate to edition 2024, one edition at a time, as `cargo fix --edition` would.
+//!
+//! rustc checks the crate in its old edition and proposes fixes, such as `r#gen` for `gen`.
+
+use anyhow::Result;
+use itertools::Itertools;
+use verdict::json::{Diagnostic, Package, Span};
+use verdict::{Compiler, Rejected};
+
+use super::outside::blanked;
+use crate::check::lint;
+use crate::source::Source;
+
+/// Each old edition, with the lints whose fixes lead to the next.
+const STEPS: [(&str, &str); 3] = [
+    ("2015", "rust-2018-compatibility"),
+    ("2018", "rust-2021-compatibility"),
+    ("2021", "rust-2024-compatibility"),
+];
+
+/// This lint's fix would only silence a warning, and cost bytes.
+const HARMLESS: &str = "unsafe_op_in_unsafe_fn";
+
+/// This lint has no fix: edition 2024 drops the temporaries of a block's last expression earlier.
+const DROP_ORDER: &str = "tail_expr_drop_order";
+
+/// Put into a crate that rustc cannot check. It is an error only if some of the crate is kept.
+const UNMOVED: &str = r#"const _: () = compile_error!("this crate does not compile as one file");"#;
+
+pub fn migrate(mut source: Source, package: &Package, compiler: &Compiler) -> Result<Source> {
+    let crates = compiler.crates()?;
+    let own_edition = crates[&package.id].target.edition.as_str();
+    for (edition, lints) in STEPS.into_iter().filter(|&(edition, _)| edition >= own_edition) {
+        let mut flags = crates.links_to(crates.uses(&package.id, false));
+        flags.extend(["--crate-type=lib", "--cap-lints=allow"].map(String::from));
+        flags.extend([format!("--edition={edition}"), format!("--force-warn={lints}")]);
+        let mut edits = source.edit();
+        match Rejected::catch(compiler.check(blanked(&source)?.text(), &flags))? {
+            Ok(warnings) => {
+                for (span, with) in fixes(&warnings) {
+                    edits.replace(span.byte_start..span.byte_end, with);
+                }
+                let reorderings = lint(&warnings, DROP_ORDER).filter(|_| package.source.is_none());
+                let spans =
+                    reorderings.flat_map(Diagnostic::primary_spans).filter(|span| is_here(span));
+                for span in spans.unique_by(|span| span.byte_start) {
+                    let error = "edition 2024 drops this temporary earlier: move the crate to it";
+                    edits.insert(span.byte_start, format!("({{ compile_error!({error:?}); "));
+                    edits.insert(span.byte_end, " })");
+                }
+            }
+            Err(_) => {
+                edits.append(UNMOVED);
+                return Ok(edits.apply());
+            }
+        }
+        source = edits.apply();
+    }
+    Ok(source)
+}
+
+/// The replacements that rustc is sure of. One inside a macro comes once for each call.
+fn fixes(warnings: &[Diagnostic]) -> impl Iterator<Item = (&Span, &str)> {
+    let is_sure =
+        |span: &Span| span.suggestion_applicability.as_deref() == Some("MachineApplicable");
+    (warnings.iter())
+        .filter(|warning| warning.code().is_some_and(|code| code != HARMLESS))
+        .filter_map(move |warning| {
+            warning.children.iter().find(|help| help.spans.iter().any(is_sure))
+        })
+        .flat_map(|fix| fix.spans.iter().filter(|span| is_here(span)))
+        .filter_map(|span| Some((span, span.suggested_replacement.as_deref()?)))
+        .unique_by(|&(span, with)| (span.byte_start, span.byte_end, with))
+}
+
+/// Whether `span` is in the checked text, and not in another crate's macro.
+fn is_here(span: &Span) -> bool {
+    span.file_name == "main.rs"
+}

@@ -1,0 +1,40 @@
+//! A library as one source: flat, without remarks, in edition 2024, and without unused imports.
+
+use std::env;
+
+use anyhow::Result;
+use fs_err as fs;
+use verdict::json::Package;
+use verdict::{Compiler, hash, write_whole};
+
+use super::cfg::Settled;
+use super::unused::{self, Role, Survey};
+use super::{edition, modules, remarks};
+use crate::source::Source;
+
+/// This takes several runs of rustc, so the result is kept in a file. The file's first line is a
+/// hash of all that it was made from.
+pub fn load(package: &Package, compiler: &Compiler) -> Result<Source> {
+    let crates = compiler.crates()?;
+    let built = &crates[&package.id];
+    let join = || modules::join(&built.target.src_path, &Settled(built.cfg.clone()), compiler.site);
+    // Only the user's own code can change under the same id.
+    let is_own = package.source.is_none();
+    let own = is_own.then(join).transpose()?;
+    let build = own.as_ref().map(|source| (source.text(), compiler.flags(), crates.stamp));
+    let tools = (fs::metadata(env::current_exe()?)?.modified()?, compiler.to_string());
+    let stamp = format!("{:x}\n", hash((tools, &built.cfg, build)));
+    let path = compiler.project.build_dir().join(format!("sources/{:x}", hash(&package.id)));
+    if let Some(text) = fs::read_to_string(&path).unwrap_or_default().strip_prefix(&stamp) {
+        return Ok(Source::new(text));
+    }
+
+    let source = own.map_or_else(join, Ok)?;
+    let mut source = edition::migrate(remarks::strip(&source)?, package, compiler)?;
+    if is_own {
+        let survey = Survey::of(&source, Role::Library(&package.id), compiler)?;
+        source = unused::trim(&source, &survey.imports())?;
+    }
+    write_whole(&path, &(stamp + source.text()))?;
+    Ok(source)
+}

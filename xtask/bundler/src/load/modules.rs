@@ -1,0 +1,258 @@
+//! Puts each module's file in the place of its `mod` line, and drops what `cfg` turns off for good.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use fs_err as fs;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::parse::{ParseStream, Parser};
+use syn::visit::{self, Visit};
+use syn::{Attribute, Block, ImplItem, Item, ItemMod, LitStr, Meta, Stmt, TraitItem};
+use verdict::{Rejected, Site, shown};
+
+use super::cfg::{Settled, arguments};
+use super::fastout;
+use crate::source::{Edits, Source, range};
+
+#[derive(Clone)]
+struct Context<'a> {
+    settled: &'a Settled,
+    /// Whether the judge has `#[fastout]` itself.
+    has_fastout: bool,
+    /// The files that are being read, outermost first.
+    including: Vec<PathBuf>,
+}
+
+struct Flattener<'a> {
+    context: Context<'a>,
+    edits: Edits<'a>,
+    /// Where `#[path]` starts from, and where a plain `mod` is looked for.
+    path_base: PathBuf,
+    folder: PathBuf,
+    outcome: Result<()>,
+}
+
+/// The crate whose first file is `root`.
+pub fn join(root: &Path, settled: &Settled, site: Site) -> Result<Source> {
+    let context = Context { settled, has_fastout: site.rules().has_crates, including: Vec::new() };
+    settled.spell_out(&flatten(root, parent(root), context)?.unwrap_or_default())
+}
+
+/// The text of `path`, whose modules are in `folder`; `None` if the file switches itself off.
+fn flatten(path: &Path, folder: PathBuf, mut context: Context) -> Result<Option<Source>> {
+    let rejected = |cause: String| Rejected::new(format!("{}: {cause}", shown(path)));
+    let text = fs::read_to_string(path).map_err(|error| Rejected::new(error.to_string()))?;
+    let source = Source::new(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n"));
+    let real = fs::canonicalize(path)?;
+    if context.including.contains(&real) {
+        bail!(rejected("the module includes itself".into()));
+    }
+    context.including.push(real);
+    let file = source.syntax();
+    let file = file.map_err(|e| rejected(format!("line {}: {e}", e.span().start().line)))?;
+
+    let (edits, path_base) = (source.edit(), parent(path));
+    let mut flattener = Flattener { context, edits, path_base, folder, outcome: Ok(()) };
+    if !flattener.settle(&file.attrs) {
+        return Ok(None);
+    }
+    flattener.visit_file(file);
+    flattener.outcome?;
+    Ok(Some(flattener.edits.apply()))
+}
+
+impl Flattener<'_> {
+    /// Removes the conditions that hold, and tells whether none fails.
+    fn settle(&mut self, attributes: &[Attribute]) -> bool {
+        attributes.iter().all(|attribute| {
+            let keeps = self.context.settled.keeps(attribute);
+            if keeps == Some(true) {
+                self.edits.remove(range(attribute));
+            }
+            keeps != Some(false)
+        })
+    }
+
+    /// Removes `item` if a condition fails, and tells whether it stays.
+    fn stays(&mut self, item: &impl ToTokens) -> bool {
+        let attributes = |input: ParseStream| {
+            let attributes = Attribute::parse_outer(input)?;
+            input.parse::<TokenStream>().map(|_| attributes)
+        };
+        let stays = self.settle(&attributes.parse2(item.to_token_stream()).unwrap_or_default());
+        if !stays {
+            self.edits.remove(range(item));
+        }
+        stays
+    }
+
+    /// Takes out the attributes called `name`, from inside `cfg_attr` too. Gives those that may
+    /// apply, each with the condition that is still open.
+    fn take(&mut self, attributes: &[Attribute], name: &str) -> Vec<(Meta, Option<Meta>)> {
+        let is_named =
+            |meta: &&Meta| meta.path().segments.last().is_some_and(|last| last.ident == name);
+        let mut taken = Vec::new();
+        for attribute in attributes {
+            if is_named(&&attribute.meta) {
+                self.edits.remove(range(attribute));
+                taken.push((attribute.meta.clone(), None));
+            } else if let [condition, metas @ ..] = &conditional(attribute)[..]
+                && let Some(meta) = metas.iter().find(is_named)
+                && let holds @ (None | Some(true)) = self.context.settled.holds(condition)
+            {
+                self.edits.replace(range(meta), "allow()");
+                taken.push((meta.clone(), holds.is_none().then(|| condition.clone())));
+            }
+        }
+        taken
+    }
+
+    fn expand_fastout(&mut self, attributes: &[Attribute], body: &Block) {
+        if !self.context.has_fastout
+            && let Some((_, condition)) = self.take(attributes, "fastout").pop()
+        {
+            let condition = condition.map(|condition| condition.to_token_stream().to_string());
+            fastout::expand(body, condition.as_deref(), &mut self.edits);
+        }
+    }
+
+    /// Where conditions choose among files, the module is written once for each.
+    fn include(
+        &mut self,
+        module: &ItemMod,
+        paths: Vec<(Option<PathBuf>, Option<Meta>)>,
+    ) -> Result<()> {
+        let ItemMod { attrs, vis, ident, .. } = module;
+        let (mut copies, mut earlier) = (String::new(), Vec::new());
+        for (given, condition) in paths.into_iter().chain([(None, None)]) {
+            let body = self.body(module, given)?;
+            if earlier.is_empty() && condition.is_none() {
+                match body {
+                    Some(body) => self.edits.replace(range(&module.semi), body),
+                    None => self.edits.remove(range(module)),
+                }
+                return Ok(());
+            }
+            let cfg = quote!(#[cfg(all(not(any(#(#earlier),*)), #condition))]);
+            copies.extend(
+                body.map(|body| format!("{}{body}\n", quote!(#cfg #(#attrs)* #vis mod #ident))),
+            );
+            let Some(condition) = condition else { break };
+            earlier.push(condition);
+        }
+        self.edits.replace(range(module), copies);
+        Ok(())
+    }
+
+    /// The braces that hold the module's file. A missing file is an error only if it is compiled.
+    fn body(&self, module: &ItemMod, given: Option<PathBuf>) -> Result<Option<String>> {
+        let own = self.folder.join(module.ident.unraw().to_string());
+        let (file, folder) = match given {
+            Some(file) => (file.clone(), parent(&file)),
+            None if own.join("mod.rs").exists() => (own.join("mod.rs"), own),
+            None => (own.with_extension("rs"), own),
+        };
+        let text = match file.exists() {
+            true => flatten(&file, folder, self.context.clone())?,
+            false => Some(Source::new(format!(
+                "compile_error!(\"file not found for module `{}`\");",
+                module.ident
+            ))),
+        };
+        Ok(text.map(|text| format!(" {{\n{}\n}}", text.text().trim_end())))
+    }
+}
+
+impl Visit<'_> for Flattener<'_> {
+    fn visit_attribute(&mut self, attribute: &Attribute) {
+        let holds =
+            conditional(attribute).first().and_then(|first| self.context.settled.holds(first));
+        if holds == Some(false) {
+            self.edits.remove(range(attribute));
+        }
+    }
+
+    fn visit_item(&mut self, item: &Item) {
+        if self.stays(item) {
+            if let Item::Fn(function) = item {
+                self.expand_fastout(&function.attrs, &function.block);
+            }
+            visit::visit_item(self, item);
+        }
+    }
+
+    fn visit_impl_item(&mut self, item: &ImplItem) {
+        if self.stays(item) {
+            if let ImplItem::Fn(function) = item {
+                self.expand_fastout(&function.attrs, &function.block);
+            }
+            visit::visit_impl_item(self, item);
+        }
+    }
+
+    fn visit_trait_item(&mut self, item: &TraitItem) {
+        if self.stays(item) {
+            visit::visit_trait_item(self, item);
+        }
+    }
+
+    fn visit_stmt(&mut self, statement: &Stmt) {
+        if matches!(statement, Stmt::Item(_)) || self.stays(statement) {
+            visit::visit_stmt(self, statement);
+        }
+    }
+
+    fn visit_item_mod(&mut self, module: &ItemMod) {
+        let paths = self.take(&module.attrs, "path").into_iter();
+        let file = |meta: Meta| {
+            syn::parse2::<LitStr>(meta.require_name_value().ok()?.value.to_token_stream()).ok()
+        };
+        let paths = paths.map(|(meta, condition)| {
+            (file(meta).map(|file| self.path_base.join(file.value())), condition)
+        });
+        let paths: Vec<_> = paths.collect();
+        let outcome = match paths.first() {
+            _ if module.content.is_none() => self.include(module, paths),
+            Some((_, Some(_))) => Err(Rejected::new(format!(
+                "`mod {} {{ .. }}` has its `path` under `cfg_attr`, which cannot be bundled: give its modules their own paths",
+                module.ident
+            )).into()),
+            given => {
+                let outer = (self.path_base.clone(), self.folder.clone());
+                let own = self.folder.join(module.ident.unraw().to_string());
+                self.folder = given.and_then(|given| given.0.clone()).unwrap_or(own);
+                self.path_base = self.folder.clone();
+                visit::visit_item_mod(self, module);
+                (self.path_base, self.folder) = outer;
+                Ok(())
+            }
+        };
+        if self.outcome.is_ok() {
+            self.outcome = outcome;
+        }
+    }
+}
+
+/// The condition of a `cfg_attr`, then its attributes. Empty for any other attribute.
+fn conditional(attribute: &Attribute) -> Vec<Meta> {
+    let is_conditional = attribute.path().is_ident("cfg_attr");
+    is_conditional.then(|| arguments(&attribute.meta)).flatten().unwrap_or_default()
+}
+
+fn parent(path: &Path) -> PathBuf {
+    path.parent().unwrap_or(path).into()
+}
+
+#[test]
+fn files_become_one_source_without_what_is_switched_off() {
+    let folder = verdict::TempDir::new_in(&std::env::temp_dir()).unwrap();
+    let root = "mod a;\n#[cfg(test)]\nmod gone;\n#[cfg(feature = \"on\")]\nfn f() {}\n";
+    fs::write(folder.join("lib.rs"), root).unwrap();
+    fs::write(folder.join("a.rs"), "\u{FEFF}// kept\r\nconst B: bool = cfg!(feature = \"on\");")
+        .unwrap();
+    let settled = Settled(vec!["feature=\"on\"".into()]);
+    let joined = join(&folder.join("lib.rs"), &settled, Site::Luogu).unwrap();
+    assert_eq!(joined.text(), "mod a {\n// kept\nconst B: bool = cfg!(all());\n}\nfn f() {}\n");
+}

@@ -1,0 +1,78 @@
+//! Drops what is only there for people, Clippy and tests, inside macro definitions too.
+
+use anyhow::Result;
+use proc_macro2::{Group, TokenStream, TokenTree};
+
+use crate::source::{Edits, Source, range};
+use crate::tokens::{is, is_braces};
+
+/// Attributes that change nothing in the compiled program.
+const REMARKS: [&str; 6] = ["doc", "must_use", "deprecated", "warn", "deny", "forbid"];
+
+pub fn strip(source: &Source) -> Result<Source> {
+    let mut edits = source.edit();
+    scan(source.tokens()?, &mut edits);
+    Ok(edits.apply())
+}
+
+/// A macro's patterns and the arguments of a call stay whole, or they might no longer match.
+fn scan(stream: TokenStream, edits: &mut Edits) {
+    let tokens: Vec<TokenTree> = stream.into_iter().collect();
+    for (at, token) in tokens.iter().enumerate() {
+        let TokenTree::Group(group) = token else {
+            continue;
+        };
+        let (before, after) = (&tokens[..at], &tokens[at + 1..]);
+        let has_bang = is(before.last(), "!");
+        let hash =
+            before.iter().nth_back(usize::from(has_bang)).filter(|&mark| is(Some(mark), "#"));
+        let is_pattern = is(after.first(), "=") && is(after.get(1), ">");
+        match hash {
+            Some(hash) if is_remark(group) => {
+                edits.replace(range(hash).start..range(group).end, "")
+            }
+            Some(_)
+                if ["test", "cfg(test)"]
+                    .contains(&&*group.stream().to_string().replace(' ', "")) =>
+            {
+                let is_item = is(after.first(), "mod") || is(after.first(), "fn");
+                if let Some(body) = after
+                    .iter()
+                    .take_while(|&next| !is(Some(next), ";"))
+                    .find(|next| is_item && is_braces(next))
+                {
+                    edits.replace(range(body), "{}");
+                }
+            }
+            None if !has_bang && !is_pattern => scan(group.stream(), edits),
+            _ => {}
+        }
+    }
+}
+
+fn is_remark(attribute: &Group) -> bool {
+    let tokens: Vec<TokenTree> = attribute.stream().into_iter().collect();
+    let is_for_clippy = match &tokens[..] {
+        [_, TokenTree::Group(lints)] => {
+            let lints = lints.stream().to_string();
+            lints.split(',').all(|lint| lint.trim().starts_with("clippy"))
+        }
+        _ => false,
+    };
+    // With a `$` it may be all that a repetition repeats.
+    let is_literal = !tokens.iter().any(|token| is(Some(token), "$"));
+    is_literal && (is_for_clippy || REMARKS.iter().any(|name| is(tokens.first(), name)))
+}
+
+#[test]
+fn only_remarks_are_dropped() {
+    let cases = [
+        ("//! a\n/// b\n#[allow(clippy::c)]#[allow(d)] x", "\n\n#[allow(d)] x"),
+        ("m!(#[must_use] x)", "m!(#[must_use] x)"),
+        ("{ (#[must_use]) => { #[must_use]#[doc = $d] } }", "{ (#[must_use]) => { #[doc = $d] } }"),
+        ("#[cfg(test)] mod $m { x }", "#[cfg(test)] mod $m {}"),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(strip(&Source::new(text)).unwrap().text(), expected);
+    }
+}

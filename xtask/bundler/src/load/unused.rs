@@ -1,0 +1,177 @@
+//! Drops the imports that are only a template's habit, so that their crates cost nothing.
+//!
+//! rustc finds them, against the real crates. An import goes only if no configuration uses it.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use itertools::Itertools;
+use syn::spanned::Spanned;
+use syn::visit::Visit;
+use syn::{ItemExternCrate, ItemUse, Visibility};
+use verdict::json::Diagnostic;
+use verdict::json::PackageId;
+use verdict::{Compiler, Rejected};
+
+use super::outside::blanked;
+use crate::check::{self, Need, Outcome, lint};
+use crate::imports::{Import, STD, imports};
+use crate::source::{Edits, Source, range};
+use crate::tokens::{find_attribute, split_words};
+
+const IMPORTS: &str = "unused_imports";
+const CRATES: &str = "unused_crate_dependencies";
+
+#[derive(Clone, Copy)]
+pub enum Role<'a> {
+    Solution,
+    Library(&'a PackageId),
+}
+
+/// What rustc says of a source, in each configuration.
+pub struct Survey {
+    /// The crates that the source may use.
+    crates: Vec<String>,
+    outcomes: Vec<Outcome>,
+}
+
+pub struct UnusedImports {
+    /// Their places, for each configuration that compiles.
+    places: Vec<Vec<Range<usize>>>,
+    /// Whether some code could not be checked on this machine.
+    has_blind_spot: bool,
+}
+
+struct Trimmer<'a> {
+    text: &'a str,
+    edits: Edits<'a>,
+    unused: &'a UnusedImports,
+}
+
+impl Survey {
+    pub fn of(source: &Source, role: Role, compiler: &Compiler) -> Result<Self> {
+        let (id, kind, checked) = match role {
+            Role::Solution => (&compiler.project.package.id, "bin", source),
+            Role::Library(id) => (id, "lib", &blanked(source)?),
+        };
+        let crates = compiler.crates()?;
+        let known = || crates.uses(id, matches!(role, Role::Solution));
+        let mut flags = crates.links_to(known());
+        flags.extend(
+            ["--edition=2024", "--cap-lints=allow", "--crate-type", kind].map(String::from),
+        );
+        flags.extend([IMPORTS, CRATES].map(|lint| format!("--force-warn={lint}")));
+        Ok(Self {
+            crates: known().map(|(name, _)| name.clone()).collect(),
+            outcomes: check::check(checked, &flags, compiler)?,
+        })
+    }
+
+    pub fn ensure_it_compiles(self) -> Result<(), Rejected> {
+        check::warnings(self.outcomes).map(drop)
+    }
+
+    /// The crates that the source names, as the chosen judge builds it or in any configuration.
+    pub fn crates_used(&self, only_by_the_judge: bool) -> Vec<String> {
+        let counts = |outcome: &&Outcome| !only_by_the_judge || outcome.need == Need::Required;
+        let is_used = |name: &&String| {
+            // The message has no span, so the name comes from its text.
+            let is_unused = |warning: &Diagnostic| warning.message.split('`').nth(1) == Some(name);
+            self.outcomes.iter().filter(counts).any(|outcome| match &outcome.result {
+                Ok(warnings) => !lint(warnings, CRATES).any(is_unused),
+                Err(_) => !outcome.is_conclusive,
+            })
+        };
+        self.crates.iter().filter(is_used).cloned().collect()
+    }
+
+    pub fn imports(&self) -> UnusedImports {
+        let places = |warnings: &Vec<Diagnostic>| {
+            let spans = lint(warnings, IMPORTS).flat_map(Diagnostic::primary_spans);
+            let spans = spans.filter(|span| span.expansion.is_none());
+            spans.map(|span| span.byte_start..span.byte_end).collect()
+        };
+        let is_blind = |outcome: &Outcome| outcome.result.is_err() && !outcome.is_conclusive;
+        UnusedImports {
+            places: self.outcomes.iter().flat_map(|outcome| &outcome.result).map(places).collect(),
+            has_blind_spot: self.outcomes.iter().any(is_blind),
+        }
+    }
+}
+
+pub fn trim(source: &Source, unused: &UnusedImports) -> Result<Source> {
+    let mut trimmer = Trimmer { text: source.text(), edits: source.edit(), unused };
+    trimmer.visit_file(source.syntax()?);
+    Ok(trimmer.edits.apply())
+}
+
+impl Trimmer<'_> {
+    fn is_unused(&self, at: usize) -> bool {
+        let is_among = |places: &Vec<Range<usize>>| places.iter().any(|place| place.contains(&at));
+        !self.unused.places.is_empty() && self.unused.places.iter().all(is_among)
+    }
+
+    /// Whether the text has `name` anywhere besides `item`.
+    fn is_named(&self, name: &str, item: &impl Spanned) -> bool {
+        let Range { start, end } = range(item);
+        split_words(&self.text[..start])
+            .chain(split_words(&self.text[end..]))
+            .any(|word| word == name)
+    }
+
+    fn can_drop(&self, import: &Import, item: &ItemUse) -> bool {
+        let is_std = import.path.first().is_some_and(|root| STD.contains(&&**root));
+        // Unchecked code may use a trait or a glob without naming it.
+        let is_out_of_reach =
+            || import.name.starts_with(char::is_lowercase) && !self.is_named(&import.name, item);
+        !is_std && self.is_unused(import.at) && (!self.unused.has_blind_spot || is_out_of_reach())
+    }
+}
+
+impl Visit<'_> for Trimmer<'_> {
+    /// A dependency is in scope even without `extern crate`. So the item goes, unless it imports
+    /// macros, renames or exports the crate, or is reached by a path such as `crate::NAME`.
+    fn visit_item_extern_crate(&mut self, item: &ItemExternCrate) {
+        let macros = find_attribute(&item.attrs, "macro_use");
+        let gives_macros = macros.is_some_and(|macros| {
+            self.unused.has_blind_spot || !self.is_unused(range(macros).start)
+        });
+        let is_private = matches!(item.vis, Visibility::Inherited);
+        let name = item.ident.to_string();
+        let is_reached = self.text.contains(&format!("::{name}"));
+        if is_private
+            && item.rename.is_none()
+            && !gives_macros
+            && !is_reached
+            && !STD.contains(&&*name)
+        {
+            self.edits.remove(range(item));
+        }
+    }
+
+    fn visit_item_use(&mut self, item: &ItemUse) {
+        let (dropped, kept): (Vec<_>, Vec<_>) =
+            imports(&item.tree).into_iter().partition(|import| self.can_drop(import, item));
+        if kept.is_empty() {
+            self.edits.remove(range(item));
+        } else if !dropped.is_empty() {
+            let mut paths =
+                kept.iter().map(|import| import.tokens.to_string().replace(" :: ", "::"));
+            let list = paths.join(", ");
+            let tree = if kept.len() == 1 { list } else { format!("{{{list}}}") };
+            self.edits.replace(range(&item.tree), tree);
+        }
+    }
+}
+
+#[test]
+fn an_import_goes_only_if_no_configuration_uses_it() {
+    let text = "use a::{Gone, Judge, Used};\nuse b::*;\nuse std::Idle;\nextern crate c;\n";
+    let places = |names: &[&str]| {
+        let starts = names.iter().map(|name| text.find(name).unwrap());
+        starts.map(|start| start..start + 1).collect()
+    };
+    let places = vec![places(&["Gone", "Judge", "b::", "Idle"]), places(&["Gone", "b::", "Idle"])];
+    let trimmed = trim(&Source::new(text), &UnusedImports { places, has_blind_spot: false });
+    assert_eq!(trimmed.unwrap().text(), "use {a::Judge, a::Used};\nuse std::Idle;\n");
+}

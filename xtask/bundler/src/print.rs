@@ -1,0 +1,172 @@
+//! Stage 4: the solution as it was written, then the notices, then the kept items, minified.
+//!
+//! ```text
+//! use std::io::Read;
+//! use std::io::Write;           to   use std::io::{Read,Write};pub fn one()->u8{1}
+//! pub fn one() -> u8 { 1 }
+//! ```
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use itertools::Itertools;
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
+
+use super::inline::Program;
+use super::load::Origin;
+use super::minify::Minifier;
+use super::notice;
+use super::source::Source;
+use super::tokens::{ends_with_colons, split_words};
+use super::tree::{HOME, Id, Ids, Kind, Node, Tree};
+
+pub struct Part {
+    pub name: String,
+    pub bytes: usize,
+}
+
+/// A file that is still to be checked.
+pub struct Draft {
+    pub source: Source,
+    /// Where each item stands, not counting its children.
+    places: Vec<(Range<usize>, Id)>,
+}
+
+struct Printer<'a> {
+    tree: &'a Tree,
+    kept: &'a Ids,
+    out: Minifier,
+    places: Vec<(Range<usize>, Id)>,
+}
+
+pub fn print(program: &Program, kept: Ids) -> Draft {
+    let tree = &program.tree;
+    let mut printer = Printer { tree, kept: &kept, out: Minifier::default(), places: Vec::new() };
+    printer.out.quoting = quoting_macros(tree, &kept);
+    printer.out.text = format!("{}\n", program.solution.trim_end());
+    let libraries = printer.kept_children(tree.home);
+    if !libraries.is_empty() {
+        let notice = |&id: &Id| match &program.libraries[&tree[id].name].origin {
+            Origin::Foreign { notice, .. } => Some(notice),
+            _ => None,
+        };
+        let notices = libraries.iter().filter_map(notice).collect_vec();
+        printer.out.text += &format!(
+            "\n// What the solution needs of {}, minified.\n{}\
+             #[allow(unused_imports)]\nuse self::{HOME}::*;\n#[allow(warnings, static_mut_refs)]",
+            libraries.iter().map(|&id| &tree[id].name).join(", "),
+            notice::comment(&notices)
+        );
+        printer.out.new_line();
+        printer.item(tree.home);
+        printer.out.new_line();
+    }
+    Draft { source: Source::new(printer.out.text), places: printer.places }
+}
+
+fn largest_first(sizes: impl Iterator<Item = (String, usize)>) -> Vec<Part> {
+    let sums = sizes.into_grouping_map().sum().into_iter();
+    let sums = sums.sorted_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
+    sums.map(|(name, bytes)| Part { name, bytes }).collect()
+}
+
+/// `stringify`, and the kept macros that lead to it.
+fn quoting_macros(tree: &Tree, kept: &Ids) -> BTreeSet<String> {
+    let mut quoting = BTreeSet::from(["stringify".to_owned()]);
+    let body = |&id: &Id| Some((tree.macro_name(id)?, tree[id].tokens.to_string()));
+    let macros = kept.iter().filter_map(body).collect_vec();
+    while let Some((name, _)) = macros.iter().find(|(name, body)| {
+        !quoting.contains(*name) && split_words(body).any(|word| quoting.contains(word))
+    }) {
+        quoting.insert(name.to_string());
+    }
+    quoting
+}
+
+impl Printer<'_> {
+    fn kept_children(&self, id: Id) -> Vec<Id> {
+        let children = self.tree[id].children.iter().copied();
+        children.filter(|child| self.kept.contains(child)).collect()
+    }
+
+    fn item(&mut self, id: Id) {
+        let node = &self.tree[id];
+        let start = self.out.text.len();
+        self.out.push(node.tokens.clone());
+        self.places.push((start..self.out.text.len(), id));
+        if let Kind::Module(_) | Kind::Trait | Kind::Impl { .. } = node.kind {
+            self.out.bracket("{");
+            if let Kind::Module(attributes) = &node.kind {
+                self.out.push(attributes.clone());
+            }
+            let tree = self.tree;
+            let head = |id| split_import(&tree[id]).map(|(head, _)| head.to_string());
+            for (head, run) in &self.kept_children(id).into_iter().chunk_by(|&id| head(id)) {
+                let run = run.collect_vec();
+                if head.is_some() {
+                    self.imports(&run);
+                } else {
+                    run.into_iter().for_each(|child| self.item(child));
+                }
+            }
+            self.out.bracket("}");
+        }
+    }
+
+    /// Imports from one module, as one `use`.
+    fn imports(&mut self, run: &[Id]) {
+        let (heads, names): (Vec<_>, Vec<_>) =
+            run.iter().filter_map(|&id| split_import(&self.tree[id])).unzip();
+        let (start, head) = (self.out.text.len(), &heads[0]);
+        self.out.push(match run {
+            &[id] => self.tree[id].tokens.clone(),
+            _ => quote!(#head { #(#names),* };),
+        });
+        self.places.push((start..self.out.text.len(), run[0]));
+    }
+}
+
+/// `pub use a::b::` and `c as d`, out of `pub use a::b::c as d;`.
+fn split_import(node: &Node) -> Option<(TokenStream, TokenStream)> {
+    let Kind::Import(_) = node.kind else { return None };
+    let tokens = node.tokens.clone().into_iter().collect_vec();
+    let cut = (0..tokens.len()).rfind(|&at| ends_with_colons(&tokens[..at]))?;
+    let name = match &tokens[cut..tokens.len() - 1] {
+        [TokenTree::Group(braces)] => braces.stream(),
+        name => name.iter().cloned().collect(),
+    };
+    Some((tokens[..cut].iter().cloned().collect(), name))
+}
+
+impl Draft {
+    /// What the solution and each module take, largest first.
+    pub fn parts(&self, program: &Program) -> Vec<Part> {
+        let tree = &program.tree;
+        let modules = self.sizes().map(|(id, size)| (tree.path_of(tree.module_of(id)), size));
+        largest_first(modules.chain([("the solution".into(), program.solution.len())]))
+    }
+
+    /// The same for each third-party dependency, with all that it brings.
+    pub fn dependencies(&self, program: &Program) -> Vec<Part> {
+        let foreign = |(id, size)| Some((program.dependency_of(id)?.to_owned(), size));
+        largest_first(self.sizes().filter_map(foreign))
+    }
+
+    fn sizes(&self) -> impl Iterator<Item = (Id, usize)> {
+        self.places.iter().map(|(range, id)| (*id, range.len()))
+    }
+
+    /// The library's item that holds this byte.
+    pub fn item_at(&self, at: usize) -> Option<Id> {
+        let place = self.places.iter().find(|(range, _)| range.contains(&at));
+        place.map(|&(_, id)| id)
+    }
+
+    /// The function or member whose own name stands at this byte.
+    pub fn function_at(&self, tree: &Tree, at: usize) -> Option<Id> {
+        let (id, word) = (self.item_at(at)?, split_words(self.source.text().get(at..)?).next()?);
+        (matches!(tree[id].kind, Kind::Function | Kind::Member) && word == tree[id].name)
+            .then_some(id)
+    }
+}

@@ -1,0 +1,144 @@
+//! What each item names, and when an item that nothing names is needed all the same.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use proc_macro2::TokenStream;
+
+use super::expansion::Expansion;
+use super::mentions::Mentions;
+use super::scope::{Route, Scopes};
+use crate::imports::Path;
+use crate::tree::{Id, Kind, Tree};
+
+pub struct Graph<'a> {
+    pub tree: &'a Tree,
+    pub mentions: HashMap<Id, Mentions>,
+    pub scopes: Scopes<'a>,
+    /// Nothing names an impl, or an import of `fmt::Write`. Each is needed once all the items of
+    /// one of its lists are.
+    pub conditions: HashMap<Id, Vec<Vec<Id>>>,
+    /// For each module and method name, the traits in scope that have such a method.
+    pub traits: HashMap<(Id, String), Vec<Route>>,
+    /// The methods that each trait impl, or macro call with one, defines.
+    pub overrides: HashMap<Id, Vec<String>>,
+    /// `macro_rules!` is found by its place in the text, so any of that name in a crate may be meant.
+    pub definitions: HashMap<&'a str, Vec<Id>>,
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(tree: &'a Tree) -> Self {
+        let mentions_of = |id: Id| match tree[id].kind {
+            Kind::Module(_) | Kind::Import(_) => Mentions::default(),
+            _ => Mentions::of(&tree[id].tokens),
+        };
+        let mentions = tree.ids().map(|id| (id, mentions_of(id))).collect();
+        let by_call_name =
+            tree.ids().filter_map(|id| Some((tree.macro_name(id)?, id))).into_group_map();
+        let expansions: HashMap<Id, Expansion> = (tree.ids())
+            .filter(|&id| matches!(tree[id].kind, Kind::Expansion))
+            .map(|id| (id, Expansion::of(id, tree, &mentions, &by_call_name)))
+            .collect();
+        let written = (expansions.iter().sorted_by_key(|(id, _)| **id))
+            .flat_map(|(&id, call)| call.names.iter().map(move |name| (id, name.clone())));
+        let definitions = tree.ids().filter(|&id| tree.is_macro(id));
+        let overrides = |id: Id| match (&tree[id].kind, expansions.get(&id)) {
+            (Kind::Impl { is_inherent: false, .. }, _) => {
+                Some((id, tree[id].children.iter().map(|&m| tree[m].name.clone()).collect()))
+            }
+            (_, Some(call)) if !call.headers.is_empty() => {
+                Some((id, call.functions.iter().cloned().collect()))
+            }
+            _ => None,
+        };
+        let mut graph = Self {
+            overrides: tree.ids().filter_map(overrides).collect(),
+            tree,
+            scopes: Scopes::new(tree, &mentions, written),
+            mentions,
+            conditions: HashMap::new(),
+            traits: HashMap::new(),
+            definitions: definitions.into_group_map_by(|&id| tree[id].name.as_str()),
+        };
+        let conditions = |id| (id, graph.conditions_of(id, expansions.get(&id)));
+        graph.conditions = tree.ids().map(conditions).collect();
+        for module in tree.ids().filter(|&id| tree.is_module(id)) {
+            for route in graph.scopes.in_scope(module) {
+                let Some(id) = route.target else { continue };
+                let methods = match (&tree[id].kind, expansions.get(&id)) {
+                    (Kind::Trait, _) => tree[id].children.iter().map(|&m| &tree[m].name).collect(),
+                    (_, Some(call)) if call.has_trait => call.functions.iter().collect(),
+                    _ => Vec::new(),
+                };
+                for method in methods {
+                    let routes = graph.traits.entry((module, method.clone()));
+                    routes.or_default().push(route.clone());
+                }
+            }
+        }
+        graph
+    }
+
+    fn conditions_of(&self, id: Id, expansion: Option<&Expansion>) -> Vec<Vec<Id>> {
+        let (tree, node) = (self.tree, &self.tree[id]);
+        match (&node.kind, &tree[node.parent].kind) {
+            (Kind::Impl { header, is_inherent: false }, _) => {
+                vec![self.types(node.parent, header, 0)]
+            }
+            (Kind::Member | Kind::Part, Kind::Impl { header, is_inherent: true }) => {
+                vec![self.types(tree.module_of(id), header, 0)]
+            }
+            (Kind::Member | Kind::Part, _) => vec![vec![node.parent]],
+            (Kind::Import(path), _) if self.is_opaque(id, path) => vec![vec![node.parent]],
+            (Kind::Expansion, _) => {
+                let headers = expansion.iter().flat_map(|call| &call.headers);
+                let arguments = self.types(node.parent, &node.tokens, 0);
+                let conditions = |header| match self.types(node.parent, header, 0) {
+                    // The impl is for the type that the call defines, and comes along with that.
+                    types if types.is_empty() && expansion.is_some_and(|call| call.has_type) => {
+                        Vec::new()
+                    }
+                    // The impl is for one of the call's arguments.
+                    types if types.is_empty() && !arguments.is_empty() => {
+                        arguments.iter().map(|&id| vec![id]).collect()
+                    }
+                    types => vec![types],
+                };
+                // An impl names a type or a trait of its own crate, so that crate must be in use.
+                let in_use = |types: Vec<Id>| types.into_iter().chain(tree.root_of(id)).collect();
+                headers.flat_map(conditions).map(in_use).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The program's own types and traits in `tokens`, seen through aliases.
+    fn types(&self, module: Id, tokens: &TokenStream, depth: usize) -> Vec<Id> {
+        const MAX_ALIAS_DEPTH: usize = 4;
+        let paths = Mentions::of(tokens).paths;
+        let routes = paths.iter().flat_map(|path| self.scopes.resolve(module, path));
+        let types = |id: Id| match &self.tree[id].kind {
+            Kind::Type | Kind::Trait | Kind::Expansion => vec![id],
+            Kind::Alias(ty) if depth < MAX_ALIAS_DEPTH => {
+                self.types(self.tree[id].parent, ty, depth + 1)
+            }
+            _ => Vec::new(),
+        };
+        routes.filter_map(|route| route.target).flat_map(types).collect()
+    }
+
+    /// Whether an import may bring in something that we cannot see: a foreign trait, or variants.
+    fn is_opaque(&self, id: Id, path: &Path) -> bool {
+        let node = &self.tree[id];
+        let routes = self.scopes.resolve(node.parent, path);
+        let mut targets = routes.iter().filter_map(|route| route.target);
+        if node.name == "*" {
+            return !targets.any(|id| self.tree.is_module(id));
+        }
+        // A proc-macro crate is an empty module.
+        let is_empty = |&id: &Id| self.tree.is_module(id) && self.tree[id].children.is_empty();
+        targets.next().is_none()
+            && !routes.iter().any(|route| route.via.iter().any(is_empty))
+            && path.last().is_some_and(|name| name.starts_with(char::is_uppercase))
+    }
+}

@@ -1,0 +1,107 @@
+//! The form in which code goes from stage to stage. All parsing happens here.
+
+use std::cell::OnceCell;
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use proc_macro2::TokenStream;
+use syn::spanned::Spanned;
+
+/// One crate's text. Its tokens and its syntax are parsed at most once, and point into the text.
+#[derive(Clone, Default)]
+pub struct Source {
+    text: String,
+    tokens: OnceCell<TokenStream>,
+    syntax: OnceCell<syn::File>,
+}
+
+/// Changes to a source by byte range, which leave its comments and layout alone.
+pub struct Edits<'a> {
+    source: &'a Source,
+    edits: Vec<(Range<usize>, String)>,
+}
+
+impl Source {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn tokens(&self) -> syn::Result<TokenStream> {
+        if let Some(tokens) = self.tokens.get() {
+            return Ok(tokens.clone());
+        }
+        let tokens = self.text.parse()?;
+        Ok(self.tokens.get_or_init(|| tokens).clone())
+    }
+
+    pub fn syntax(&self) -> syn::Result<&syn::File> {
+        if let Some(syntax) = self.syntax.get() {
+            return Ok(syntax);
+        }
+        let syntax = syn::parse2(self.tokens()?)?;
+        Ok(self.syntax.get_or_init(|| syntax))
+    }
+
+    pub fn into_syntax(mut self) -> syn::Result<syn::File> {
+        self.syntax.take().map_or_else(|| syn::parse2(self.tokens()?), Ok)
+    }
+
+    pub fn edit(&self) -> Edits<'_> {
+        Edits { source: self, edits: Vec::new() }
+    }
+}
+
+impl Edits<'_> {
+    pub fn replace(&mut self, range: Range<usize>, with: impl Into<String>) {
+        self.edits.push((range, with.into()));
+    }
+
+    pub fn insert(&mut self, at: usize, text: impl Into<String>) {
+        self.replace(at..at, text);
+    }
+
+    pub fn append(&mut self, text: impl Into<String>) {
+        self.insert(self.source.text.len(), text);
+    }
+
+    /// Removes `range`, and its lines if nothing else stands on them.
+    pub fn remove(&mut self, range: Range<usize>) {
+        let text = self.source.text();
+        let before = text[..range.start].trim_end_matches([' ', '\t']);
+        let starts_line = before.is_empty() || before.ends_with('\n');
+        if starts_line && text[range.end..].starts_with('\n') {
+            self.replace(before.len()..range.end + 1, "");
+        } else {
+            self.replace(range, "");
+        }
+    }
+
+    /// An edit inside another one is dropped.
+    pub fn apply(mut self) -> Source {
+        if self.edits.is_empty() {
+            return Source {
+                tokens: self.source.tokens.clone(),
+                ..Source::new(self.source.text())
+            };
+        }
+        (self.edits).sort_by_key(|(range, _)| (range.start, !range.is_empty(), Reverse(range.end)));
+        let text = self.source.text();
+        let (mut result, mut done) = (String::new(), 0);
+        for (range, with) in self.edits {
+            if range.start >= done {
+                result += &text[done..range.start];
+                result += &with;
+                done = range.end;
+            }
+        }
+        Source::new(result + &text[done..])
+    }
+}
+
+pub fn range(node: &impl Spanned) -> Range<usize> {
+    node.span().byte_range()
+}

@@ -1,0 +1,67 @@
+//! Looking at a token among its neighbours. Macros hold tokens, not syntax, so the stages that
+//! must see into them work at this level.
+
+use std::collections::HashSet;
+
+use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
+use syn::Attribute;
+
+/// Calls `visit` with the tokens of `stream`, and then of each group inside it.
+pub fn each_level(stream: TokenStream, visit: &mut impl FnMut(&[TokenTree])) {
+    let tokens: Vec<TokenTree> = stream.into_iter().collect();
+    visit(&tokens);
+    for token in tokens {
+        if let TokenTree::Group(group) = token {
+            each_level(group.stream(), visit);
+        }
+    }
+}
+
+/// Every name in `stream`.
+pub fn words(stream: TokenStream) -> HashSet<String> {
+    let mut words = HashSet::new();
+    each_level(stream, &mut |tokens| {
+        let names = tokens.iter().filter(|token| matches!(token, TokenTree::Ident(_)));
+        words.extend(names.map(ToString::to_string));
+    });
+    words
+}
+
+/// The words of a piece of text that need not be whole tokens.
+pub fn split_words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+}
+
+/// Whether `token` is this word or this one punctuation mark.
+pub fn is(token: Option<&TokenTree>, text: &str) -> bool {
+    match token {
+        Some(TokenTree::Ident(word)) => word == text,
+        Some(TokenTree::Punct(mark)) => {
+            text.len() == 1 && text.as_bytes()[0] == mark.as_char() as u8
+        }
+        _ => false,
+    }
+}
+
+/// Whether `tokens` start with `::`.
+pub fn starts_with_colons(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [TokenTree::Punct(a), TokenTree::Punct(b), ..]
+        if (a.as_char(), a.spacing(), b.as_char()) == (':', Spacing::Joint, ':'))
+}
+
+pub fn ends_with_colons(tokens: &[TokenTree]) -> bool {
+    starts_with_colons(&tokens[tokens.len().saturating_sub(2)..])
+}
+
+/// Whether `tokens` start with the `!(...)` of a macro call.
+pub fn starts_with_call(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [bang, TokenTree::Group(_), ..] if is(Some(bang), "!"))
+}
+
+pub fn is_braces(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace)
+}
+
+pub fn find_attribute<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
+    attributes.iter().find(|a| a.path().is_ident(name))
+}

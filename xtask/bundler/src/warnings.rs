@@ -1,0 +1,48 @@
+//! What in the finished file may behave otherwise than cargo's build does.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use itertools::Itertools;
+use verdict::Compiler;
+use verdict::json::PackageId;
+
+use crate::inline::Program;
+use crate::print::Draft;
+use crate::tokens::{each_level, is, starts_with_call};
+
+/// Macros whose value depends on where the code stands.
+const POSITIONS: [&str; 4] = ["line", "column", "file", "module_path"];
+
+pub fn about(program: &Program, draft: &Draft) -> Result<Vec<String>> {
+    Ok(Vec::from_iter(position(program, draft)?))
+}
+
+fn position(program: &Program, draft: &Draft) -> Result<Option<String>> {
+    let mut found = None;
+    let is_defined =
+        |name: &str| program.tree.ids().any(|id| program.tree.macro_name(id) == Some(name));
+    each_level(draft.source.tokens()?, &mut |tokens| {
+        for call in tokens.windows(3).filter(|call| starts_with_call(&call[1..])) {
+            let name = POSITIONS.iter().find(|name| is(call.first(), name) && !is_defined(name));
+            let item = || draft.item_at(call[0].span().byte_range().start);
+            found = found
+                .or(name.filter(|_| item().and_then(|id| program.dependency_of(id)).is_none()));
+        }
+    });
+    Ok(found.map(|name| {
+        format!("warning: `{name}!` gives a place in the bundle, not in your own files")
+    }))
+}
+
+/// The published crates that the file leaves to the judge.
+pub fn crates_needed(
+    external: &BTreeMap<String, PackageId>,
+    draft: &Draft,
+    compiler: &Compiler,
+) -> Option<String> {
+    let used = external.iter().filter(|(name, _)| draft.source.text().contains(*name));
+    let used = used.map(|(_, id)| &compiler.project[id]);
+    let used = used.map(|package| format!("{} {}", package.name, package.version)).join(", ");
+    (!used.is_empty()).then(|| format!("note: {} must have {used}", compiler.site.rules().name))
+}
