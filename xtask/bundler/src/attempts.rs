@@ -60,7 +60,7 @@ pub fn first_that_will_do(
     compiler: &Compiler,
 ) -> Result<(Draft, Vec<String>)> {
     let flags = [links, &["--edition=2024".into(), format!("--force-warn={DEAD}")]].concat();
-    let graph = Graph::new(&program.tree);
+    let graph = Graph::new(program);
     let selection = Selection::default();
     let mut search =
         Search { program, root, compiler, selection, unbarred: None, has_narrowed: false };

@@ -13,6 +13,7 @@ pub const STD: [&str; 3] = ["std", "core", "alloc"];
 pub type Path = Vec<String>;
 
 /// One leaf of a `use` tree, spelt in full.
+#[derive(Clone)]
 pub struct Import {
     pub name: String,
     pub path: Path,

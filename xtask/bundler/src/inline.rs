@@ -12,6 +12,7 @@
 //!                                  pub use crate::__kit_one as one;
 //! ```
 
+mod arguments;
 mod outline;
 mod paths;
 mod rewrite;

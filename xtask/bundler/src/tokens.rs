@@ -27,6 +27,16 @@ pub fn words(stream: TokenStream) -> HashSet<String> {
     words
 }
 
+/// The names of the built-in types in `stream`, in order.
+pub fn primitives(stream: &TokenStream) -> Vec<String> {
+    let is_primitive = |word: &&str| {
+        let width = word.strip_prefix(['i', 'u', 'f']).unwrap_or_default();
+        ["8", "16", "32", "64", "128", "size"].contains(&width)
+            || ["bool", "char", "str", "String"].contains(word)
+    };
+    split_words(&stream.to_string()).filter(is_primitive).map(String::from).collect()
+}
+
 /// The words of a piece of text that need not be whole tokens.
 pub fn split_words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphanumeric() && c != '_')

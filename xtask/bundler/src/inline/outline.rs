@@ -5,13 +5,15 @@ use std::ops::Range;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use crate::source::range;
-use crate::tokens::is;
+use crate::tokens::{is, starts_with_call};
 
 #[derive(Default)]
 pub struct Outline {
     pub inner_attributes: Vec<Attribute>,
     pub macros: Vec<MacroRules>,
     pub extern_crates: Vec<ExternCrate>,
+    /// Whether there is a `$name!(..)`, which calls a macro that was passed by name.
+    pub calls_a_variable: bool,
 }
 
 pub struct Attribute {
@@ -22,6 +24,8 @@ pub struct Attribute {
 pub struct MacroRules {
     pub name: String,
     pub name_range: Range<usize>,
+    /// Where its first attribute starts, or else `macro_rules`.
+    pub start: usize,
     /// Its `#[macro_export]`.
     pub export: Option<Range<usize>>,
 }
@@ -43,7 +47,7 @@ impl Outline {
         let is_inner = |three: &&[TokenTree]| is(three.first(), "#") && is(three.get(1), "!");
         outline.inner_attributes =
             tokens.chunks(3).take_while(is_inner).filter_map(attribute).collect();
-        outline.scan(stream);
+        outline.scan(stream, false);
         outline
     }
 
@@ -55,7 +59,7 @@ impl Outline {
         self.macros.iter().any(|rules| rules.name == name)
     }
 
-    fn scan(&mut self, stream: TokenStream) {
+    fn scan(&mut self, stream: TokenStream, in_macro: bool) {
         let tokens = Vec::from_iter(stream);
         for (at, token) in tokens.iter().enumerate() {
             let (before, after) = (&tokens[..at], &tokens[at + 1..]);
@@ -63,18 +67,21 @@ impl Outline {
                 (TokenTree::Group(group), _) => {
                     let is_macro =
                         is(before.last(), "!") || is(before.iter().nth_back(2), "macro_rules");
-                    if !is_macro {
-                        self.scan(group.stream());
-                    }
+                    self.scan(group.stream(), in_macro || is_macro);
                 }
                 (TokenTree::Ident(word), [_, TokenTree::Ident(name), ..])
-                    if word == "macro_rules" =>
+                    if word == "macro_rules" && !in_macro =>
                 {
                     let export = attributes(before).find(|found| found.name == "macro_export");
                     let export = export.map(|found| found.range);
                     self.macros.push(MacroRules {
                         name: name.to_string(),
                         name_range: range(name),
+                        start: attributes(before)
+                            .last()
+                            .map_or(range(word), |first| first.range)
+                            .start,
+
                         export,
                     });
                 }
@@ -82,6 +89,9 @@ impl Outline {
                     if word == "extern" && is(Some(next), "crate") =>
                 {
                     self.extern_crates.extend(extern_crate(before, &tokens[at..]));
+                }
+                (TokenTree::Punct(mark), [TokenTree::Ident(_), rest @ ..]) => {
+                    self.calls_a_variable |= mark.as_char() == '$' && starts_with_call(rest);
                 }
                 _ => {}
             }
@@ -91,17 +101,19 @@ impl Outline {
 
 /// `item` starts at the word `extern`.
 fn extern_crate(before: &[TokenTree], item: &[TokenTree]) -> Option<ExternCrate> {
-    let end = item.iter().find(|&token| is(Some(token), ";"))?;
+    let end = item.iter().position(|token| is(Some(token), ";"))?;
     let visibility = (1..=2).find(|&length| is(before.iter().nth_back(length - 1), "pub"));
     let (before, visibility) = before.split_at(before.len() - visibility.unwrap_or(0));
     let start = attributes(before).last().map(|first| first.range);
     Some(ExternCrate {
         name: item[2].to_string(),
         name_range: range(&item[2]),
-        alias: is(item.get(3), "as").then(|| item[4].to_string()),
+        alias: is(item.get(3), "as")
+            .then(|| item[4..end].iter().map(ToString::to_string).collect()),
         visibility: TokenStream::from_iter(visibility.iter().cloned()).to_string(),
         has_macro_use: attributes(before).any(|found| found.name == "macro_use"),
-        range: start.unwrap_or(range(visibility.first().unwrap_or(&item[0]))).start..range(end).end,
+        range: start.unwrap_or(range(visibility.first().unwrap_or(&item[0]))).start
+            ..range(&item[end]).end,
     })
 }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
+use super::arguments;
 use super::outline::{ExternCrate, Outline};
 use super::paths::{Renames, path_to};
 use crate::imports::STD;
@@ -137,7 +138,13 @@ impl<'a> Rewrite<'a> {
             let Some(export) = &rules.export else { continue };
             // This drops `local_inner_macros`: the calls inside get full paths anyway.
             self.edits.replace(export.clone(), "#[macro_export]");
-            self.edits.replace(rules.name_range.clone(), prefix(library) + &rules.name);
+            let (name, prefixed) = (&rules.name, prefix(library) + &rules.name);
+            if self.all.libraries.values().any(|outline| outline.calls_a_variable) {
+                // A macro that is passed by name has no path, so its old name must still lead to it.
+                let rule = format!("($($all:tt)*) => {{ $crate::{prefixed}! {{ $($all)* }} }}");
+                self.edits.insert(rules.start, format!("macro_rules! {name} {{ {rule} }}"));
+            }
+            self.edits.replace(rules.name_range.clone(), prefixed);
         }
         // A set, since a macro may be defined twice under different `cfg`s.
         for name in BTreeSet::from_iter(self.outline.exported()) {
@@ -146,7 +153,16 @@ impl<'a> Rewrite<'a> {
     }
 
     fn finish(mut self) -> Result<Source> {
-        self.renames.apply(self.krate.source.tokens()?, &mut self.edits);
+        let tokens = self.krate.source.tokens()?;
+        self.renames.apply(tokens.clone(), &mut self.edits);
+        if self.renames.own.is_some() {
+            arguments::import_crates(
+                tokens,
+                self.krate.source.text().len(),
+                &self.renames.crates,
+                &mut self.edits,
+            );
+        }
         Ok(self.edits.apply())
     }
 }

@@ -19,7 +19,7 @@ pub fn program(solution: &str, libraries: &[(&str, &str)]) -> Program {
 
 /// What is printed of the libraries, on one line.
 pub fn printed(program: &Program, selection: &Selection) -> String {
-    let draft = print(program, prune(&Graph::new(&program.tree), selection));
+    let draft = print(program, prune(&Graph::new(program), selection));
     draft.source.text().split_once("\nmod __lib{").unwrap_or_default().1.replace('\n', "")
 }
 
@@ -45,5 +45,22 @@ fn a_library_finds_itself_and_its_macros_in_the_new_place() {
         "pub mod kit{pub(in crate::__lib::kit)fn f(){::std::print!();}\
          #[macro_export]macro_rules!__kit_one{()=>{$crate::__lib::kit::f()}}\
          pub use crate::__kit_one as one;}}"
+    );
+}
+
+#[test]
+fn a_macro_finds_a_crate_by_its_bare_name_or_by_extern_crate() {
+    let export = "macro_rules!export{($c:ident)=>{pub use$c::*;}}";
+    let kit = format!("{export} pub mod m {{ export!(adder); }}");
+    let solution = "macro_rules! m { () => { extern crate kit as k; } } fn main() { kit::m::f() }";
+    let program = program(solution, &[("kit", &kit), ("adder", "pub fn f() {} pub fn g() {}")]);
+    assert!(program.solution.contains("{ use crate::__lib::kit as k; }"));
+    assert_eq!(
+        printed(&program, &Selection::default()),
+        format!(
+            "pub mod kit{{{export}pub mod m{{export!(adder);\
+             mod __crates{{pub use crate::__lib::adder as adder;}}pub use self::__crates::*;}}}}\
+             pub mod adder{{pub fn f(){{}}}}}}"
+        )
     );
 }

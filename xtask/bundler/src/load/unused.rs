@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use anyhow::Result;
+use fs_err as fs;
 use itertools::Itertools;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
@@ -16,6 +17,7 @@ use verdict::{Compiler, Rejected};
 use super::outside::blanked;
 use crate::check::{self, Need, Outcome, lint};
 use crate::imports::{Import, STD, imports};
+use crate::prune::ACTING_ATTRIBUTES;
 use crate::source::{Edits, Source, range};
 use crate::tokens::{find_attribute, split_words};
 
@@ -32,6 +34,7 @@ pub enum Role<'a> {
 pub struct Survey {
     /// The crates that the source may use.
     crates: Vec<String>,
+    acting: Vec<String>,
     outcomes: Vec<Outcome>,
 }
 
@@ -40,6 +43,8 @@ pub struct UnusedImports {
     places: Vec<Vec<Range<usize>>>,
     /// Whether some code could not be checked on this machine.
     has_blind_spot: bool,
+    /// The crates that may act merely by being imported, such as one with an allocator.
+    acting: Vec<String>,
 }
 
 struct Trimmer<'a> {
@@ -61,7 +66,11 @@ impl Survey {
             ["--edition=2024", "--cap-lints=allow", "--crate-type", kind].map(String::from),
         );
         flags.extend([IMPORTS, CRATES].map(|lint| format!("--force-warn={lint}")));
+        let may_act =
+            crates.own_files.iter().flat_map(fs::read_to_string).any(has_acting_attribute);
+        let acting = known().filter(|(_, id)| may_act && compiler.project[id].source.is_none());
         Ok(Self {
+            acting: acting.map(|(name, _)| name.clone()).collect(),
             crates: known().map(|(name, _)| name.clone()).collect(),
             outcomes: check::check(checked, &flags, compiler)?,
         })
@@ -95,8 +104,14 @@ impl Survey {
         UnusedImports {
             places: self.outcomes.iter().flat_map(|outcome| &outcome.result).map(places).collect(),
             has_blind_spot: self.outcomes.iter().any(is_blind),
+            acting: self.acting.clone(),
         }
     }
+}
+
+fn has_acting_attribute(text: String) -> bool {
+    let attributes = text.split("#[").skip(1).filter_map(|rest| rest.split(']').next());
+    attributes.flat_map(split_words).any(|word| ACTING_ATTRIBUTES.contains(&word))
 }
 
 pub fn trim(source: &Source, unused: &UnusedImports) -> Result<Source> {
@@ -119,12 +134,16 @@ impl Trimmer<'_> {
             .any(|word| word == name)
     }
 
+    fn always_keeps(&self, krate: &String) -> bool {
+        STD.contains(&krate.as_str()) || self.unused.acting.contains(krate)
+    }
+
     fn can_drop(&self, import: &Import, item: &ItemUse) -> bool {
-        let is_std = import.path.first().is_some_and(|root| STD.contains(&&**root));
+        let stays = import.path.first().is_some_and(|root| self.always_keeps(root));
         // Unchecked code may use a trait or a glob without naming it.
         let is_out_of_reach =
             || import.name.starts_with(char::is_lowercase) && !self.is_named(&import.name, item);
-        !is_std && self.is_unused(import.at) && (!self.unused.has_blind_spot || is_out_of_reach())
+        !stays && self.is_unused(import.at) && (!self.unused.has_blind_spot || is_out_of_reach())
     }
 }
 
@@ -143,7 +162,7 @@ impl Visit<'_> for Trimmer<'_> {
             && item.rename.is_none()
             && !gives_macros
             && !is_reached
-            && !STD.contains(&&*name)
+            && !self.always_keeps(&name)
         {
             self.edits.remove(range(item));
         }
@@ -172,6 +191,9 @@ fn an_import_goes_only_if_no_configuration_uses_it() {
         starts.map(|start| start..start + 1).collect()
     };
     let places = vec![places(&["Gone", "Judge", "b::", "Idle"]), places(&["Gone", "b::", "Idle"])];
-    let trimmed = trim(&Source::new(text), &UnusedImports { places, has_blind_spot: false });
+    let trimmed = trim(
+        &Source::new(text),
+        &UnusedImports { places, has_blind_spot: false, acting: Vec::new() },
+    );
     assert_eq!(trimmed.unwrap().text(), "use {a::Judge, a::Used};\nuse std::Idle;\n");
 }

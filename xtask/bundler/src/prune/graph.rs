@@ -1,14 +1,18 @@
 //! What each item names, and when an item that nothing names is needed all the same.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
 use proc_macro2::TokenStream;
 
 use super::expansion::Expansion;
+use super::macros::Macros;
 use super::mentions::Mentions;
 use super::scope::{Route, Scopes};
+use super::unnamed;
 use crate::imports::Path;
+use crate::inline::Program;
+use crate::tokens::{primitives, words};
 use crate::tree::{Id, Kind, Tree};
 
 pub struct Graph<'a> {
@@ -18,6 +22,8 @@ pub struct Graph<'a> {
     /// Nothing names an impl, or an import of `fmt::Write`. Each is needed once all the items of
     /// one of its lists are.
     pub conditions: HashMap<Id, Vec<Vec<Id>>>,
+    /// The same for the items that are needed whatever the names and the bars say.
+    pub unnamed: HashMap<Id, Vec<Vec<Id>>>,
     /// For each module and method name, the traits in scope that have such a method.
     pub traits: HashMap<(Id, String), Vec<Route>>,
     /// The methods that each trait impl, or macro call with one, defines.
@@ -27,20 +33,23 @@ pub struct Graph<'a> {
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(tree: &'a Tree) -> Self {
+    pub fn new(program: &'a Program) -> Self {
+        let tree = &program.tree;
         let mentions_of = |id: Id| match tree[id].kind {
             Kind::Module(_) | Kind::Import(_) => Mentions::default(),
             _ => Mentions::of(&tree[id].tokens),
         };
-        let mentions = tree.ids().map(|id| (id, mentions_of(id))).collect();
-        let by_call_name =
-            tree.ids().filter_map(|id| Some((tree.macro_name(id)?, id))).into_group_map();
-        let expansions: HashMap<Id, Expansion> = (tree.ids())
+        let mut mentions = tree.ids().map(|id| (id, mentions_of(id))).collect();
+        let macros = Macros::new(tree);
+        macros.follow_arguments(&mut mentions);
+        let expansions: BTreeMap<Id, Expansion> = (tree.ids())
             .filter(|&id| matches!(tree[id].kind, Kind::Expansion))
-            .map(|id| (id, Expansion::of(id, tree, &mentions, &by_call_name)))
+            .map(|id| (id, Expansion::of(&macros.involved_in(id, &mentions), tree, &mentions)))
             .collect();
-        let written = (expansions.iter().sorted_by_key(|(id, _)| **id))
-            .flat_map(|(&id, call)| call.names.iter().map(move |name| (id, name.clone())));
+        let scopes = Scopes::new(tree, &mentions, &expansions);
+        for (id, call) in &expansions {
+            mentions.entry(*id).or_default().imports.extend(call.exports.iter().cloned());
+        }
         let definitions = tree.ids().filter(|&id| tree.is_macro(id));
         let overrides = |id: Id| match (&tree[id].kind, expansions.get(&id)) {
             (Kind::Impl { is_inherent: false, .. }, _) => {
@@ -54,14 +63,20 @@ impl<'a> Graph<'a> {
         let mut graph = Self {
             overrides: tree.ids().filter_map(overrides).collect(),
             tree,
-            scopes: Scopes::new(tree, &mentions, written),
+            scopes,
             mentions,
             conditions: HashMap::new(),
+            unnamed: HashMap::new(),
             traits: HashMap::new(),
             definitions: definitions.into_group_map_by(|&id| tree[id].name.as_str()),
         };
         let conditions = |id| (id, graph.conditions_of(id, expansions.get(&id)));
         graph.conditions = tree.ids().map(conditions).collect();
+        let acting = |id| {
+            let involved = macros.involved_in(id, &graph.mentions);
+            (id, unnamed::conditions(&involved, program.dependency_of(id).is_none(), &graph))
+        };
+        graph.unnamed = tree.ids().map(acting).collect();
         for module in tree.ids().filter(|&id| tree.is_module(id)) {
             for route in graph.scopes.in_scope(module) {
                 let Some(id) = route.target else { continue };
@@ -90,30 +105,39 @@ impl<'a> Graph<'a> {
             }
             (Kind::Member | Kind::Part, _) => vec![vec![node.parent]],
             (Kind::Import(path), _) if self.is_opaque(id, path) => vec![vec![node.parent]],
-            (Kind::Expansion, _) => {
-                let headers = expansion.iter().flat_map(|call| &call.headers);
-                let arguments = self.types(node.parent, &node.tokens, 0);
-                let conditions = |header| match self.types(node.parent, header, 0) {
-                    // The impl is for the type that the call defines, and comes along with that.
-                    types if types.is_empty() && expansion.is_some_and(|call| call.has_type) => {
-                        Vec::new()
-                    }
-                    // The impl is for one of the call's arguments.
-                    types if types.is_empty() && !arguments.is_empty() => {
-                        arguments.iter().map(|&id| vec![id]).collect()
-                    }
-                    types => vec![types],
-                };
-                // An impl names a type or a trait of its own crate, so that crate must be in use.
-                let in_use = |types: Vec<Id>| types.into_iter().chain(tree.root_of(id)).collect();
-                headers.flat_map(conditions).map(in_use).collect()
-            }
-            _ => Vec::new(),
+            _ => expansion.map_or(Vec::new(), |call| self.conditions_of_call(id, call)),
         }
     }
 
+    /// When the impls that a macro call writes are needed.
+    fn conditions_of_call(&self, id: Id, call: &Expansion) -> Vec<Vec<Id>> {
+        let node = &self.tree[id];
+        let arguments = self.types(node.parent, &node.tokens, 0);
+        let is_for_its_own_type = |header: &TokenStream| {
+            let has_one_candidate = !call.type_variables.is_empty()
+                && header.to_string().contains('$')
+                && arguments.iter().all(|&argument| argument == id)
+                && primitives(&node.tokens).is_empty();
+            let is_named =
+                words(header.clone()).iter().any(|word| call.type_variables.contains(word));
+            !call.names.is_empty() && (is_named || has_one_candidate)
+        };
+        let conditions = |header| match self.types(node.parent, header, 0) {
+            // Such an impl comes along with its type.
+            _ if is_for_its_own_type(header) => Vec::new(),
+            // The impl is for one of the call's arguments.
+            types if types.is_empty() && !arguments.is_empty() => {
+                arguments.iter().map(|&id| vec![id]).collect()
+            }
+            types => vec![types],
+        };
+        // An impl names a type or a trait of its own crate, so that crate must be in use.
+        let in_use = |types: Vec<Id>| types.into_iter().chain(self.tree.root_of(id)).collect();
+        call.headers.iter().flat_map(conditions).map(in_use).collect()
+    }
+
     /// The program's own types and traits in `tokens`, seen through aliases.
-    fn types(&self, module: Id, tokens: &TokenStream, depth: usize) -> Vec<Id> {
+    pub fn types(&self, module: Id, tokens: &TokenStream, depth: usize) -> Vec<Id> {
         const MAX_ALIAS_DEPTH: usize = 4;
         let paths = Mentions::of(tokens).paths;
         let routes = paths.iter().flat_map(|path| self.scopes.resolve(module, path));

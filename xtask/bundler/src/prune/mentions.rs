@@ -5,7 +5,13 @@ use std::collections::BTreeSet;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use crate::imports::{Import, Path, imports};
-use crate::tokens::{ends_with_colons, is, split_words, starts_with_call, starts_with_colons};
+use crate::tokens::{
+    ends_with_colons, is, split_words, starts_with_call, starts_with_colons, words,
+};
+
+/// An item with one of these acts although nothing names it.
+pub const ACTING_ATTRIBUTES: [&str; 5] =
+    ["global_allocator", "used", "no_mangle", "export_name", "link_section"];
 
 #[derive(Default)]
 pub struct Mentions {
@@ -15,6 +21,11 @@ pub struct Mentions {
     pub members: BTreeSet<String>,
     /// `use` inside a block or a macro.
     pub imports: Vec<Import>,
+    /// Whether there is a `$name!(..)`, which calls a macro that was passed by name.
+    pub calls_a_variable: bool,
+    pub has_impl: bool,
+    /// Whether there is one of the [`ACTING_ATTRIBUTES`].
+    pub has_acting_attribute: bool,
 }
 
 impl Mentions {
@@ -30,6 +41,10 @@ impl Mentions {
             let (before, after) = (&tokens[..at], &tokens[at + 1..]);
             match token {
                 TokenTree::Group(group) => {
+                    self.has_acting_attribute |= is(before.last(), "#")
+                        && words(group.stream())
+                            .iter()
+                            .any(|word| ACTING_ATTRIBUTES.contains(&&**word));
                     let is_call = matches!(before, [.., name @ TokenTree::Ident(_), bang]
                         if is(Some(bang), "!") && !is(Some(name), "if"));
                     self.scan(group.stream(), in_call || is_call);
@@ -51,6 +66,8 @@ impl Mentions {
             self.members.insert(word.clone());
         }
         let is_variable = is(previous, "$") && word != "crate";
+        self.calls_a_variable |= is_variable && starts_with_call(after);
+        self.has_impl |= word == "impl";
         if after_dot || is_variable || ends_with_colons(before) || is(previous, "fn") {
             return;
         }

@@ -53,10 +53,11 @@ struct Search<'a> {
 impl Search<'_> {
     fn is_due(&self, id: Id) -> bool {
         let is_met = |condition: &Vec<Id>| condition.iter().all(|id| self.kept.contains(id));
-        if !self.graph.conditions[&id].iter().any(is_met)
-            || self.kept.contains(&id)
-            || self.left_out.contains(&id)
-        {
+        if self.kept.contains(&id) || self.left_out.contains(&id) {
+            return false;
+        } else if self.graph.unnamed[&id].iter().any(is_met) {
+            return true;
+        } else if !self.graph.conditions[&id].iter().any(is_met) {
             return false;
         }
         let (tree, name) = (self.graph.tree, self.graph.tree[id].name.as_str());

@@ -1,9 +1,10 @@
 //! What a path means in a module, and through which imports.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
+use super::expansion::Expansion;
 use super::mentions::Mentions;
-use crate::imports::Path;
+use crate::imports::{Import, Path};
 use crate::tree::{Id, Kind, Tree};
 
 /// One meaning of a path.
@@ -30,11 +31,10 @@ pub struct Scopes<'a> {
 }
 
 impl<'a> Scopes<'a> {
-    /// `written` gives the names that macro calls define.
     pub fn new(
         tree: &'a Tree,
         mentions: &HashMap<Id, Mentions>,
-        written: impl Iterator<Item = (Id, String)>,
+        calls: &BTreeMap<Id, Expansion>,
     ) -> Self {
         let mut bindings: HashMap<Id, HashMap<String, Vec<Binding>>> = HashMap::new();
         let mut bind = |module, name: &str, node, import| {
@@ -53,8 +53,13 @@ impl<'a> Scopes<'a> {
                 bind(tree.module_of(id), &import.name, None, Some(import.path.clone()));
             }
         }
-        for (id, name) in written {
-            bind(tree[id].parent, &name, Some(id), None);
+        for (&id, Expansion { names, exports, .. }) in calls {
+            for name in names {
+                bind(tree[id].parent, name, Some(id), None);
+            }
+            for Import { name, path, .. } in exports {
+                bind(tree[id].parent, name, Some(id), Some(path.clone()));
+            }
         }
 
         let modules = || tree.ids().filter(|&id| tree.is_module(id));

@@ -33,3 +33,43 @@ fn a_selection_overrides_the_names() {
     let selection = Selection { barred, left_out: ["b".into()].into(), ..Selection::default() };
     assert_eq!(printed(&program, &selection), "pub mod a{pub fn f(){g()}}}");
 }
+
+#[test]
+fn what_acts_without_a_name_is_kept() {
+    for item in [
+        "#[global_allocator]static A:System=System;",
+        "#[cfg_attr(unix,unsafe(link_section=\".init_array\"))]static B:fn()=f;",
+        "#[unsafe(no_mangle)]fn c(){}",
+        "macro_rules!d{()=>{#[used]static D:u8=0;}}d!();",
+        "fn e(){impl Drop for T{}}",
+        "macro_rules!g{()=>{impl T{}}}fn g(){g!();}",
+    ] {
+        let idle = "fn h() -> impl Fn(T) {} fn i() { struct L; impl From<T> for L {} }";
+        let kept = kept("kit::T", &format!("pub struct T; {item} {idle}"));
+        assert_eq!(kept, format!("pub struct T;{item}"));
+    }
+}
+
+#[test]
+fn a_type_that_a_macro_defines_goes_with_its_impls() {
+    let show = "pub trait Show{}";
+    let macros = "macro_rules!show{($t:ty)=>{impl Show for$t{}}}\
+        macro_rules!define{($name:ident)=>{pub struct$name;show!($name);}}";
+    let kit = format!("{show}{macros} define!(A); define!(B);");
+    assert_eq!(kept("kit::Show", &kit), show);
+    assert_eq!(kept("kit::B", &kit), format!("{show}{macros}define!(B);"));
+}
+
+#[test]
+fn a_macro_that_is_passed_by_name_is_kept() {
+    let kit = "macro_rules!times{()=>{}}macro_rules!define{($f:ident,$m:ident)=>{pub fn$f(){$m!()}}}\
+        define!(product,times);";
+    assert_eq!(kept("kit::product()", &format!("{kit} macro_rules! idle {{}}")), kit);
+}
+
+#[test]
+fn a_re_export_that_a_macro_writes_is_followed() {
+    let export = "macro_rules!export{($($m:ident),*)=>{$(pub use$m::*;)*}}export!(a,b);";
+    let kit = format!("mod a {{ pub fn f() {{}} }} mod b {{ pub fn g() {{}} }} {export}");
+    assert_eq!(kept("kit::f()", &kit), format!("mod a{{pub fn f(){{}}}}mod b{{}}{export}"));
+}

@@ -17,6 +17,8 @@ pub struct Crates {
     folders: Vec<PathBuf>,
     /// Changes whenever one of them is built again.
     pub stamp: u64,
+    /// The files of the user's own crates.
+    pub own_files: Vec<PathBuf>,
     /// Whether the user's crates may have been built with something that a judge lacks.
     pub(super) may_reach_outside: bool,
 }
@@ -54,7 +56,8 @@ impl Crates {
             files.clone().map(|file| fs::metadata(file).and_then(|file| file.modified()).ok());
         let stamp = hash(times.collect_vec());
         let folders = files.filter_map(|file| Some(file.parent()?.into())).unique().collect();
-        Ok(Self { built, folders, stamp, may_reach_outside })
+        let own_files = inputs.into_iter().flat_map(|inputs| inputs.files).collect();
+        Ok(Self { built, folders, stamp, own_files, may_reach_outside })
     }
 
     /// The crates that code of package `id` may use, by its names for them. A solution may use
