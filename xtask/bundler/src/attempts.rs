@@ -27,6 +27,7 @@ const DEAD: &str = "dead_code";
 
 struct Search<'a> {
     program: &'a Program,
+    graph: Graph<'a>,
     root: &'a Root,
     compiler: &'a Compiler<'a>,
     selection: Selection,
@@ -34,6 +35,7 @@ struct Search<'a> {
     unbarred: Option<Unbarred>,
     /// Whether the crates that the chosen judge does not need have been looked for.
     has_narrowed: bool,
+    has_barred_floats: bool,
 }
 
 struct Unbarred {
@@ -60,13 +62,19 @@ pub fn first_that_will_do(
     compiler: &Compiler,
 ) -> Result<(Draft, Vec<String>)> {
     let flags = [links, &["--edition=2024".into(), format!("--force-warn={DEAD}")]].concat();
-    let graph = Graph::new(program);
-    let selection = Selection::default();
-    let mut search =
-        Search { program, root, compiler, selection, unbarred: None, has_narrowed: false };
+    let mut search = Search {
+        program,
+        graph: Graph::new(program),
+        root,
+        compiler,
+        selection: Selection::default(),
+        unbarred: None,
+        has_narrowed: false,
+        has_barred_floats: false,
+    };
     let mut refusal = None;
     loop {
-        let draft = print(program, prune(&graph, &search.selection));
+        let draft = search.draft();
         let outcomes = check::check(&draft.source, &flags, compiler)?;
         let is_plain = search.selection.whole.is_empty();
         let fault = search.fault(&draft, outcomes);
@@ -89,9 +97,7 @@ pub fn first_that_will_do(
 impl Search<'_> {
     /// Sets up the next attempt, and tells whether there is one. The first that applies is taken.
     fn fall_back(&mut self, fault: &Fault) -> Result<bool> {
-        let Program { tree, libraries, .. } = self.program;
-        let is_own = |name: &str| matches!(libraries[name].origin, Origin::Own);
-        let limit = self.compiler.site.rules().max_source_bytes;
+        let tree = &self.program.tree;
         Ok(match fault {
             Fault::Dead(functions) => {
                 self.selection.barred = functions.clone();
@@ -101,19 +107,18 @@ impl Search<'_> {
             Fault::Barred(blamed) => {
                 let barred = &mut self.selection.barred;
                 let _ = narrow(barred, |id| !blamed.contains(&tree[id].name))
+                    || narrow(barred, |id| !self.program.is_for_floats(id))
                     // The provided methods of traits such as `Itertools` hold most of the weight.
                     || narrow(barred, |id| matches!(tree[tree[id].parent].kind, Kind::Trait))
                     || narrow(barred, |_| false);
                 true
             }
             // A crate that only switched-off code uses is no reason to refuse.
-            Fault::TooLarge => self.leave_out_unneeded_crates()?,
+            Fault::TooLarge => self.leave_out_unneeded_crates()? || self.bar_floats(),
             // A macro may hide a name from us.
             Fault::Broken(refusal) => {
                 self.leave_out_unneeded_crates()?
-                    || !refusal.is_final
-                        && (self.keep_whole(is_own)
-                            || self.keep_whole(|name| libraries[name].size <= limit))
+                    || !refusal.is_final && self.keep_another_crate_whole()
             }
         })
     }
@@ -133,7 +138,7 @@ impl Search<'_> {
             match check::warnings(outcomes) {
                 Ok(warnings) => self.unbarred = Some(Unbarred { warnings, failing }),
                 Err(errors) => {
-                    let refusal = refusal::explain(errors, self.program, draft, self.compiler.site);
+                    let refusal = refusal::explain(errors, self.program, draft);
                     return Some(Fault::Broken(refusal));
                 }
             }
@@ -141,8 +146,7 @@ impl Search<'_> {
                 return Some(Fault::Dead(dead));
             }
         }
-        let limit = self.compiler.site.rules().max_source_bytes;
-        (draft.source.text().len() > limit).then_some(Fault::TooLarge)
+        (!self.fits(draft)).then_some(Fault::TooLarge)
     }
 
     fn leave_out_unneeded_crates(&mut self) -> Result<bool> {
@@ -158,12 +162,43 @@ impl Search<'_> {
         Ok(true)
     }
 
-    /// Keeps all of each library that passes `test`, and tells whether that is any more.
-    fn keep_whole(&mut self, test: impl Fn(&str) -> bool) -> bool {
-        let before = self.selection.whole.len();
-        let names = self.program.libraries.keys().filter(|name| test(name));
-        self.selection.whole.extend(names.cloned());
-        self.selection.whole.len() > before
+    /// The user's own crates first, and then each other one that still fits.
+    fn keep_another_crate_whole(&mut self) -> bool {
+        let libraries = self.program.libraries.iter();
+        let (own, foreign): (Vec<_>, Vec<_>) =
+            libraries.partition(|(_, library)| matches!(library.origin, Origin::Own));
+        [own, foreign].into_iter().any(|libraries| {
+            let before = self.selection.whole.len();
+            for (name, _) in libraries {
+                if self.selection.whole.insert(name.clone()) && !self.fits(&self.draft()) {
+                    self.selection.whole.remove(name);
+                }
+            }
+            self.selection.whole.len() > before
+        })
+    }
+
+    /// Bars the impls for `f32` and `f64` in other people's crates, if the file then fits. Such an
+    /// impl is kept with its trait, and can bring along all of a crate's code for floats.
+    fn bar_floats(&mut self) -> bool {
+        if std::mem::replace(&mut self.has_barred_floats, true) {
+            return false;
+        }
+        let (program, before) = (self.program, self.selection.barred.clone());
+        self.selection.barred.extend(program.tree.ids().filter(|&id| program.is_for_floats(id)));
+        let fits = self.fits(&self.draft());
+        if !fits {
+            self.selection.barred = before;
+        }
+        fits
+    }
+
+    fn draft(&self) -> Draft {
+        print(self.program, prune(&self.graph, &self.selection))
+    }
+
+    fn fits(&self, draft: &Draft) -> bool {
+        draft.source.text().len() <= self.compiler.site.rules().max_source_bytes
     }
 
     /// A configuration that cannot be checked here may need any function.

@@ -13,7 +13,7 @@
 //! ```
 
 mod arguments;
-mod outline;
+mod features;
 mod paths;
 mod rewrite;
 #[cfg(test)]
@@ -23,9 +23,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
+use crate::doubt::Doubt;
 use crate::load::{Crate, Crates, Origin, Used};
-use crate::tree::{Id, Tree};
-use outline::Outline;
+use crate::outline::Outline;
+use crate::tokens::primitives;
+use crate::tree::{Id, Kind, Tree};
 use rewrite::Outlines;
 
 pub struct Program {
@@ -35,14 +37,13 @@ pub struct Program {
     pub tree: Tree,
     /// By the names of their modules.
     pub libraries: BTreeMap<String, Library>,
+    pub doubts: Vec<(Id, Doubt)>,
     /// The crates that the solution uses, by its names for them.
     uses: BTreeMap<String, Used>,
 }
 
 pub struct Library {
     pub origin: Origin,
-    /// Its bytes before pruning.
-    pub size: usize,
     uses: BTreeMap<String, Used>,
 }
 
@@ -52,18 +53,21 @@ pub fn inline(Crates { solution, libraries, .. }: Crates) -> Result<Program> {
     for library in &libraries {
         outlines.libraries.insert(library.name.clone(), Outline::of(library.source.tokens()?));
     }
-    let mut modules = Vec::new();
+    let crates = Vec::from_iter(libraries.iter().chain([&solution]));
+    let (mut modules, mut doubts) = (Vec::new(), Vec::new());
     for library in &libraries {
-        modules.push((library.name.as_str(), outlines.rewrite_library(library)?.into_syntax()?));
+        let source = outlines.rewrite_library(library, &crates)?;
+        doubts.extend(Doubt::all_in(source.text()).map(|(at, doubt)| (&library.name, at, doubt)));
+        modules.push((library.name.as_str(), source.into_syntax()?));
     }
     let rewritten = outlines.rewrite_solution(&solution, &libraries)?;
     let text = rewritten.text().into();
     let tree = Tree::new(rewritten.into_syntax()?, modules);
-    let describe = |Crate { name, source, uses, origin }| {
-        (name, Library { origin, size: source.text().len(), uses })
-    };
+    let placed = |(name, at, doubt): (&String, _, _)| Some((tree.item_at(name, at)?, doubt));
+    let doubts = doubts.into_iter().filter_map(placed).collect();
+    let describe = |Crate { name, uses, origin, .. }| (name, Library { origin, uses });
     let libraries = libraries.into_iter().map(describe).collect();
-    Ok(Program { solution: text, tree, libraries, uses: solution.uses })
+    Ok(Program { solution: text, tree, libraries, doubts, uses: solution.uses })
 }
 
 impl Program {
@@ -73,6 +77,13 @@ impl Program {
             Origin::Foreign { dependency, .. } => Some(dependency),
             _ => None,
         }
+    }
+
+    /// Whether this is someone else's impl, or macro call, whose first built-in type is a float.
+    pub fn is_for_floats(&self, id: Id) -> bool {
+        matches!(self.tree[id].kind, Kind::Impl { .. } | Kind::Expansion)
+            && self.dependency_of(id).is_some()
+            && primitives(&self.tree[id].tokens).first().is_some_and(|name| name.starts_with('f'))
     }
 
     /// The libraries that are of no use if the solution uses only these of its crates.

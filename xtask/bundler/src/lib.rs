@@ -13,11 +13,13 @@
 
 mod attempts;
 mod check;
+mod doubt;
 mod imports;
 mod inline;
 mod load;
 mod minify;
 mod notice;
+mod outline;
 mod print;
 mod prune;
 mod refusal;

@@ -14,6 +14,7 @@ mod edition;
 mod fastout;
 mod library;
 mod modules;
+mod old_macros;
 mod outside;
 mod remarks;
 mod unused;
@@ -24,13 +25,13 @@ use std::path::Path;
 use anyhow::Result;
 use fs_err as fs;
 use syn::{Attribute, Item};
-use verdict::Compiler;
 use verdict::json::{Package, PackageId};
+use verdict::{Compiler, Rejected};
 
 use super::notice::Notice;
 use super::source::Source;
 use super::tokens::{find_attribute, words};
-use cfg::Settled;
+pub use cfg::{Settled, tests_in};
 use unused::{Role, Survey};
 
 /// The solution alone.
@@ -54,6 +55,7 @@ pub struct Crate {
     /// By its names for them.
     pub uses: BTreeMap<String, Used>,
     pub origin: Origin,
+    pub cfg: Settled,
 }
 
 pub enum Used {
@@ -117,6 +119,7 @@ impl Root {
             source: self.source.clone(),
             uses: wanted.map(|(name, id)| (name.clone(), loader.add(id, None))).collect(),
             origin: Origin::Own,
+            cfg: Settled::default(),
         };
         let mut libraries = Vec::new();
         while let Some(queued) = loader.queue.get(libraries.len()).cloned() {
@@ -154,12 +157,23 @@ impl Loader<'_> {
     fn load(&mut self, Queued { package, module: name, dependency }: Queued) -> Result<Crate> {
         let crates = self.compiler.crates()?;
         let target = &crates[&package.id].target;
+        let cfg = Settled(crates[&package.id].cfg.clone());
         if target.is("proc-macro") {
             let exports = proc_macros(Source::new(fs::read_to_string(&target.src_path)?));
             let origin = Origin::ProcMacro { package: package.name.to_string(), exports };
-            return Ok(Crate { name, source: Source::default(), uses: BTreeMap::new(), origin });
+            return Ok(Crate {
+                name,
+                source: Source::default(),
+                uses: BTreeMap::new(),
+                origin,
+                cfg,
+            });
         }
-        let source = library::load(package, self.compiler)?;
+        // A crate that cannot be read is an error only if some of it is needed.
+        let source =
+            Rejected::catch(library::load(package, self.compiler))?.unwrap_or_else(|error| {
+                Source::new(format!("const _: () = compile_error!({:?});", error.message))
+            });
         let mentioned = words(source.tokens()?);
         let wanted = crates.uses(&package.id, false).filter(|(name, _)| mentioned.contains(*name));
         let uses =
@@ -168,7 +182,7 @@ impl Loader<'_> {
             let notice = Notice::of(package, target.src_path.as_ref());
             Origin::Foreign { notice, dependency }
         });
-        Ok(Crate { name, source, uses, origin })
+        Ok(Crate { name, source, uses, origin, cfg })
     }
 }
 

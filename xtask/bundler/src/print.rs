@@ -29,6 +29,7 @@ pub struct Part {
 /// A file that is still to be checked.
 pub struct Draft {
     pub source: Source,
+    pub kept: Ids,
     /// Where each item stands, not counting its children.
     places: Vec<(Range<usize>, Id)>,
 }
@@ -62,7 +63,8 @@ pub fn print(program: &Program, kept: Ids) -> Draft {
         printer.item(tree.home);
         printer.out.new_line();
     }
-    Draft { source: Source::new(printer.out.text), places: printer.places }
+    let Printer { out, places, .. } = printer;
+    Draft { source: Source::new(out.text), kept, places }
 }
 
 fn largest_first(sizes: impl Iterator<Item = (String, usize)>) -> Vec<Part> {

@@ -7,6 +7,7 @@ use crate::inline::Program;
 use crate::load::Origin;
 use crate::print::{Draft, Part};
 use crate::tokens::split_words;
+use crate::tree::Id;
 
 const REMEDY: &str = "write what you need of it in the solution";
 
@@ -20,41 +21,59 @@ pub fn too_large(size: usize, parts: &[Part], heaviest: Option<&Part>, site: Sit
     let (limit, site) = (site.rules().max_source_bytes, site.rules().name);
     let mut parts = parts.iter().take(6).map(|Part { name, bytes }| format!("{bytes:>8}  {name}"));
     let advice = (heaviest.filter(|part| size.saturating_sub(part.bytes) <= limit))
-        .map(|Part { name, bytes }| format!("\nThe crate {name} takes {bytes} bytes: {REMEDY}."));
+        .map(|Part { name, bytes }| format!("The crate {name} takes {bytes} bytes: {REMEDY}. "));
     Rejected::new(format!(
-        "{size} bytes is over {site}'s limit of {limit}. The largest parts:\n{}{}",
+        "{size} bytes is over {site}'s limit of {limit}. {}The largest parts:\n{}",
+        advice.unwrap_or_default(),
         parts.join("\n"),
-        advice.unwrap_or_default()
     ))
 }
 
-/// Names the crate that cannot come along, if rustc's errors point at one.
-pub fn explain(errors: Rejected, program: &Program, draft: &Draft, _: Site) -> Refusal {
-    let refusal = |message| Refusal { rejected: Rejected::new(message), is_final: false };
+/// Why a draft does not compile, although cargo builds the solution.
+pub fn explain(errors: Rejected, program: &Program, draft: &Draft) -> Refusal {
+    let hopeless = proc_macro(&errors, program).or_else(|| outside_data(&errors, program, draft));
+    if let Some(cause) = hopeless {
+        return Refusal { rejected: Rejected::new(cause), is_final: true };
+    }
+    let first = errors.message.lines().next().unwrap_or_default();
+    let message = match errors.spans.iter().find_map(|span| draft.item_at(span.byte_start)) {
+        Some(id) => blame(id, &format!("does not compile in one file: {first}"), program),
+        None => format!("cargo builds the solution, but one file does not: {first}\n{errors}"),
+    };
+    Refusal { rejected: Rejected::new(message), is_final: false }
+}
+
+fn proc_macro(errors: &Rejected, program: &Program) -> Option<String> {
     let blamed = errors.spans.iter().map(quoted).collect_vec();
     let words = blamed.iter().flat_map(|text| split_words(text));
-    for (word, library) in words.cartesian_product(program.libraries.values()) {
-        if let Origin::ProcMacro { package, exports } = &library.origin
-            && exports.iter().any(|name| name == word)
-        {
-            return refusal(format!(
+    words.cartesian_product(program.libraries.values()).find_map(|(word, library)| {
+        let Origin::ProcMacro { package, exports } = &library.origin else { return None };
+        exports.iter().any(|name| name == word).then(|| {
+            format!(
                 "`{word}` is a proc macro of {package}, which cannot be bundled: \
                  remove it and write out the code that it stands for"
-            ));
-        }
-    }
-    let mut items = errors.spans.iter().filter_map(|span| draft.item_at(span.byte_start));
-    let Some((id, library)) = items.find_map(|id| Some((id, program.tree.library_of(id)?))) else {
-        return refusal(format!(
-            "cargo builds the solution, but it cannot be bundled as written\n{errors}"
-        ));
-    };
-    let (name, errors) = match program.dependency_of(id) {
-        Some(name) => (name, errors.message.lines().take(1).collect()),
-        None => (library, errors.message),
-    };
-    refusal(format!(
-        "the crate {name} cannot be bundled: {REMEDY}. One file can hold no build script's \
-         output, no other file's content and no system library\n{errors}"
-    ))
+            )
+        })
+    })
+}
+
+fn outside_data(errors: &Rejected, program: &Program, draft: &Draft) -> Option<String> {
+    errors.spans.iter().find_map(|span| {
+        let call = quoted(span);
+        let (name, arguments) = call.split_once('!')?;
+        let what = match name {
+            "env" if arguments.contains("OUT_DIR") => "a build script's output",
+            "env" => "a variable with `env!`",
+            "include" | "include_str" | "include_bytes" => &format!("a file with `{name}!`"),
+            _ => return None,
+        };
+        let fault = format!("reads {what}, which a judge does not have");
+        Some(blame(draft.item_at(span.byte_start)?, &fault, program))
+    })
+}
+
+fn blame(id: Id, fault: &str, program: &Program) -> String {
+    let name = program.dependency_of(id).or(program.tree.library_of(id)).unwrap_or_default();
+    let item = program.tree.describe(id);
+    format!("the crate {name} cannot be bundled, since {item} {fault}\nhelp: {REMEDY}")
 }

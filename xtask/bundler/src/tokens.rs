@@ -38,7 +38,7 @@ pub fn primitives(stream: &TokenStream) -> Vec<String> {
 }
 
 /// The words of a piece of text that need not be whole tokens.
-pub fn split_words(text: &str) -> impl Iterator<Item = &str> + Clone {
+pub fn split_words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
 

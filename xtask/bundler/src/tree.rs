@@ -11,7 +11,8 @@ use syn::{
 };
 
 use super::imports::{Import, Path, imports};
-use super::tokens::{find_attribute, is};
+use super::source::range;
+use super::tokens::{find_attribute, is, split_words};
 
 /// The module that holds the inlined crates.
 pub const HOME: &str = "__lib";
@@ -137,6 +138,12 @@ impl Tree {
         Some(&self[self.root_of(id)?].name)
     }
 
+    /// The item that holds this byte of a library's source.
+    pub fn item_at(&self, library: &str, at: usize) -> Option<Id> {
+        let end = |id: Id| self[id].tokens.clone().into_iter().last().map(|last| range(&last).end);
+        self.ids().find(|&id| self.library_of(id) == Some(library) && end(id) > Some(at))
+    }
+
     /// Such as `kit::paths::distances`. An impl has no name, and is left out.
     pub fn path_of(&self, id: Id) -> String {
         let path = self.ancestors(id).take_while(|&id| id != self.home);
@@ -144,6 +151,20 @@ impl Tree {
         let mut names = Vec::from_iter(names.filter(|name| !name.is_empty()));
         names.reverse();
         names.join("::")
+    }
+
+    /// How a message names an item.
+    pub fn describe(&self, id: Id) -> String {
+        let path = self.path_of(id);
+        match self[id].kind {
+            Kind::Macro { .. } => format!("`{path}!`"),
+            Kind::Expansion => {
+                let text = self[id].tokens.to_string();
+                let name = text.split('!').next().and_then(|path| split_words(path.trim()).last());
+                format!("`{}!` in `{path}`", name.unwrap_or_default())
+            }
+            _ => format!("`{path}`"),
+        }
     }
 
     fn add(&mut self, parent: Id, kind: Kind, name: impl ToString, tokens: TokenStream) -> Id {

@@ -15,10 +15,16 @@ use crate::tokens::{each_level, is, starts_with_call};
 const POSITIONS: [&str; 4] = ["line", "column", "file", "module_path"];
 
 pub fn about(program: &Program, draft: &Draft) -> Result<Vec<String>> {
-    Ok(Vec::from_iter(position(program, draft)?))
+    let doubts = program.doubts.iter().filter(|(id, _)| draft.kept.contains(id));
+    let doubts = doubts
+        .map(|&(id, doubt)| format!("warning: {} {}", program.tree.describe(id), doubt.words()));
+    Ok(doubts.unique().chain(position(program, draft)?).collect())
 }
 
 fn position(program: &Program, draft: &Draft) -> Result<Option<String>> {
+    if !POSITIONS.iter().any(|name| draft.source.text().contains(&format!("{name}!"))) {
+        return Ok(None);
+    }
     let mut found = None;
     let is_defined =
         |name: &str| program.tree.ids().any(|id| program.tree.macro_name(id) == Some(name));

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use super::arguments;
-use super::outline::{ExternCrate, Outline};
 use super::paths::{Renames, path_to};
+use super::{arguments, features};
 use crate::imports::STD;
 use crate::load::{Crate, Used};
+use crate::outline::{ExternCrate, Outline};
 use crate::source::{Edits, Source};
 use crate::tree::prefix;
 
@@ -44,13 +44,15 @@ impl Outlines {
         rewrite.finish()
     }
 
-    pub fn rewrite_library(&self, library: &Crate) -> Result<Source> {
+    /// `crates` are all of them, the solution too.
+    pub fn rewrite_library(&self, library: &Crate, crates: &[&Crate]) -> Result<Source> {
         let outline = &self.libraries[&library.name];
         let mut rewrite = Rewrite::new(library, outline, Some(path_to(&library.name)), self);
         rewrite.drop_inner_attributes(|name| !["allow", "expect"].contains(&name));
         rewrite.replace_extern_crates();
         rewrite.escape_the_solutions_macros();
         rewrite.prefix_exported_macros();
+        features::settle(outline, crates, self, &mut rewrite.edits);
         rewrite.finish()
     }
 

@@ -1,9 +1,10 @@
 use super::*;
+use crate::load::Settled;
 use crate::print::print;
 use crate::prune::{Graph, Selection, prune};
 use crate::source::Source;
 
-/// A solution and its crates, of which each may use all the others.
+/// A solution and its crates. Each may use all the others, and has a feature of its own name.
 pub fn program(solution: &str, libraries: &[(&str, &str)]) -> Program {
     let krate = |&(name, text): &(&str, &str)| Crate {
         name: name.into(),
@@ -12,6 +13,7 @@ pub fn program(solution: &str, libraries: &[(&str, &str)]) -> Program {
             .map(|other| (other.0.into(), Used::Inlined(other.0.into())))
             .collect(),
         origin: Origin::Own,
+        cfg: Settled(vec![format!("feature={name:?}")]),
     };
     let (solution, libraries) = (krate(&("", solution)), libraries.iter().map(krate).collect());
     inline(Crates { solution, libraries, external: BTreeMap::new() }).unwrap()
@@ -63,4 +65,18 @@ fn a_macro_finds_a_crate_by_its_bare_name_or_by_extern_crate() {
              pub mod adder{{pub fn f(){{}}}}}}"
         )
     );
+}
+
+#[test]
+fn a_feature_test_in_an_exported_macro_asks_about_its_callers() {
+    let macros = r#"#[macro_export] macro_rules! has { () => { cfg!(feature = "kit") } }
+        #[macro_export] macro_rules! outer { () => { has!() } } pub fn f() {}"#;
+    let outcome = |main: &str, own: &str| {
+        let program = program(main, &[("kit", &format!("{macros} {own}"))]);
+        let whole = Selection { whole: ["kit".into()].into(), ..Selection::default() };
+        (printed(&program, &whole).contains("cfg!(all())"), program.doubts.len())
+    };
+    assert_eq!(outcome("kit::outer!();", ""), (false, 0));
+    assert_eq!(outcome("", "outer!();"), (true, 0));
+    assert_eq!(outcome("kit::outer!();", "has!();"), (false, 1));
 }

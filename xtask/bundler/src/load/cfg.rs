@@ -4,18 +4,82 @@
 //! left to it. With the feature `a` on, `cfg!(any(feature = "a", unix))` becomes
 //! `cfg!(any(all(), unix))`.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use anyhow::Result;
-use proc_macro2::TokenTree;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Meta, Token};
 
+use crate::doubt::Doubt;
+use crate::outline::Outline;
 use crate::source::{Source, range};
 use crate::tokens::{each_level, is};
 
 /// The conditions that cargo sets for a crate, as `feature="x"` or `name`.
 #[derive(Default)]
 pub struct Settled(pub Vec<String>);
+
+/// A part of a condition, or a macro's argument that may become one.
+pub struct Test {
+    /// Without spaces.
+    text: String,
+    pub range: Range<usize>,
+    is_argument: bool,
+}
+
+impl Test {
+    /// Whether a macro's variable names the feature.
+    pub fn is_open(&self) -> bool {
+        self.text.starts_with("feature=$")
+    }
+}
+
+pub fn tests_in(stream: TokenStream) -> Vec<Test> {
+    let mut tests = BTreeMap::new();
+    each_level(stream, &mut |tokens| {
+        for (at, token) in tokens.iter().enumerate() {
+            let TokenTree::Group(list) = token else { continue };
+            let is_call = is(tokens[..at].last(), "!");
+            let name = tokens[..at].iter().nth_back(is_call.into());
+            let is_argument = !is(name, "cfg") && !is(name, "cfg_attr");
+            if !is_argument || is_call && matches!(name, Some(TokenTree::Ident(_))) {
+                let found = parts_of(list.stream(), is_argument);
+                tests.extend(found.into_iter().map(|test| (test.range.start, test)));
+            }
+        }
+    });
+    tests.into_values().collect()
+}
+
+/// Each `name` and `name = value` that stands between separators, at any depth.
+fn parts_of(list: TokenStream, is_argument: bool) -> Vec<Test> {
+    let mut tests = Vec::new();
+    each_level(list, &mut |tokens| {
+        for at in 0..tokens.len() {
+            let part = match &tokens[at..] {
+                [TokenTree::Ident(_), equals, value, ..] if is(Some(equals), "=") => {
+                    let is_test = matches!(value, TokenTree::Literal(_)) || is(Some(value), "$");
+                    if is_test { &tokens[at..at + 3] } else { continue }
+                }
+                [TokenTree::Ident(_), rest @ ..] if rest.is_empty() || is(rest.first(), ",") => {
+                    if at == 0 || is(tokens.get(at - 1), ",") {
+                        &tokens[at..=at]
+                    } else {
+                        continue;
+                    }
+                }
+                _ => continue,
+            };
+            let range = range(&part[0]).start..range(&part[part.len() - 1]).end;
+            let text = part.iter().map(ToString::to_string).collect();
+            tests.push(Test { text, range, is_argument });
+        }
+    });
+    tests
+}
 
 impl Settled {
     /// Whether `attribute` keeps its item or drops it, where that is known.
@@ -27,29 +91,35 @@ impl Settled {
         }
     }
 
-    /// Turns each of these conditions into `all()`, also inside macros.
+    /// Turns each of these conditions into `all()`, also inside macros and in their arguments.
+    /// Exported macros wait until [their callers](crate::inline) are known.
     pub fn spell_out(&self, source: &Source) -> Result<Source> {
         let mut edits = source.edit();
-        let mut replace = |tokens: &[TokenTree]| {
-            for condition in tokens.split(|token| is(Some(token), ",")) {
-                if let (Some(first), Some(last)) = (condition.first(), condition.last())
-                    && self.0.contains(&condition.iter().map(ToString::to_string).collect())
-                {
-                    edits.replace(range(first).start..range(last).end, "all()");
-                }
+        if self.0.is_empty() {
+            return Ok(edits.apply());
+        }
+        let outline = Outline::of(source.tokens()?);
+        let exported = outline.macros.iter().filter(|rules| rules.export.is_some());
+        let exported = Vec::from_iter(exported.map(|rules| range(&rules.body)));
+        let mut tests = tests_in(source.tokens()?);
+        // Then a macro may need the very tokens `feature = "a"`.
+        let is_taken_apart = tests.iter().any(Test::is_open);
+        tests.retain(|test| !exported.iter().any(|body| body.contains(&test.range.start)));
+        for test in tests.iter().filter(|test| self.may_hold(test)) {
+            if test.is_open() || test.is_argument && (is_taken_apart || !test.text.contains('=')) {
+                edits.insert(test.range.start, Doubt::Feature.comment());
+            } else {
+                edits.replace(test.range.clone(), "all()");
             }
-        };
-        each_level(source.tokens()?, &mut |tokens| {
-            for (at, token) in tokens.iter().enumerate() {
-                if (is(Some(token), "cfg") || is(Some(token), "cfg_attr"))
-                    && let Some(TokenTree::Group(condition)) =
-                        tokens[at + 1..].iter().find(|&next| !is(Some(next), "!"))
-                {
-                    each_level(condition.stream(), &mut replace);
-                }
-            }
-        });
+        }
         Ok(edits.apply())
+    }
+
+    pub fn may_hold(&self, test: &Test) -> bool {
+        match test.is_open() {
+            true => self.0.iter().any(|cfg| cfg.starts_with("feature=")),
+            false => self.0.contains(&test.text),
+        }
     }
 
     pub fn holds(&self, condition: &Meta) -> Option<bool> {
@@ -77,4 +147,18 @@ pub fn arguments(meta: &Meta) -> Option<Vec<Meta>> {
     let parts =
         meta.require_list().ok()?.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated);
     Some(parts.ok()?.into_iter().collect())
+}
+
+#[test]
+fn a_feature_is_settled_in_a_macros_arguments_unless_a_macro_takes_it_apart() {
+    let settled = Settled(vec!["feature=\"a\"".into()]);
+    let spelt = |text: &str| settled.spell_out(&Source::new(text)).unwrap().text().to_owned();
+    assert_eq!(
+        spelt(r#"m!(not(feature = "a"), feature = "b");"#),
+        r#"m!(not(all()), feature = "b");"#
+    );
+    let open = spelt(
+        r#"macro_rules! m { (feature = $f:tt) => { cfg!(feature = $f) } } m!(feature = "a");"#,
+    );
+    assert_eq!((Doubt::all_in(&open).count(), open.contains("all()")), (2, false));
 }

@@ -7,8 +7,10 @@ use itertools::Itertools;
 use verdict::json::{Diagnostic, Package, Span};
 use verdict::{Compiler, Rejected};
 
+use super::old_macros;
 use super::outside::blanked;
 use crate::check::lint;
+use crate::doubt::Doubt;
 use crate::source::Source;
 
 /// Each old edition, with the lints whose fixes lead to the next.
@@ -30,8 +32,13 @@ const UNMOVED: &str = r#"const _: () = compile_error!("this crate does not compi
 pub fn migrate(mut source: Source, package: &Package, compiler: &Compiler) -> Result<Source> {
     let crates = compiler.crates()?;
     let own_edition = crates[&package.id].target.edition.as_str();
+    let is_own = package.source.is_none();
+    if own_edition < "2024" {
+        source = old_macros::mark(&source, own_edition, is_own)?;
+    }
     for (edition, lints) in STEPS.into_iter().filter(|&(edition, _)| edition >= own_edition) {
         let mut flags = crates.links_to(crates.uses(&package.id, false));
+        flags.extend(crates[&package.id].cfg.iter().map(|cfg| format!("--cfg={cfg}")));
         flags.extend(["--crate-type=lib", "--cap-lints=allow"].map(String::from));
         flags.extend([format!("--edition={edition}"), format!("--force-warn={lints}")]);
         let mut edits = source.edit();
@@ -40,13 +47,12 @@ pub fn migrate(mut source: Source, package: &Package, compiler: &Compiler) -> Re
                 for (span, with) in fixes(&warnings) {
                     edits.replace(span.byte_start..span.byte_end, with);
                 }
-                let reorderings = lint(&warnings, DROP_ORDER).filter(|_| package.source.is_none());
-                let spans =
-                    reorderings.flat_map(Diagnostic::primary_spans).filter(|span| is_here(span));
-                for span in spans.unique_by(|span| span.byte_start) {
-                    let error = "edition 2024 drops this temporary earlier: move the crate to it";
-                    edits.insert(span.byte_start, format!("({{ compile_error!({error:?}); "));
-                    edits.insert(span.byte_end, " })");
+                let reorderings =
+                    lint(&warnings, DROP_ORDER).filter(|found| is_own || has_drop(found));
+                for span in
+                    reorderings.flat_map(Diagnostic::primary_spans).filter(|span| is_here(span))
+                {
+                    edits.insert(span.byte_start, Doubt::DropOrder.comment());
                 }
             }
             Err(_) => {
@@ -57,6 +63,12 @@ pub fn migrate(mut source: Source, package: &Package, compiler: &Compiler) -> Re
         source = edits.apply();
     }
     Ok(source)
+}
+
+/// Whether a `Drop` of the crate's own takes part. rustc also warns of any generic value.
+fn has_drop(reordering: &Diagnostic) -> bool {
+    let mut notes = reordering.children.iter();
+    notes.any(|note| note.message.contains("custom destructor") && note.spans.iter().any(is_here))
 }
 
 /// The replacements that rustc is sure of. One inside a macro comes once for each call.

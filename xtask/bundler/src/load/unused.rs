@@ -65,6 +65,9 @@ impl Survey {
         flags.extend(
             ["--edition=2024", "--cap-lints=allow", "--crate-type", kind].map(String::from),
         );
+        if let Role::Library(id) = role {
+            flags.extend(crates[id].cfg.iter().map(|cfg| format!("--cfg={cfg}")));
+        }
         flags.extend([IMPORTS, CRATES].map(|lint| format!("--force-warn={lint}")));
         let may_act =
             crates.own_files.iter().flat_map(fs::read_to_string).any(has_acting_attribute);

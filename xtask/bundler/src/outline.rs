@@ -1,8 +1,8 @@
-//! The items of a crate that matter to inlining. Tokens are enough to find them.
+//! The items of a crate that matter to loading and inlining. Tokens are enough to find them.
 
 use std::ops::Range;
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 use crate::source::range;
 use crate::tokens::{is, starts_with_call};
@@ -26,6 +26,7 @@ pub struct MacroRules {
     pub name_range: Range<usize>,
     /// Where its first attribute starts, or else `macro_rules`.
     pub start: usize,
+    pub body: Group,
     /// Its `#[macro_export]`.
     pub export: Option<Range<usize>>,
 }
@@ -69,9 +70,10 @@ impl Outline {
                         is(before.last(), "!") || is(before.iter().nth_back(2), "macro_rules");
                     self.scan(group.stream(), in_macro || is_macro);
                 }
-                (TokenTree::Ident(word), [_, TokenTree::Ident(name), ..])
-                    if word == "macro_rules" && !in_macro =>
-                {
+                (
+                    TokenTree::Ident(word),
+                    [_, TokenTree::Ident(name), TokenTree::Group(body), ..],
+                ) if word == "macro_rules" && !in_macro => {
                     let export = attributes(before).find(|found| found.name == "macro_export");
                     let export = export.map(|found| found.range);
                     self.macros.push(MacroRules {
@@ -82,6 +84,7 @@ impl Outline {
                             .map_or(range(word), |first| first.range)
                             .start,
 
+                        body: body.clone(),
                         export,
                     });
                 }

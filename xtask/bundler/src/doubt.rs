@@ -1,0 +1,47 @@
+//! A reason why some code may behave otherwise in the one file than under cargo.
+//!
+//! A stage writes it into the source as a comment, at the place that it is about. It becomes a
+//! warning only if the file keeps the item around that place.
+
+const START: &str = "/*doubt:";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Doubt {
+    DropOrder,
+    OldMacro,
+    Feature,
+}
+
+impl Doubt {
+    const ALL: [Self; 3] = [Self::DropOrder, Self::OldMacro, Self::Feature];
+
+    pub fn comment(self) -> String {
+        format!(" {START}{}*/", self as u8)
+    }
+
+    /// Each doubt in `text`, with the byte where it stands.
+    pub fn all_in(text: &str) -> impl Iterator<Item = (usize, Self)> {
+        text.match_indices(START).filter_map(|(at, _)| {
+            let is_here = |doubt: &Self| text[at..].starts_with(doubt.comment().trim_start());
+            Some((at, Self::ALL.into_iter().find(is_here)?))
+        })
+    }
+
+    /// What to say after the item's name.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::DropOrder => {
+                "drops a temporary earlier in edition 2024, which matters only if a `Drop` has an \
+                 effect: move its crate to that edition to be sure"
+            }
+            Self::OldMacro => {
+                "is from an older edition, and may mean something else in 2024, such as another \
+                 drop order: move its crate to that edition to be sure"
+            }
+            Self::Feature => {
+                "tests a feature in a way that one file cannot settle, so it may take another \
+                 branch than under cargo"
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Settles the feature tests in exported macros.
+//!
+//! Such a test asks about the crate that calls the macro, not the one that defines it. So
+//! `cfg!(feature = "a")` becomes `cfg!(all())` only if every caller has that feature.
+
+use std::collections::BTreeSet;
+
+use super::rewrite::Outlines;
+use crate::doubt::Doubt;
+use crate::load::{Crate, tests_in};
+use crate::outline::{MacroRules, Outline};
+use crate::source::{Edits, range};
+use crate::tokens::split_words;
+
+pub fn settle(outline: &Outline, crates: &[&Crate], all: &Outlines, edits: &mut Edits) {
+    for rules in outline.macros.iter().filter(|rules| rules.export.is_some()) {
+        let mut tests = tests_in(rules.body.stream());
+        tests.retain(|test| crates.iter().any(|krate| krate.cfg.may_hold(test)));
+        if tests.is_empty() {
+            continue;
+        }
+        let callers = callers(&rules.name, crates, all);
+        for test in tests {
+            match callers.iter().filter(|krate| krate.cfg.may_hold(&test)).count() {
+                0 => {}
+                count if count == callers.len() && !test.is_open() => {
+                    edits.replace(test.range, "all()");
+                }
+                _ => edits.insert(test.range.start, Doubt::Feature.comment()),
+            }
+        }
+    }
+}
+
+/// The crates whose own code may lead to the macro `name`, also through other exported macros.
+fn callers<'a>(name: &'a str, crates: &[&'a Crate], all: &'a Outlines) -> Vec<&'a Crate> {
+    let (mut names, mut done) = (vec![name], 0);
+    let mut callers = BTreeSet::new();
+    while let Some(&name) = names.get(done) {
+        done += 1;
+        for (index, krate) in crates.iter().enumerate() {
+            let macros = all.libraries.get(&krate.name).into_iter().flat_map(|own| &own.macros);
+            let exported = Vec::from_iter(macros.filter(|rules| rules.export.is_some()));
+            for at in calls(name, krate.source.text()) {
+                let holds = |rules: &&&MacroRules| range(&rules.body).contains(&at);
+                match exported.iter().find(holds) {
+                    Some(outer) if names.contains(&&*outer.name) => {}
+                    Some(outer) => names.push(&outer.name),
+                    None => drop(callers.insert(index)),
+                }
+            }
+        }
+    }
+    callers.into_iter().map(|index| crates[index]).collect()
+}
+
+/// Where `text` calls `name`, or imports it under another name.
+fn calls(name: &str, text: &str) -> impl Iterator<Item = usize> {
+    text.match_indices(name).map(|(at, _)| at).filter(move |&at| {
+        let after = text[at + name.len()..].trim_start();
+        let is_whole = split_words(&text[..at]).next_back() == Some("");
+        is_whole && (after.starts_with('!') || after.starts_with("as "))
+    })
+}
