@@ -71,7 +71,7 @@ pub fn bench(workspace: &Workspace, compiler: &Compiler) -> Result<()> {
         Target::ratio(judge, release).at_most(2.2),
         Target::ratio(judge_error, release).at_most(2.2),
         Target::ratio(judge_error, release_error),
-        Target::ratio(bundle, release).at_most(6.0),
+        Target::ratio(bundle, release).at_most(3.0),
     ]);
 
     after_edit("", "build --release --bin edited", 0)?;

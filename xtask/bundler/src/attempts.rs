@@ -9,6 +9,9 @@
 //!
 //! Most solutions end there. [`Search::fall_back`] lists what is tried for the others.
 
+use std::path::PathBuf;
+use std::thread;
+
 use anyhow::Result;
 use itertools::Itertools;
 use verdict::json::Diagnostic;
@@ -25,10 +28,33 @@ use crate::tree::{Id, Ids, Kind};
 
 const DEAD: &str = "dead_code";
 
-struct Search<'a> {
+/// Dropping dead code cannot save a draft of this many times the limit, and checking it is slow.
+const HOPELESS: usize = 3;
+
+/// The flags for the crates that the judge has, as each of the two compilers built them.
+pub struct Links {
+    pub own: Vec<String>,
+    pub judges: Vec<String>,
+}
+
+pub struct Found {
+    pub draft: Draft,
+    pub warnings: Vec<String>,
+    pub build: Build,
+}
+
+/// How to come by the draft's program.
+pub enum Build {
+    Done(PathBuf),
+    /// Compile this. For a draft over the limit, it is the last text that was checked.
+    From(String),
+}
+
+pub struct Search<'a> {
     program: &'a Program,
     graph: Graph<'a>,
     root: &'a Root,
+    /// The user's own.
     compiler: &'a Compiler<'a>,
     selection: Selection,
     /// The draft without bars, once one compiles.
@@ -39,6 +65,7 @@ struct Search<'a> {
 }
 
 struct Unbarred {
+    text: String,
     warnings: Vec<String>,
     /// The configurations that fail even so, and do not have to compile.
     failing: Vec<String>,
@@ -48,53 +75,75 @@ struct Unbarred {
 enum Fault {
     /// It compiles, and rustc calls these functions dead.
     Dead(Ids),
-    /// It compiled before functions were barred. These are the words that rustc blames.
+    /// It compiled before there were bars. These are the words that rustc blames.
     Barred(Vec<String>),
     Broken(Refusal),
     TooLarge,
 }
 
-/// The draft and its warnings. `links` are the flags for the crates that the judge has.
-pub fn first_that_will_do(
-    program: &Program,
-    root: &Root,
-    links: &[String],
-    compiler: &Compiler,
-) -> Result<(Draft, Vec<String>)> {
-    let flags = [links, &["--edition=2024".into(), format!("--force-warn={DEAD}")]].concat();
-    let mut search = Search {
-        program,
-        graph: Graph::new(program),
-        root,
-        compiler,
-        selection: Selection::default(),
-        unbarred: None,
-        has_narrowed: false,
-        has_barred_floats: false,
-    };
-    let mut refusal = None;
-    loop {
-        let draft = search.draft();
-        let outcomes = check::check(&draft.source, &flags, compiler)?;
-        let is_plain = search.selection.whole.is_empty();
-        let fault = search.fault(&draft, outcomes);
-        let goes_on = fault.as_ref().map_or(Ok(false), |fault| search.fall_back(fault))?;
-        // Keeping whole crates can add errors of its own, which would hide the cause.
-        if let Some(Fault::Broken(cause)) = fault
-            && is_plain
-        {
-            refusal = Some(cause.rejected);
-        }
-        if !goes_on {
-            let passed = search.unbarred.map(|unbarred| (draft, unbarred.warnings));
-            return Ok(
-                passed.ok_or_else(|| refusal.expect("the first attempt keeps no whole crate"))?
-            );
+impl<'a> Search<'a> {
+    pub fn new(program: &'a Program, root: &'a Root, compiler: &'a Compiler<'a>) -> Self {
+        Self {
+            program,
+            graph: Graph::new(program),
+            root,
+            compiler,
+            selection: Selection::default(),
+            unbarred: None,
+            has_narrowed: false,
+            has_barred_floats: false,
         }
     }
-}
 
-impl Search<'_> {
+    /// The first draft that will do.
+    pub fn run(mut self, links: &Links, judge: &Compiler) -> Result<Found> {
+        let mut refusal = None;
+        loop {
+            let draft = self.draft();
+            let (fault, program) = self.examine(&draft, links, judge)?;
+            let is_plain = self.selection.whole.is_empty();
+            let goes_on = fault.as_ref().map_or(Ok(false), |fault| self.fall_back(fault))?;
+            let mut text = draft.source.text().to_owned();
+            match fault {
+                // Keeping whole crates can add errors of its own, which would hide the cause.
+                Some(Fault::Broken(cause)) if is_plain => refusal = Some(cause.rejected),
+                Some(Fault::TooLarge) if !goes_on => {
+                    text = self.unbarred.as_ref().map_or(text, |checked| checked.text.clone());
+                    refusal = None;
+                }
+                None => refusal = None,
+                _ => {}
+            }
+            if !goes_on {
+                let warnings = self.unbarred.map_or(Vec::new(), |checked| checked.warnings);
+                let build = program.map_or(Build::From(text), Build::Done);
+                return refusal
+                    .map_or(Ok(Found { draft, warnings, build }), |cause| Err(cause.into()));
+            }
+        }
+    }
+
+    /// A draft with bars is most likely the last, so it is built while it is checked.
+    fn examine(
+        &mut self,
+        draft: &Draft,
+        links: &Links,
+        judge: &Compiler,
+    ) -> Result<(Option<Fault>, Option<PathBuf>)> {
+        let (text, has_bars) = (draft.source.text(), self.unbarred.is_some());
+        if text.len() > self.limit() * if has_bars { 1 } else { HOPELESS } {
+            return Ok((Some(Fault::TooLarge), None));
+        }
+        let flags =
+            [&links.own[..], &["--edition=2024".into(), format!("--force-warn={DEAD}")]].concat();
+        thread::scope(|scope| {
+            let build = has_bars.then(|| scope.spawn(|| judge.submission(text, &links.judges)));
+            let outcomes = check::check(&draft.source, &flags, self.compiler)?;
+            let program = build.and_then(|build| build.join().ok()?.ok());
+            Ok((self.fault(draft, outcomes), program))
+        })
+    }
+
     /// Sets up the next attempt, and tells whether there is one. The first that applies is taken.
     fn fall_back(&mut self, fault: &Fault) -> Result<bool> {
         let tree = &self.program.tree;
@@ -106,7 +155,7 @@ impl Search<'_> {
             // A dead trait impl stays, and may call a dead function.
             Fault::Barred(blamed) => {
                 let barred = &mut self.selection.barred;
-                let _ = narrow(barred, |id| !blamed.contains(&tree[id].name))
+                let _ = narrow(barred, |id| !blamed.iter().any(|word| word == self.graph.name_of(id)))
                     || narrow(barred, |id| !self.program.is_for_floats(id))
                     // The provided methods of traits such as `Itertools` hold most of the weight.
                     || narrow(barred, |id| matches!(tree[tree[id].parent].kind, Kind::Trait))
@@ -129,16 +178,24 @@ impl Search<'_> {
             let errors = new.filter_map(|outcome| outcome.result.as_ref().err()).collect_vec();
             if !errors.is_empty() && !self.selection.barred.is_empty() {
                 let blamed = errors.iter().flat_map(|error| &error.spans).map(quoted).join(" ");
-                return Some(Fault::Barred(split_words(&blamed).map(String::from).collect()));
+                return Some(Fault::Barred(
+                    split_words(&blamed)
+                        .filter(|word| !word.is_empty())
+                        .map(String::from)
+                        .collect(),
+                ));
             }
         } else {
             let dead = self.dead_everywhere(draft, &outcomes);
             let failing = outcomes.iter().filter(|outcome| outcome.result.is_err());
             let failing = failing.map(|outcome| outcome.name.clone()).collect();
             match check::warnings(outcomes) {
-                Ok(warnings) => self.unbarred = Some(Unbarred { warnings, failing }),
+                Ok(warnings) => {
+                    self.unbarred =
+                        Some(Unbarred { text: draft.source.text().into(), warnings, failing })
+                }
                 Err(errors) => {
-                    let refusal = refusal::explain(errors, self.program, draft);
+                    let refusal = refusal::explain(errors, self.program, draft, self.compiler.site);
                     return Some(Fault::Broken(refusal));
                 }
             }
@@ -198,7 +255,11 @@ impl Search<'_> {
     }
 
     fn fits(&self, draft: &Draft) -> bool {
-        draft.source.text().len() <= self.compiler.site.rules().max_source_bytes
+        draft.source.text().len() <= self.limit()
+    }
+
+    fn limit(&self) -> usize {
+        self.compiler.site.rules().max_source_bytes
     }
 
     /// A configuration that cannot be checked here may need any function.

@@ -28,27 +28,24 @@ mod tokens;
 mod tree;
 mod warnings;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use verdict::json::PackageId;
 use verdict::{Compiler, Profile, Rejected, Site};
 
+use attempts::{Build, Found, Links, Search};
 use load::Root;
-pub use print::Part;
+pub use print::{Part, Sizes};
 
 pub struct Bundle {
     pub text: String,
-    /// What the solution and each module take, largest first.
-    pub parts: Vec<Part>,
+    pub sizes: Sizes,
     /// Each begins with `warning:` or `note:`.
     pub warnings: Vec<String>,
     site: Site,
-    /// The third-party dependency that takes most, with all that it brings.
-    heaviest: Option<Part>,
-    /// The crates that the judge has to provide.
-    external: BTreeMap<String, PackageId>,
+    build: Build,
+    /// The flags for the crates that the judge has to provide.
+    links: Vec<String>,
 }
 
 /// The file for the judge that `compiler` stands for. If the solution is at fault, the error is a
@@ -64,18 +61,23 @@ pub fn bundle(solution: &Path, compiler: &Compiler) -> Result<Bundle> {
     let crates = root.with_crates(own)?;
     let external = crates.external.clone();
     let program = inline::inline(crates)?;
-    let links = own.crates()?.links_to(external.iter());
+    let links_by = |compiler: &Compiler| match external.is_empty() {
+        true => Ok(Vec::new()),
+        false => compiler.crates().map(|crates| crates.links_to(external.iter())),
+    };
+    let links = Links { own: links_by(own)?, judges: links_by(compiler)? };
 
-    let (draft, mut warnings) = attempts::first_that_will_do(&program, &root, &links, own)?;
+    let Found { draft, mut warnings, build } =
+        Search::new(&program, &root, own).run(&links, compiler)?;
     warnings.extend(warnings::about(&program, &draft)?);
     warnings.extend(warnings::crates_needed(&external, &draft, own));
     Ok(Bundle {
         text: draft.source.text().into(),
-        parts: draft.parts(&program),
+        sizes: draft.sizes(&program),
         warnings,
         site: own.site,
-        heaviest: draft.dependencies(&program).into_iter().next(),
-        external,
+        build,
+        links: links.judges,
     })
 }
 
@@ -85,17 +87,16 @@ impl Bundle {
         let (size, rules) = (self.text.len(), self.site.rules());
         match size <= rules.max_source_bytes {
             true => Ok(format!("{size} of {}'s {} bytes", rules.name, rules.max_source_bytes)),
-            false => Err(refusal::too_large(size, &self.parts, self.heaviest.as_ref(), self.site)),
+            false => Err(Rejected::new(refusal::too_large(&self.sizes, self.site))),
         }
     }
 
     /// Compiles the file alone, as the judge would.
     pub fn build(&self, compiler: &Compiler) -> Result<PathBuf> {
-        let links = match self.external.is_empty() {
-            true => Vec::new(),
-            false => compiler.crates()?.links_to(self.external.iter()),
+        let program = match &self.build {
+            Build::Done(program) => Ok(program.clone()),
+            Build::From(text) => compiler.submission(text, &self.links),
         };
-        let program = compiler.submission(&self.text, &links);
         program.with_context(|| format!("{compiler} does not compile the bundle"))
     }
 }

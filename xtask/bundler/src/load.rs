@@ -30,7 +30,7 @@ use verdict::{Compiler, Rejected};
 
 use super::notice::Notice;
 use super::source::Source;
-use super::tokens::{find_attribute, words};
+use super::tokens::{find_attribute, has_word, words};
 pub use cfg::{Settled, tests_in};
 use unused::{Role, Survey};
 
@@ -174,8 +174,9 @@ impl Loader<'_> {
             Rejected::catch(library::load(package, self.compiler))?.unwrap_or_else(|error| {
                 Source::new(format!("const _: () = compile_error!({:?});", error.message))
             });
-        let mentioned = words(source.tokens()?);
-        let wanted = crates.uses(&package.id, false).filter(|(name, _)| mentioned.contains(*name));
+        let tokens = source.tokens()?;
+        let is_named = |name: &str| source.text().contains(name) && has_word(tokens.clone(), name);
+        let wanted = crates.uses(&package.id, false).filter(|(name, _)| is_named(name));
         let uses =
             wanted.map(|(name, id)| (name.clone(), self.add(id, dependency.as_ref()))).collect();
         let origin = dependency.map_or(Origin::Own, |dependency| {

@@ -21,6 +21,15 @@ use super::source::Source;
 use super::tokens::{ends_with_colons, split_words};
 use super::tree::{HOME, Id, Ids, Kind, Node, Tree};
 
+/// In bytes, the largest first.
+pub struct Sizes {
+    pub total: usize,
+    /// The solution, and each module.
+    pub parts: Vec<Part>,
+    /// Each third-party dependency, with all that it brings.
+    pub dependencies: Vec<Part>,
+}
+
 pub struct Part {
     pub name: String,
     pub bytes: usize,
@@ -142,21 +151,16 @@ fn split_import(node: &Node) -> Option<(TokenStream, TokenStream)> {
 }
 
 impl Draft {
-    /// What the solution and each module take, largest first.
-    pub fn parts(&self, program: &Program) -> Vec<Part> {
+    pub fn sizes(&self, program: &Program) -> Sizes {
         let tree = &program.tree;
-        let modules = self.sizes().map(|(id, size)| (tree.path_of(tree.module_of(id)), size));
-        largest_first(modules.chain([("the solution".into(), program.solution.len())]))
-    }
-
-    /// The same for each third-party dependency, with all that it brings.
-    pub fn dependencies(&self, program: &Program) -> Vec<Part> {
+        let items = self.places.iter().map(|(range, id)| (*id, range.len()));
+        let modules = items.clone().map(|(id, size)| (tree.path_of(tree.module_of(id)), size));
         let foreign = |(id, size)| Some((program.dependency_of(id)?.to_owned(), size));
-        largest_first(self.sizes().filter_map(foreign))
-    }
-
-    fn sizes(&self) -> impl Iterator<Item = (Id, usize)> {
-        self.places.iter().map(|(range, id)| (*id, range.len()))
+        Sizes {
+            total: self.source.text().len(),
+            parts: largest_first(modules.chain([("the solution".into(), program.solution.len())])),
+            dependencies: largest_first(items.filter_map(foreign)),
+        }
     }
 
     /// The library's item that holds this byte.

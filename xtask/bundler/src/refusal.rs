@@ -5,7 +5,7 @@ use verdict::{Rejected, Site, quoted};
 
 use crate::inline::Program;
 use crate::load::Origin;
-use crate::print::{Draft, Part};
+use crate::print::{Draft, Part, Sizes};
 use crate::tokens::split_words;
 use crate::tree::Id;
 
@@ -17,29 +17,33 @@ pub struct Refusal {
     pub is_final: bool,
 }
 
-pub fn too_large(size: usize, parts: &[Part], heaviest: Option<&Part>, site: Site) -> Rejected {
+pub fn too_large(Sizes { total, parts, dependencies }: &Sizes, site: Site) -> String {
     let (limit, site) = (site.rules().max_source_bytes, site.rules().name);
     let mut parts = parts.iter().take(6).map(|Part { name, bytes }| format!("{bytes:>8}  {name}"));
-    let advice = (heaviest.filter(|part| size.saturating_sub(part.bytes) <= limit))
+    let advice = (dependencies.first().filter(|part| part.bytes > (total - limit).min(total / 2)))
         .map(|Part { name, bytes }| format!("The crate {name} takes {bytes} bytes: {REMEDY}. "));
-    Rejected::new(format!(
-        "{size} bytes is over {site}'s limit of {limit}. {}The largest parts:\n{}",
+    format!(
+        "{total} bytes is over {site}'s limit of {limit}. {}The largest parts:\n{}",
         advice.unwrap_or_default(),
         parts.join("\n"),
-    ))
+    )
 }
 
 /// Why a draft does not compile, although cargo builds the solution.
-pub fn explain(errors: Rejected, program: &Program, draft: &Draft) -> Refusal {
+pub fn explain(errors: Rejected, program: &Program, draft: &Draft, site: Site) -> Refusal {
     let hopeless = proc_macro(&errors, program).or_else(|| outside_data(&errors, program, draft));
     if let Some(cause) = hopeless {
         return Refusal { rejected: Rejected::new(cause), is_final: true };
     }
     let first = errors.message.lines().next().unwrap_or_default();
-    let message = match errors.spans.iter().find_map(|span| draft.item_at(span.byte_start)) {
+    let mut message = match errors.spans.iter().find_map(|span| draft.item_at(span.byte_start)) {
         Some(id) => blame(id, &format!("does not compile in one file: {first}"), program),
         None => format!("cargo builds the solution, but one file does not: {first}\n{errors}"),
     };
+    let sizes = draft.sizes(program);
+    if sizes.total > site.rules().max_source_bytes {
+        message += &format!("\nnote: with its dead code, {}", too_large(&sizes, site));
+    }
     Refusal { rejected: Rejected::new(message), is_final: false }
 }
 

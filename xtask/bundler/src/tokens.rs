@@ -27,6 +27,13 @@ pub fn words(stream: TokenStream) -> HashSet<String> {
     words
 }
 
+pub fn has_word(stream: TokenStream, word: &str) -> bool {
+    stream.into_iter().any(|token| match token {
+        TokenTree::Group(group) => has_word(group.stream(), word),
+        _ => is(Some(&token), word),
+    })
+}
+
 /// The names of the built-in types in `stream`, in order.
 pub fn primitives(stream: &TokenStream) -> Vec<String> {
     let is_primitive = |word: &&str| {

@@ -10,6 +10,7 @@ maplit = "=1.0.2"
 memoise = "=0.3.2"
 my-toolkit = { path = "toolkit" }
 num = "=0.4.3"
+num-integer = "=0.1.46"
 rand = "0.9"
 petgraph = "0.8"
 superslice = "=1.0.0"
@@ -28,6 +29,7 @@ fn added_crates_come_along_or_are_refused_by_name() {
         "small-crates",
         "own-crate",
         "num-gcd",
+        "square-root",
         "union-find",
         "habits",
     ] {
@@ -36,14 +38,17 @@ fn added_crates_come_along_or_are_refused_by_name() {
         workspace.add(&format!("samples/{name}/1"), &input, &built.succeeds().stdout);
         for judge in ["atcoder", "luogu"] {
             let run = workspace.xtask(&format!("bundle {name} --judge {judge}"));
-            run.succeeds().says("samples passed locally: 1");
+            run.succeeds().says("samples passed locally: 1").omits("warning");
             assert_eq!(
                 run.stderr.contains("note: AtCoder must have proconio 0.5.0, rand 0.9"),
                 (name, judge) == ("habits", "atcoder")
             );
             let text = workspace.read(&format!("target/submit/{name}.rs"));
             assert_eq!(text.contains("mod proconio"), judge == "luogu");
-            assert_eq!(text.contains("mod num_traits"), (name, judge) == ("num-gcd", "luogu"));
+            assert_eq!(
+                text.contains("mod num_traits"),
+                ["num-gcd", "square-root"].contains(&name) && judge == "luogu"
+            );
             assert_eq!(text.contains("mod my_toolkit"), name == "own-crate");
         }
     }
@@ -59,13 +64,45 @@ fn added_crates_come_along_or_are_refused_by_name() {
             "#[memoise::memoise(n <= 9)] fn f(n: usize) -> usize { n } fn main() {}",
             "`memoise` is a proc macro",
         ),
-        ("fn main() { rand::random::<u8>(); }", "the crate rand cannot be bundled"),
-        ("fn main() { generated::answer(); }", "the crate generated cannot be bundled"),
+        ("fn main() { rand::random::<u8>(); }", "The crate rand takes"),
+        ("fn main() { generated::answer(); }", "reads a build script's output"),
         ("fn main() { num::BigInt::from(3).pow(99); }", "The crate num takes"),
-        ("fn main() { my_toolkit::order(); }", "drops this temporary earlier"),
+        (
+            "fn main() { print!(\"{}\", my_toolkit::BUILT_IN) }",
+            "`my_toolkit::BUILT_IN` reads a variable",
+        ),
     ];
     for (source, cause) in refusals {
         workspace.write("src/bin/a.rs", source);
-        workspace.xtask("bundle a").exits(1).says(cause);
+        let run = workspace.xtask("bundle a");
+        assert!(run.exits(1).stderr.lines().next().unwrap().contains(cause), "{run:?}");
+    }
+    workspace.write("src/bin/a.rs", "fn main() { my_toolkit::order(); }");
+    workspace.xtask("bundle a").succeeds().says("warning: `my_toolkit::order` drops a temporary");
+}
+
+#[test]
+fn a_bundle_acts_as_cargos_build_or_names_the_item_that_may_not() {
+    let workspace = Workspace::new("kit");
+    copy(&fixture("kit"), &workspace.root);
+    workspace.declare("dependencies", "kit = { path = 'kit' }");
+    for (name, answer, warning) in [
+        ("allocator", "true", None),
+        ("imported-allocator", "", None),
+        ("feature", "64", None),
+        ("facade", "5", None),
+        ("unused-type", "1", None),
+        ("macro-by-name", "6", None),
+        ("dijkstra", "7", Some("warning: `kit::paths::distances` drops")),
+        ("exported-macro", "second first", Some("warning: `kit::delayed::two_texts!` is from")),
+    ] {
+        workspace.add(&format!("samples/{name}/1"), "", answer);
+        let run = workspace.xtask(&format!("bundle {name}"));
+        match warning {
+            Some(warning) => run.succeeds().says(warning),
+            None => run.succeeds().omits("warning"),
+        };
+        let text = workspace.read(&format!("target/submit/{name}.rs"));
+        assert!(text.contains("#[global_allocator]") && !text.contains("fn ballast"), "{name}");
     }
 }

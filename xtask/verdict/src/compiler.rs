@@ -71,7 +71,7 @@ impl<'a> Compiler<'a> {
             project,
             site,
             version: project.rustc.clone(),
-            program: env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()),
+            program: crate::project::rustc(),
             profile,
             scratch: scratch.into(),
             crates: OnceLock::new(),

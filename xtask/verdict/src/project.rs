@@ -1,5 +1,7 @@
 //! The workspace, as `cargo metadata` describes it.
 
+use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -27,7 +29,7 @@ pub struct Solution {
 impl Project {
     /// The workspace around the current directory.
     pub fn locate() -> Result<Self> {
-        let rustc = rustc_version::version_meta().context("cannot run rustc")?;
+        let rustc = VersionMeta::for_command(Command::new(rustc())).context("cannot run rustc")?;
         let mut command = cargo();
         command.args(["metadata", "--format-version=1", "--filter-platform", &rustc.host]);
         let output = command.output().context("cannot run cargo")?;
@@ -97,12 +99,22 @@ impl std::ops::Index<&PackageId> for Project {
 
 /// The cargo that started this program, if one did.
 pub fn cargo() -> Command {
-    Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+/// The rustc that this cargo calls. As cargo does, it goes past rustup's slow proxy.
+pub(crate) fn rustc() -> OsString {
+    let beside_cargo = || {
+        let name = format!("rustc{}", env::consts::EXE_SUFFIX);
+        let path = Path::new(&env::var_os("CARGO")?).with_file_name(name);
+        (env::var_os("RUSTUP_TOOLCHAIN").is_some() && path.is_file()).then(|| path.into())
+    };
+    env::var_os("RUSTC").or_else(beside_cargo).unwrap_or_else(|| "rustc".into())
 }
 
 /// `path` as the user would type it from where they are.
 pub fn shown(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
+    let here = env::current_dir().unwrap_or_default();
     printable(&path.strip_prefix(here).unwrap_or(path).to_string_lossy())
 }
 

@@ -141,7 +141,7 @@ impl<'a> Rewrite<'a> {
             // This drops `local_inner_macros`: the calls inside get full paths anyway.
             self.edits.replace(export.clone(), "#[macro_export]");
             let (name, prefixed) = (&rules.name, prefix(library) + &rules.name);
-            if self.all.libraries.values().any(|outline| outline.calls_a_variable) {
+            if self.outline.calls_a_variable {
                 // A macro that is passed by name has no path, so its old name must still lead to it.
                 let rule = format!("($($all:tt)*) => {{ $crate::{prefixed}! {{ $($all)* }} }}");
                 self.edits.insert(rules.start, format!("macro_rules! {name} {{ {rule} }}"));

@@ -23,6 +23,9 @@ const STEPS: [(&str, &str); 3] = [
 /// This lint's fix would only silence a warning, and cost bytes.
 const HARMLESS: &str = "unsafe_op_in_unsafe_fn";
 
+/// rustc is not sure of this lint's fix inside a macro. The fix only spells out what a pattern means.
+const PATTERNS: &str = "rust_2024_incompatible_pat";
+
 /// This lint has no fix: edition 2024 drops the temporaries of a block's last expression earlier.
 const DROP_ORDER: &str = "tail_expr_drop_order";
 
@@ -73,12 +76,17 @@ fn has_drop(reordering: &Diagnostic) -> bool {
 
 /// The replacements that rustc is sure of. One inside a macro comes once for each call.
 fn fixes(warnings: &[Diagnostic]) -> impl Iterator<Item = (&Span, &str)> {
-    let is_sure =
-        |span: &Span| span.suggestion_applicability.as_deref() == Some("MachineApplicable");
+    let is_sure = |warning: &Diagnostic, span: &Span| {
+        span.suggestion_applicability.as_deref() == Some("MachineApplicable")
+            || warning.code() == Some(PATTERNS) && span.suggested_replacement.is_some()
+    };
     (warnings.iter())
         .filter(|warning| warning.code().is_some_and(|code| code != HARMLESS))
         .filter_map(move |warning| {
-            warning.children.iter().find(|help| help.spans.iter().any(is_sure))
+            warning
+                .children
+                .iter()
+                .find(|help| help.spans.iter().any(|span| is_sure(warning, span)))
         })
         .flat_map(|fix| fix.spans.iter().filter(|span| is_here(span)))
         .filter_map(|span| Some((span, span.suggested_replacement.as_deref()?)))

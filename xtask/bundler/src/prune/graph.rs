@@ -94,6 +94,14 @@ impl<'a> Graph<'a> {
         graph
     }
 
+    /// What an error would call an item that is missing. For an impl, that is its trait.
+    pub fn name_of(&self, id: Id) -> &str {
+        let needed = self.conditions[&id].iter().flatten();
+        let mut traits = needed.filter(|&&id| matches!(self.tree[id].kind, Kind::Trait));
+        let named = if self.tree[id].name.is_empty() { traits.next() } else { None };
+        &self.tree[*named.unwrap_or(&id)].name
+    }
+
     fn conditions_of(&self, id: Id, expansion: Option<&Expansion>) -> Vec<Vec<Id>> {
         let (tree, node) = (self.tree, &self.tree[id]);
         match (&node.kind, &tree[node.parent].kind) {
