@@ -60,7 +60,7 @@ fn trial(name: String, test: impl FnOnce() -> Result<()> + Send + 'static) -> Tr
 fn assess(binary: &Path, case: &Case, settings: &Settings) -> Result<()> {
     // Cases wait for each other here, so that a helper is built once.
     static PROJECT: Mutex<Option<Project>> = Mutex::new(None);
-    let runner = Runner::start(env!("CARGO_TARGET_TMPDIR").as_ref())?;
+    let runner = &mut Runner::start(env!("CARGO_TARGET_TMPDIR").as_ref())?;
     let scratch = runner.scratch().to_owned();
     let build = |source: &Path| {
         let mut project = PROJECT.lock().unwrap();

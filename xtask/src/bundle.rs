@@ -16,6 +16,7 @@ use verdict::{
 };
 
 use crate::output::{self, say};
+use crate::trial::Trial;
 
 /// Make the one file that a judge takes, and check it
 #[derive(clap::Args)]
@@ -27,7 +28,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["name", "stdout"])]
     all: bool,
     /// The judge to make the file for [default: the one in problem.toml, or luogu]
-    #[arg(long, value_parser = crate::trial::site_parser())]
+    #[arg(long, value_parser = crate::options::site_parser())]
     judge: Option<Site>,
     /// Print the source, and the report on stderr
     #[arg(long)]
@@ -35,6 +36,11 @@ pub struct Arguments {
     /// Write a file that fits and compiles even if samples fail
     #[arg(long)]
     force: bool,
+}
+
+pub struct Written {
+    pub text: String,
+    pub report: String,
 }
 
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
@@ -62,13 +68,25 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
 
 fn submit(project: &Project, solution: &Solution, arguments: &Arguments) -> Result<()> {
     let settings = Settings::load(&solution.folder, arguments.judge).map_err(samples::failed)?;
-    let runner = Runner::start(&project.build_dir())?;
+    let mut runner = Runner::start(&project.build_dir())?;
     let compiler = Compiler::new(project, settings.site, Profile::Release, runner.scratch())?;
-    let bundle = make(solution, &compiler)?;
+    let trial = Trial { solution, settings: &settings, compiler: &compiler };
+    let Written { text, report } = write(&trial, arguments.force, &mut runner)?;
+    if !arguments.stdout {
+        return say!("{report}");
+    }
+    remark!("{report}");
+    let written = output::stdout().and_then(|mut out| out.write_all(text.as_bytes()));
+    written.or_else(ignoring(ErrorKind::BrokenPipe)).context("cannot write to stdout")
+}
+
+/// Makes the file, checks it, and only then writes it.
+pub fn write(trial: &Trial, force: bool, runner: &mut Runner) -> Result<Written> {
+    let Trial { solution, settings, compiler } = trial;
+    let bundle = make(trial)?;
     let size = bundle.size()?;
-    let program = bundle.build(&compiler)?;
-    let samples = samples::run(&program, solution, &settings, &compiler, runner, arguments.force)?;
-    let path = destination(project, &solution.name);
+    let samples = samples::run(&bundle.build(compiler)?, trial, force, runner)?;
+    let path = destination(compiler.project, &solution.name);
     write_whole(&path, &bundle.text)?;
 
     let mut report = format!("{}\n  {size}\n  compiled by {compiler}; {samples}", shown(&path));
@@ -79,20 +97,15 @@ fn submit(project: &Project, solution: &Solution, arguments: &Arguments) -> Resu
             rules.name, rules.rustc
         );
     }
-    if let Some(url) = settings.url {
-        report += &format!("\n  {}", printable(&url));
+    if let Some(url) = &settings.url {
+        report += &format!("\n  {}", printable(url));
     }
-    if !arguments.stdout {
-        return say!("{report}");
-    }
-    remark!("{report}");
-    let written = output::stdout().and_then(|mut out| out.write_all(bundle.text.as_bytes()));
-    written.or_else(ignoring(ErrorKind::BrokenPipe)).context("cannot write to stdout")
+    Ok(Written { text: bundle.text, report })
 }
 
 /// The bundle, once its warnings have been shown.
-pub fn make(solution: &Solution, compiler: &Compiler) -> Result<Bundle> {
-    let bundle = bundler::bundle(&solution.source, compiler)?;
+pub fn make(trial: &Trial) -> Result<Bundle> {
+    let bundle = bundler::bundle(&trial.solution.source, trial.compiler)?;
     for warning in &bundle.warnings {
         remark!("{warning}");
     }

@@ -1,15 +1,16 @@
 //! `cargo xtask judge`: a solution against test data, one verdict a case.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 use verdict::runner::{self, Runner};
-use verdict::{Examiner, Helper, Project, Report, Settings, Verdict, remark, shown};
+use verdict::{Compiler, Project, Report, Verdict, remark, shown};
 
+use crate::options::Options;
 use crate::output::{painted, say};
-use crate::trial;
+use crate::trial::Trial;
 
 /// Run a solution on test data and give each case a verdict
 #[derive(clap::Args)]
@@ -19,7 +20,13 @@ pub struct Arguments {
     /// A folder of test data, such as X.in with X.out [default: samples/NAME]
     dir: Option<PathBuf>,
     #[command(flatten)]
-    options: trial::Options,
+    options: Options,
+    #[command(flatten)]
+    manner: Manner,
+}
+
+#[derive(clap::Args, Default)]
+pub struct Manner {
     /// Run the file to be submitted, in place of a build against the crates
     #[arg(long)]
     bundle: bool,
@@ -31,20 +38,29 @@ pub struct Arguments {
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let solution = project.solution(&arguments.name)?;
     let settings = arguments.options.settings(&solution)?;
-    let folder = arguments.dir.as_ref().unwrap_or(&solution.folder);
-    let cases = verdict::cases(folder, &settings)?;
+    let mut runner = Runner::start(&project.build_dir())?;
+    let compiler =
+        Compiler::new(project, settings.site, arguments.options.profile(), runner.scratch())?;
+    let trial = Trial { solution: &solution, settings: &settings, compiler: &compiler };
+    let data = arguments.dir.as_ref().unwrap_or(&solution.folder);
+    Ok(match run(&trial, data, &arguments.manner, &mut runner)? {
+        Verdict::NoAnswer => ExitCode::from(2),
+        worst => ExitCode::from(u8::from(!worst.is_pass())),
+    })
+}
+
+/// Prints the verdict of each case in `data`, and gives the worst.
+pub fn run(trial: &Trial, data: &Path, manner: &Manner, runner: &mut Runner) -> Result<Verdict> {
+    let cases = verdict::cases(data, trial.settings)?;
     ensure!(
         !cases.is_empty(),
         "{} has no cases: add X.in with X.out or X.ans, or X.in alone for an interactor",
-        shown(folder)
+        shown(data)
     );
-
-    let runner = Runner::start(&project.build_dir())?;
-    let compiler = (arguments.options).compiler(project, settings.site, runner.scratch())?;
-    let Some(program) = trial::build(&solution, &compiler, arguments.bundle)? else {
-        return Ok(ExitCode::FAILURE);
+    let Some(program) = trial.build(manner.bundle)? else {
+        return Ok(Verdict::CompileError);
     };
-    let mut examiner = Examiner::new(runner, &settings, |source| Helper::build(source, &compiler))?;
+    let mut examiner = trial.examiner(runner)?;
     if let Some(caveat) = runner::CAVEAT {
         remark!("note: {caveat}");
     }
@@ -53,14 +69,11 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let mut verdicts = Vec::new();
     for case in &cases {
         let report = examiner.assess(&program, case)?;
-        print_row(&case.name, width.unwrap_or(0), &report, arguments.verbose)?;
+        print_row(&case.name, width.unwrap_or(0), &report, manner.verbose)?;
         verdicts.push(report.verdict);
     }
-    print_summary(&verdicts, &settings)?;
-    Ok(match verdicts.into_iter().max() {
-        Some(Verdict::NoAnswer) => ExitCode::from(2),
-        worst => ExitCode::from(u8::from(!worst.is_some_and(Verdict::is_pass))),
-    })
+    print_summary(&verdicts, trial)?;
+    Ok(verdicts.into_iter().fold(Verdict::Accepted, Verdict::max))
 }
 
 pub fn print_row(name: &str, width: usize, report: &Report, verbose: bool) -> Result<()> {
@@ -72,13 +85,13 @@ pub fn print_row(name: &str, width: usize, report: &Report, verbose: bool) -> Re
     say!("{name:width$}  {verdict}  {time:>5} ms  {memory:>10}{}", report.details(verbose))
 }
 
-fn print_summary(verdicts: &[Verdict], settings: &Settings) -> Result<()> {
+fn print_summary(verdicts: &[Verdict], trial: &Trial) -> Result<()> {
     let counts = verdicts.iter().sorted().dedup_with_count();
     let mut counts = counts.map(|(count, &verdict)| match verdict {
         Verdict::NoAnswer => format!("{count} without an answer"),
         _ => format!("{count} {}", painted(verdict, 0)),
     });
-    let (time, memory) = (settings.time_ms.value, settings.memory_mib.value);
+    let (time, memory) = (trial.settings.time_ms.value, trial.settings.memory_mib.value);
     say!("{} (local run; limits {time} ms, {memory} MiB)", counts.join(", "))?;
-    trial::say_if_unchecked(settings)
+    trial.say_if_unchecked()
 }

@@ -4,6 +4,7 @@ mod bench;
 mod bundle;
 mod judge;
 mod new;
+mod options;
 mod output;
 mod stress;
 mod templates;

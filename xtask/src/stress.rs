@@ -13,10 +13,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Error, Result, bail, ensure};
 use fs_err as fs;
 use verdict::runner::{Ending, Runner};
-use verdict::{Case, Check, Examiner, Excerpt, Helper, Project, Report, hash, remark, shown};
+use verdict::{
+    Case, Check, Compiler, Examiner, Excerpt, Helper, Project, Report, hash, remark, shown,
+};
 
+use crate::judge;
+use crate::options::Options;
 use crate::output::say;
-use crate::{judge, trial};
+use crate::trial::Trial;
 use round::Round;
 
 const ROUNDS: u64 = 1000;
@@ -36,11 +40,11 @@ pub struct Arguments {
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
-    options: trial::Options,
+    options: Options,
 }
 
-struct Hunt {
-    examiner: Examiner,
+struct Hunt<'a> {
+    examiner: Examiner<'a>,
     program: PathBuf,
     generator: Helper,
     brute: Option<Helper>,
@@ -58,9 +62,11 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let solution = project.solution(&arguments.name)?;
     let settings = arguments.options.settings(&solution)?;
     let (generator, brute) = helpers::find(project, &solution.folder, &settings.check)?;
-    let runner = Runner::start(&project.build_dir())?;
-    let compiler = (arguments.options).compiler(project, settings.site, runner.scratch())?;
-    let Some(program) = trial::build(&solution, &compiler, false)? else {
+    let mut runner = Runner::start(&project.build_dir())?;
+    let compiler =
+        Compiler::new(project, settings.site, arguments.options.profile(), runner.scratch())?;
+    let trial = Trial { solution: &solution, settings: &settings, compiler: &compiler };
+    let Some(program) = trial.build(false)? else {
         return Ok(ExitCode::FAILURE);
     };
     // A checker gets an empty answer where there is no brute force.
@@ -77,7 +83,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let mut hunt = Hunt {
         generator: build(&generator)?,
         brute: brute.as_deref().map(build).transpose()?,
-        examiner: Examiner::new(runner, &settings, build)?,
+        examiner: trial.examiner(&mut runner)?,
         program,
         case,
         seen: HashSet::new(),
@@ -101,11 +107,11 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     if distinct == 1 && rounds > 1 {
         remark!("warning: {} seems to ignore its seed", shown(&generator));
     }
-    trial::say_if_unchecked(&settings)?;
+    trial.say_if_unchecked()?;
     Ok(ExitCode::SUCCESS)
 }
 
-impl Hunt {
+impl Hunt<'_> {
     /// Gives the number of rounds. Shrinking goes past the default number, but not past `--rounds`.
     fn run(&mut self, arguments: &Arguments) -> Result<u64> {
         let rounds = arguments.rounds.map_or(ROUNDS, NonZeroU64::get);

@@ -31,7 +31,7 @@ mod warnings;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use verdict::{Compiler, Profile, Rejected, Site};
+use verdict::{Compiler, Rejected, Site};
 
 use attempts::{Build, Found, Links, Search};
 use load::Root;
@@ -52,7 +52,7 @@ pub struct Bundle {
 /// [`Rejected`]. A file over the judge's limit is no error here: see [`Bundle::size`].
 pub fn bundle(solution: &Path, compiler: &Compiler) -> Result<Bundle> {
     // The user's own rustc surely takes their code, which an older one might not.
-    let own = &Compiler::own(compiler.project, compiler.site, Profile::Release, compiler.scratch());
+    let own = compiler.own();
     let root = Root::load(solution, own).or_else(|error| {
         // A build against the crates names the user's own files and lines.
         own.solution(solution).context("the solution does not compile")?;

@@ -4,17 +4,13 @@ use std::path::Path;
 
 use anyhow::{Error, Result, ensure};
 use verdict::runner::Runner;
-use verdict::{Check, Compiler, Examiner, Helper, Rejected, Settings, Solution, remark, shown};
+use verdict::{Check, Rejected, remark, shown};
+
+use crate::trial::Trial;
 
 /// Describes what passed. A failed sample is an error, or with `force` a warning.
-pub fn run(
-    program: &Path,
-    solution: &Solution,
-    settings: &Settings,
-    compiler: &Compiler,
-    runner: Runner,
-    force: bool,
-) -> Result<String> {
+pub fn run(program: &Path, trial: &Trial, force: bool, runner: &mut Runner) -> Result<String> {
+    let Trial { solution, settings, .. } = trial;
     let cases = match solution.folder.exists() {
         true => verdict::cases(&solution.folder, settings).map_err(failed)?,
         false => Vec::new(),
@@ -23,7 +19,7 @@ pub fn run(
         remark!("warning: {} has no samples, so the file was not run", shown(&solution.folder));
         return Ok("not run".into());
     }
-    let mut examiner = Examiner::new(runner, settings, |source| Helper::build(source, compiler))?;
+    let mut examiner = trial.examiner(runner)?;
     let (count, mut failures) = (cases.len(), 0);
     for case in &cases {
         if !matches!(settings.check, Check::Nothing) {

@@ -12,7 +12,7 @@ use std::ffi::OsString;
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Context, Result, bail};
 use fs_err as fs;
@@ -41,6 +41,10 @@ pub struct Compiler<'a> {
     profile: Profile,
     scratch: PathBuf,
     crates: OnceLock<Crates>,
+    /// Held by the thread that builds the crates.
+    turn: Mutex<()>,
+    /// `None` if this is the user's own already.
+    own: Option<Box<Self>>,
 }
 
 /// A solution, built against the crates.
@@ -53,29 +57,32 @@ pub struct Program {
 impl<'a> Compiler<'a> {
     /// The one that `JUDGE_RUSTC` names, or else the user's own. Its programs go to `scratch`.
     pub fn new(project: &'a Project, site: Site, profile: Profile, scratch: &Path) -> Result<Self> {
-        let own = Self::own(project, site, profile, scratch);
-        let Some(mut program) = env::var_os("JUDGE_RUSTC").filter(|name| !name.is_empty()) else {
-            return Ok(own);
+        let plain = || Self {
+            project,
+            site,
+            version: project.rustc.clone(),
+            program: crate::project::rustc(),
+            profile: Profile::Release,
+            scratch: scratch.into(),
+            crates: OnceLock::new(),
+            turn: Mutex::new(()),
+            own: None,
         };
+        let named = env::var_os("JUDGE_RUSTC").filter(|name| !name.is_empty());
+        let own = (named.is_some() || profile != Profile::Release).then(|| plain().into());
+        let compiler = Self { profile, own, ..plain() };
+        let Some(mut program) = named else { return Ok(compiler) };
         let version = VersionMeta::for_command(Command::new(&program))
             .with_context(|| format!("JUDGE_RUSTC: cannot run {}", program.display()))?;
         if Path::new(&program).components().count() > 1 {
             program = std::path::absolute(program)?.into();
         }
-        Ok(Self { program, version, ..own })
+        Ok(Self { program, version, ..compiler })
     }
 
-    /// The user's own toolchain.
-    pub fn own(project: &'a Project, site: Site, profile: Profile, scratch: &Path) -> Self {
-        Self {
-            project,
-            site,
-            version: project.rustc.clone(),
-            program: crate::project::rustc(),
-            profile,
-            scratch: scratch.into(),
-            crates: OnceLock::new(),
-        }
+    /// The user's own toolchain, for a release build.
+    pub fn own(&self) -> &Self {
+        self.own.as_deref().unwrap_or(self)
     }
 
     pub fn scratch(&self) -> &Path {
@@ -96,6 +103,7 @@ impl<'a> Compiler<'a> {
 
     /// The project's library and its dependencies, built with the judge's flags.
     pub fn crates(&self) -> Result<&Crates> {
+        let _turn = self.turn.lock();
         if let Some(crates) = self.crates.get() {
             return Ok(crates);
         }

@@ -27,8 +27,8 @@ struct Slack {
 const NO_SLACK: Slack = Slack { time: 1, stack: 1 };
 const UNOPTIMISED: Slack = Slack { time: 10, stack: 4 };
 
-pub struct Examiner {
-    pub runner: Runner,
+pub struct Examiner<'a> {
+    pub runner: &'a mut Runner,
     settings: Settings,
     check: Check<Helper>,
     slack: Slack,
@@ -52,10 +52,10 @@ struct Attempt {
     dialogue: Option<String>,
 }
 
-impl Examiner {
+impl<'a> Examiner<'a> {
     /// `build` makes each helper program that the settings name.
     pub fn new(
-        runner: Runner,
+        runner: &'a mut Runner,
         settings: &Settings,
         build: impl Fn(&Path) -> Result<Helper>,
     ) -> Result<Self> {
@@ -150,7 +150,7 @@ impl Examiner {
             let is_unchecked = !fs::read(&files.output)?.trim_ascii().is_empty();
             return Ok(Ruling { doubt: is_unchecked.then(|| UNCHECKED.into()), ..accepted });
         };
-        let ruling = run_checker(&mut self.runner, checker, files, self.settings.site);
+        let ruling = run_checker(self.runner, checker, files, self.settings.site);
         match ruling {
             Ok(Ruling { verdict: Verdict::WrongAnswer, reason, .. }) if !has_answer => {
                 Ok(Ruling::new(Verdict::WrongAnswer, format!("{reason}\nnote: {NO_ANSWER}")))
@@ -164,7 +164,7 @@ impl Examiner {
         Ok(match (&self.check, answer) {
             (Check::Nothing, _) => Ruling::new(Verdict::Unchecked, ""),
             (Check::Checker(checker), Some(_)) => {
-                run_checker(&mut self.runner, checker, files, self.settings.site)?
+                run_checker(self.runner, checker, files, self.settings.site)?
             }
             (Check::Compare(comparison), Some(answer)) => {
                 compare(*comparison, answer, &fs::read(&files.output)?)

@@ -1,0 +1,47 @@
+//! The options that `judge` and `stress` share.
+
+use std::num::NonZeroU32;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use verdict::{Limit, Profile, Settings, Site, Solution};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// In place of the one in problem.toml
+    #[arg(long, value_name = "MS")]
+    time_limit: Option<NonZeroU32>,
+    /// In place of the one in problem.toml
+    #[arg(long, value_name = "MIB")]
+    memory_limit: Option<NonZeroU32>,
+    /// The judge to build for, in place of the one in problem.toml
+    #[arg(long, value_parser = site_parser())]
+    judge: Option<Site>,
+    /// Turn on overflow checks and debug_assert!
+    #[arg(long)]
+    debug: bool,
+}
+
+impl Options {
+    pub fn settings(&self, solution: &Solution) -> Result<Settings> {
+        let mut settings = Settings::load(&solution.folder, self.judge)?;
+        let limit = |value: Option<NonZeroU32>, flag: &str| {
+            let origin = format!("from {flag}");
+            value.map(|value| Limit { value, origin })
+        };
+        settings.time_ms = limit(self.time_limit, "--time-limit").unwrap_or(settings.time_ms);
+        settings.memory_mib =
+            limit(self.memory_limit, "--memory-limit").unwrap_or(settings.memory_mib);
+        Ok(settings)
+    }
+
+    pub fn profile(&self) -> Profile {
+        if self.debug { Profile::Debug } else { Profile::Release }
+    }
+}
+
+pub fn site_parser() -> impl TypedValueParser<Value = Site> {
+    let site = |word: String| Site::ALL.into_iter().find(|site| site.keyword() == word);
+    PossibleValuesParser::new(Site::ALL.map(Site::keyword))
+        .try_map(move |word| site(word).ok_or("no such judge"))
+}
