@@ -15,14 +15,14 @@ use verdict::{
     write_whole,
 };
 
+use crate::choose;
 use crate::output::{self, say};
 use crate::trial::Trial;
 
 /// Make the one file that a judge takes, and check it
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A solution in src/bin/
-    #[arg(required_unless_present = "all")]
+    /// A solution in src/bin/: its name, the end of its name, or its path [default: the one saved last]
     name: Option<String>,
     /// Every solution
     #[arg(long, conflicts_with_all = ["name", "stdout"])]
@@ -45,17 +45,12 @@ pub struct Written {
 
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     // Before anything can fail, so that no earlier file is left to paste.
-    for entry in fs::read_dir(folder(project)).into_iter().flatten() {
-        let path = entry?.path();
-        let is_named = |name: &String| path == destination(project, name);
-        if path.extension() == Some("rs".as_ref()) && arguments.name.as_ref().is_none_or(is_named) {
-            fs::remove_file(path).or_else(ignoring(ErrorKind::NotFound))?;
-        }
-    }
-    let solutions = match &arguments.name {
-        Some(name) => vec![project.solution(name)?],
-        None => project.solutions(),
+    remove_earlier(project, |name| arguments.all || Some(name) == arguments.name.as_deref())?;
+    let solutions = match arguments.all {
+        true => project.solutions(),
+        false => vec![choose::solution(project, arguments.name.as_deref())?],
     };
+    remove_earlier(project, |name| solutions.iter().any(|solution| solution.name == name))?;
     let mut code = 0;
     for solution in solutions {
         if let Err(error) = submit(project, &solution, arguments) {
@@ -110,6 +105,17 @@ pub fn make(trial: &Trial) -> Result<Bundle> {
         remark!("{warning}");
     }
     Ok(bundle)
+}
+
+/// Removes the files of the solutions whose names pass `test`.
+pub fn remove_earlier(project: &Project, test: impl Fn(&str) -> bool) -> Result<()> {
+    for entry in fs::read_dir(folder(project)).into_iter().flatten() {
+        let entry = entry?;
+        if entry.file_name().to_string_lossy().strip_suffix(".rs").is_some_and(&test) {
+            fs::remove_file(entry.path()).or_else(ignoring(ErrorKind::NotFound))?;
+        }
+    }
+    Ok(())
 }
 
 fn ignoring(kind: ErrorKind) -> impl Fn(std::io::Error) -> std::io::Result<()> {

@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use fs_err as fs;
 use itertools::Itertools;
 use verdict::runner::{self, Runner};
 use verdict::{Compiler, Project, Report, Verdict, remark, shown};
 
+use crate::choose;
 use crate::options::Options;
 use crate::output::{painted, say};
 use crate::trial::Trial;
@@ -15,10 +17,10 @@ use crate::trial::Trial;
 /// Run a solution on test data and give each case a verdict
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A solution in src/bin/
-    name: String,
-    /// A folder of test data, such as X.in with X.out [default: samples/NAME]
-    dir: Option<PathBuf>,
+    /// A solution in src/bin/: its name, the end of its name, or its path [default: the one saved last]
+    name: Option<String>,
+    /// A folder of test data, such as X.in with X.out, or one input [default: samples/NAME]
+    data: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
     #[command(flatten)]
@@ -36,13 +38,20 @@ pub struct Manner {
 }
 
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
-    let solution = project.solution(&arguments.name)?;
+    let solution = choose::solution(project, arguments.name.as_deref())?;
     let settings = arguments.options.settings(&solution)?;
     let mut runner = Runner::start(&project.build_dir())?;
     let compiler =
         Compiler::new(project, settings.site, arguments.options.profile(), runner.scratch())?;
     let trial = Trial { solution: &solution, settings: &settings, compiler: &compiler };
-    let data = arguments.dir.as_ref().unwrap_or(&solution.folder);
+    // A path into the samples names both the solution and the data.
+    let samples = fs::canonicalize(&solution.folder).ok();
+    let is_data = |path: &&Path| {
+        let path = fs::canonicalize(path).ok();
+        path.zip(samples).is_some_and(|(path, samples)| path.starts_with(samples))
+    };
+    let named = arguments.name.as_ref().map(Path::new).filter(is_data);
+    let data = arguments.data.as_deref().or(named).unwrap_or(&solution.folder);
     Ok(match run(&trial, data, &arguments.manner, &mut runner)? {
         Verdict::NoAnswer => ExitCode::from(2),
         worst => ExitCode::from(u8::from(!worst.is_pass())),

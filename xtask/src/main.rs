@@ -2,6 +2,7 @@
 
 mod bench;
 mod bundle;
+mod choose;
 mod judge;
 mod new;
 mod options;

@@ -17,10 +17,10 @@ use verdict::{
     Case, Check, Compiler, Examiner, Excerpt, Helper, Project, Report, hash, remark, shown,
 };
 
-use crate::judge;
 use crate::options::Options;
 use crate::output::say;
 use crate::trial::Trial;
+use crate::{choose, judge};
 use round::Round;
 
 const ROUNDS: u64 = 1000;
@@ -31,8 +31,8 @@ const SHRINKING: Duration = Duration::from_secs(1);
 /// Hunt for a failing input with samples/NAME/generator.* and brute.*
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A solution in src/bin/
-    name: String,
+    /// A solution in src/bin/: its name, the end of its name, or its path [default: the one saved last]
+    name: Option<String>,
     /// How many seeds to try [default: 1000]
     #[arg(long, value_name = "N")]
     rounds: Option<NonZeroU64>,
@@ -59,7 +59,7 @@ struct Hunt<'a> {
 }
 
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
-    let solution = project.solution(&arguments.name)?;
+    let solution = choose::solution(project, arguments.name.as_deref())?;
     let settings = arguments.options.settings(&solution)?;
     let (generator, brute) = helpers::find(project, &solution.folder, &settings.check)?;
     let mut runner = Runner::start(&project.build_dir())?;

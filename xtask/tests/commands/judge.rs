@@ -117,7 +117,7 @@ fn no_process_outlives_a_run_or_a_ctrl_c() {
 fn folders_and_settings_are_read_strictly() {
     let workspace = Workspace::with_behaviours("folders");
     let judge = || workspace.xtask("judge a data --time-limit 30000");
-    judge().exits(2).says("there is no folder data");
+    judge().exits(2).says("there is no folder or file data");
     workspace.write("data/notes.txt", "");
     judge().exits(2).says("has no cases");
     workspace.write("data/I.10", "say 1");

@@ -9,5 +9,6 @@ mod crates;
 mod grid;
 mod itertools;
 mod judge;
+mod names;
 mod new;
 mod stress;

@@ -40,15 +40,18 @@ struct Part<'a> {
     path: &'a Path,
 }
 
-/// The cases in natural order. Files that seem to matter but go unused get a warning.
+/// The cases in natural order, or the one case of a file. Files that seem to matter but go unused get a warning.
 pub fn cases(folder: &Path, settings: &Settings) -> Result<Vec<Case>> {
     ensure!(
         !(folder.is_file() && strays::is_archive(folder)),
         "{} is an archive: unpack it, and name the folder",
         shown(folder)
     );
-    ensure!(folder.is_dir(), "there is no folder {}", shown(folder));
+    ensure!(folder.exists(), "there is no folder or file {}", shown(folder));
     let folder = &path::absolute(folder)?;
+    if folder.is_file() {
+        return Ok(vec![case_of(folder)]);
+    }
     let mut files = files_under(folder)?;
     files.retain(|file| !serves_the_package(file, folder));
     let cases = pair(&files, folder);
@@ -57,6 +60,25 @@ pub fn cases(folder: &Path, settings: &Settings) -> Result<Vec<Case>> {
     }
     strays::warn(&files, folder, settings);
     Ok(cases)
+}
+
+/// The case that `file` belongs to. Any other file is an input without an answer.
+fn case_of(file: &Path) -> Case {
+    let folder = file.parent().unwrap_or(file);
+    let sides = ["in", "out"].map(|side| folder.with_file_name(side));
+    let (homes, outer) = match sides.iter().any(|side| side == folder) {
+        true => (&sides[..], folder.parent().unwrap_or(folder)),
+        false => (&[folder.into()][..], folder),
+    };
+    let entries = homes.iter().flat_map(fs::read_dir).flatten().flatten();
+    let mut cases = pair(&entries.map(|entry| entry.path()).collect(), outer).into_iter();
+    let found =
+        cases.find(|case| case.answers.iter().chain([&case.input]).any(|part| part == file));
+    found.unwrap_or(Case {
+        name: with_slashes(file, folder),
+        input: file.into(),
+        answers: Vec::new(),
+    })
 }
 
 fn pair(files: &BTreeSet<PathBuf>, folder: &Path) -> Vec<Case> {

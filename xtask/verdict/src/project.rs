@@ -19,6 +19,7 @@ pub struct Project {
     pub rustc: VersionMeta,
 }
 
+#[derive(Clone)]
 pub struct Solution {
     pub name: String,
     pub source: PathBuf,
@@ -75,16 +76,8 @@ impl Project {
             .collect()
     }
 
-    pub fn solution(&self, name: &str) -> Result<Solution> {
-        let solutions = self.solutions();
-        let known = solutions.iter().map(|solution| &solution.name).join(", ");
-        let solution = solutions.into_iter().find(|solution| solution.name == name);
-        solution.with_context(|| {
-            format!(
-                "src/bin/ has no solution {name:?}: choose one of {known}, \
-                 or start it with `cargo xtask new`"
-            )
-        })
+    pub fn solution(&self, name: &str) -> Option<Solution> {
+        self.solutions().into_iter().find(|solution| solution.name == name)
     }
 }
 

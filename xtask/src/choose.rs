@@ -1,0 +1,78 @@
+//! Which solution a command means.
+
+use std::path::Path;
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, bail};
+use fs_err as fs;
+use itertools::Itertools;
+use verdict::{Project, Solution, printable, remark};
+use walkdir::WalkDir;
+
+const SUGGESTIONS: usize = 3;
+
+/// Unless `name` is exact, it says which one it took.
+pub fn solution(project: &Project, name: Option<&str>) -> Result<Solution> {
+    let solutions = project.solutions();
+    let names = solutions.iter().map(|solution| solution.name.as_str()).collect_vec();
+    let given = name.unwrap_or_default();
+    let candidates = match owner(Path::new(given), &solutions) {
+        Some(owner) if !names.contains(&given) => vec![owner.name.as_str()],
+        _ => matches(given, &names),
+    };
+    if let (Some(name), []) = (name, &candidates[..]) {
+        let hint = nearest(name, &names).iter().map(|name| format!("{name}, ")).join("");
+        let hint = if hint.is_empty() { hint } else { format!("choose {hint}or ") };
+        bail!("src/bin/ has no solution {name:?}: {hint}start it with `cargo xtask new`");
+    }
+    let candidates = solutions.iter().filter(|solution| candidates.contains(&&*solution.name));
+    let chosen = candidates.max_by_key(|solution| saved_at(solution));
+    let chosen = chosen.context("src/bin/ has no solution: start one with `cargo xtask new`")?;
+    if chosen.name != given {
+        remark!("Solution: {}", printable(&chosen.name));
+    }
+    Ok(chosen.clone())
+}
+
+/// The solution that a source file, or some test data, belongs to.
+fn owner<'a>(path: &Path, solutions: &'a [Solution]) -> Option<&'a Solution> {
+    let path = fs::canonicalize(path).ok()?;
+    let holds = |home: &Path| fs::canonicalize(home).is_ok_and(|home| path.starts_with(home));
+    solutions.iter().find(|solution| holds(home(solution)) || holds(&solution.folder))
+}
+
+/// The exact name, or else those that end so.
+fn matches<'a>(given: &str, names: &[&'a str]) -> Vec<&'a str> {
+    let (exact, others): (Vec<_>, Vec<_>) = names.iter().partition(|&&name| name == given);
+    let ends_so = |name: &&str| name.to_lowercase().ends_with(&given.to_lowercase());
+    if exact.is_empty() { others.into_iter().filter(ends_so).collect() } else { exact }
+}
+
+fn nearest<'a>(given: &str, names: &[&'a str]) -> Vec<&'a str> {
+    let likeness = |name: &str| strsim::jaro_winkler(given, name);
+    let ranked = names.iter().copied().sorted_by(|a, b| likeness(b).total_cmp(&likeness(a)));
+    ranked.take(SUGGESTIONS).collect()
+}
+
+/// `src/bin/NAME.rs`, or the folder `src/bin/NAME`.
+fn home(solution: &Solution) -> &Path {
+    let folder = solution.source.parent().filter(|folder| !folder.ends_with("src/bin"));
+    folder.unwrap_or(&solution.source)
+}
+
+fn saved_at(solution: &Solution) -> Option<SystemTime> {
+    let files = WalkDir::new(home(solution)).follow_links(true).into_iter().flatten();
+    let sources = files.filter(|file| file.path().extension() == Some("rs".as_ref()));
+    sources.filter_map(|file| file.metadata().ok()?.modified().ok()).max()
+}
+
+#[test]
+fn an_exact_name_wins_over_the_ends_of_others() {
+    let names = ["1b", "cf2998b", "cf2999a", "cf2999b", "cf2991b", "sum"];
+    assert_eq!(matches("1b", &names), ["1b"]);
+    assert_eq!(matches("B", &names), ["1b", "cf2998b", "cf2999b", "cf2991b"]);
+    assert_eq!(matches("9b", &names), ["cf2999b"]);
+    assert!(matches("cf", &names).is_empty());
+    assert_eq!(nearest("sun", &names)[0], "sum");
+    assert_eq!(nearest("cf2999c", &names)[..2], ["cf2999a", "cf2999b"]);
+}
