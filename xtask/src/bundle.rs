@@ -17,6 +17,7 @@ use verdict::{
 
 use crate::choose;
 use crate::output::{self, say};
+use crate::overflow::{self, SmallCases};
 use crate::trial::Trial;
 
 /// Make the one file that a judge takes, and check it
@@ -66,7 +67,8 @@ fn submit(project: &Project, solution: &Solution, arguments: &Arguments) -> Resu
     let mut runner = Runner::start(&project.build_dir())?;
     let compiler = Compiler::new(project, settings.site, Profile::Release, runner.scratch())?;
     let trial = Trial { solution, settings: &settings, compiler: &compiler };
-    let Written { text, report } = write(&trial, arguments.force, &mut runner)?;
+    let work = |runner: &mut _, small: &mut _| write(&trial, arguments.force, runner, small);
+    let Written { text, report } = overflow::watch_over(&trial, &mut runner, work)?;
     if !arguments.stdout {
         return say!("{report}");
     }
@@ -76,11 +78,16 @@ fn submit(project: &Project, solution: &Solution, arguments: &Arguments) -> Resu
 }
 
 /// Makes the file, checks it, and only then writes it.
-pub fn write(trial: &Trial, force: bool, runner: &mut Runner) -> Result<Written> {
+pub fn write(
+    trial: &Trial,
+    force: bool,
+    runner: &mut Runner,
+    small: &mut SmallCases,
+) -> Result<Written> {
     let Trial { solution, settings, compiler } = trial;
     let bundle = make(trial)?;
     let size = bundle.size()?;
-    let samples = samples::run(&bundle.build(compiler)?, trial, force, runner)?;
+    let samples = samples::run(&bundle.build(compiler)?, trial, force, runner, small)?;
     let path = destination(compiler.project, &solution.name);
     write_whole(&path, &bundle.text)?;
 

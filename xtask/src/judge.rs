@@ -7,11 +7,12 @@ use anyhow::{Result, ensure};
 use fs_err as fs;
 use itertools::Itertools;
 use verdict::runner::{self, Runner};
-use verdict::{Compiler, Project, Report, Verdict, remark, shown};
+use verdict::{Case, Compiler, Project, Report, Verdict, remark, shown};
 
 use crate::choose;
 use crate::options::Options;
 use crate::output::{painted, say};
+use crate::overflow::{self, SmallCases};
 use crate::trial::Trial;
 
 /// Run a solution on test data and give each case a verdict
@@ -60,12 +61,25 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
 
 /// Prints the verdict of each case in `data`, and gives the worst.
 pub fn run(trial: &Trial, data: &Path, manner: &Manner, runner: &mut Runner) -> Result<Verdict> {
+    trial.ensure_helpers()?;
     let cases = verdict::cases(data, trial.settings)?;
     ensure!(
         !cases.is_empty(),
         "{} has no cases: add X.in with X.out or X.ans, or X.in alone for an interactor",
         shown(data)
     );
+    overflow::watch_over(trial, runner, |runner, small| {
+        assess(trial, &cases, manner, runner, small)
+    })
+}
+
+fn assess(
+    trial: &Trial,
+    cases: &[Case],
+    manner: &Manner,
+    runner: &mut Runner,
+    small: &mut SmallCases,
+) -> Result<Verdict> {
     let Some(program) = trial.build(manner.bundle)? else {
         return Ok(Verdict::CompileError);
     };
@@ -76,9 +90,10 @@ pub fn run(trial: &Trial, data: &Path, manner: &Manner, runner: &mut Runner) -> 
 
     let width = cases.iter().map(|case| case.name.chars().count()).max();
     let mut verdicts = Vec::new();
-    for case in &cases {
+    for case in cases {
         let report = examiner.assess(&program, case)?;
         print_row(&case.name, width.unwrap_or(0), &report, manner.verbose)?;
+        small.consider(case, &report.run);
         verdicts.push(report.verdict);
     }
     print_summary(&verdicts, trial)?;

@@ -7,6 +7,7 @@ mod judge;
 mod new;
 mod options;
 mod output;
+mod overflow;
 mod stress;
 mod templates;
 mod trial;

@@ -17,7 +17,7 @@ pub struct Options {
     /// The judge to build for, in place of the one in problem.toml
     #[arg(long, value_parser = site_parser())]
     judge: Option<Site>,
-    /// Turn on overflow checks and debug_assert!
+    /// Turn on overflow checks, debug_assert! and backtraces
     #[arg(long)]
     debug: bool,
 }

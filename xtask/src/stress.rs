@@ -66,6 +66,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let compiler =
         Compiler::new(project, settings.site, arguments.options.profile(), runner.scratch())?;
     let trial = Trial { solution: &solution, settings: &settings, compiler: &compiler };
+    trial.ensure_helpers()?;
     let Some(program) = trial.build(false)? else {
         return Ok(ExitCode::FAILURE);
     };

@@ -1,12 +1,46 @@
 //! The files in `xtask/templates/`, which are the user's to edit.
 
-use anyhow::{Context, Result};
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
 use fs_err as fs;
-use verdict::Project;
+use verdict::{Project, shown};
+
+/// A kind of helper program.
+pub struct Role {
+    /// The name of its template.
+    pub stem: &'static str,
+    task: &'static str,
+}
+
+pub const GENERATOR: Role = Role { stem: "generator", task: "print one small random input" };
+pub const BRUTE: Role = Role { stem: "brute", task: "print the answer in the simplest way" };
+pub const CHECKER: Role = Role { stem: "checker", task: "say whether an output is right" };
+pub const INTERACTOR: Role = Role { stem: "interactor", task: "play the judge's part" };
 
 /// The text of `NAME.rs` as it is now, so that an edit needs no rebuild.
 pub fn read(project: &Project, name: &str) -> Result<String> {
     let path = project.root().join("xtask/templates").join(name).with_extension("rs");
     let bytes = verdict::decode(fs::read(&path)?);
     String::from_utf8(bytes).with_context(|| format!("{} is not UTF-8", path.display()))
+}
+
+/// Writes each missing helper's template. If there is any, the error says what to fill in.
+pub fn start_helpers(
+    project: &Project,
+    missing: impl Iterator<Item = (PathBuf, Role)>,
+) -> Result<()> {
+    let mut tasks = String::new();
+    for (path, role) in missing {
+        let template = read(project, role.stem)?;
+        fs::create_dir_all(path.with_file_name(""))?;
+        fs::File::create_new(&path)?.write_all(template.as_bytes())?;
+        tasks += &format!("\n  {} must {}", shown(&path), role.task);
+    }
+    ensure!(
+        tasks.is_empty(),
+        "helpers were missing, so templates were written. Fill them in and run this again:{tasks}"
+    );
+    Ok(())
 }

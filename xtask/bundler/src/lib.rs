@@ -70,6 +70,7 @@ pub fn bundle(solution: &Path, compiler: &Compiler) -> Result<Bundle> {
     let Found { draft, mut warnings, build } =
         Search::new(&program, &root, own).run(&links, compiler)?;
     warnings.extend(warnings::about(&program, &draft)?);
+    warnings.extend(warnings::dbg(&draft, &links.own, own)?);
     warnings.extend(warnings::crates_needed(&external, &draft, own));
     Ok(Bundle {
         text: draft.source.text().into(),

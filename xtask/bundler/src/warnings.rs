@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use itertools::Itertools;
-use verdict::Compiler;
 use verdict::json::PackageId;
+use verdict::{Compiler, printable, quoted};
 
+use crate::check::check;
 use crate::inline::Program;
 use crate::print::Draft;
-use crate::tokens::{each_level, is, starts_with_call};
+use crate::source::range;
+use crate::tokens::{each_level, is, split_words, starts_with_call};
 
 /// Macros whose value depends on where the code stands.
 const POSITIONS: [&str; 4] = ["line", "column", "file", "module_path"];
@@ -38,6 +40,29 @@ fn position(program: &Program, draft: &Draft) -> Result<Option<String>> {
     });
     Ok(found.map(|name| {
         format!("warning: `{name}!` gives a place in the bundle, not in your own files")
+    }))
+}
+
+/// The first `dbg!` that the judge would compile. rustc finds it: under another name, a call fails
+/// unless `cfg` drops it or the user has defined the macro.
+pub fn dbg(draft: &Draft, links: &[String], compiler: &Compiler) -> Result<Option<String>> {
+    const RENAMED: &str = "dbG";
+    if !split_words(draft.source.text()).any(|word| word == "dbg") {
+        return Ok(None);
+    }
+    let mut edits = draft.source.edit();
+    each_level(draft.source.tokens()?, &mut |tokens| {
+        for token in tokens.iter().filter(|token| is(Some(token), "dbg")) {
+            edits.replace(range(token), RENAMED);
+        }
+    });
+    let outcomes = check(&edits.apply(), &[links, &["--edition=2024".into()]].concat(), compiler)?;
+    let errors = outcomes.into_iter().take(1).filter_map(|outcome| outcome.result.err());
+    let call = errors.flat_map(|error| error.spans).find(|span| quoted(span).contains(RENAMED));
+    Ok(call.map(|span| {
+        let line = draft.source.text()[span.byte_start..].lines().next().unwrap_or_default();
+        let start = printable(&String::from_iter(line.chars().take(60)));
+        format!("warning: the judge would compile a `dbg!`, which is slow: {start}")
     }))
 }
 

@@ -4,12 +4,19 @@ use std::path::Path;
 
 use anyhow::{Error, Result, ensure};
 use verdict::runner::Runner;
-use verdict::{Check, Rejected, remark, shown};
+use verdict::{Check, Rejected, Verdict, remark, shown};
 
+use crate::overflow::SmallCases;
 use crate::trial::Trial;
 
 /// Describes what passed. A failed sample is an error, or with `force` a warning.
-pub fn run(program: &Path, trial: &Trial, force: bool, runner: &mut Runner) -> Result<String> {
+pub fn run(
+    program: &Path,
+    trial: &Trial,
+    force: bool,
+    runner: &mut Runner,
+    small: &mut SmallCases,
+) -> Result<String> {
     let Trial { solution, settings, .. } = trial;
     let cases = match solution.folder.exists() {
         true => verdict::cases(&solution.folder, settings).map_err(failed)?,
@@ -20,13 +27,17 @@ pub fn run(program: &Path, trial: &Trial, force: bool, runner: &mut Runner) -> R
         return Ok("not run".into());
     }
     let mut examiner = trial.examiner(runner)?;
-    let (count, mut failures) = (cases.len(), 0);
+    let (mut count, mut failures) = (cases.len(), 0);
     for case in &cases {
         if !matches!(settings.check, Check::Nothing) {
             case.answer().map_err(failed)?;
         }
         let report = examiner.assess(program, case)?;
-        if !report.verdict.is_pass() {
+        small.consider(case, &report.run);
+        if report.verdict == Verdict::NoAnswer {
+            remark!("warning: {} has no answer, so its output went unchecked", shown(&case.input));
+            count -= 1;
+        } else if !report.verdict.is_pass() {
             let failure =
                 format!("{} on {}{}", report.verdict, shown(&case.input), report.details(false));
             ensure!(force, Rejected::new(failure + "\n`--force` writes the file all the same."));

@@ -13,7 +13,7 @@ use super::name::Name;
 use crate::templates;
 
 const NEEDS_INTERACTOR: &str = "
-# Write an interactor by testlib's protocol, name it here, and give it cases such as 1.in.
+# Take the # off the next line, and `judge` starts that file from a template. Its cases are 1.in and so on.
 # interactor = \"interactor.rs\"
 ";
 

@@ -7,6 +7,7 @@ mod checks;
 mod common;
 mod crates;
 mod grid;
+mod hints;
 mod itertools;
 mod judge;
 mod names;

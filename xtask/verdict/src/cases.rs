@@ -25,6 +25,7 @@ const NO_CASES: [&str; 6] = [
     "invalid_output",
 ];
 
+#[derive(Clone)]
 pub struct Case {
     pub name: String,
     pub input: PathBuf,

@@ -6,6 +6,7 @@ mod crates;
 mod inputs;
 mod lock;
 mod rejected;
+mod warnings;
 
 use std::env;
 use std::ffi::OsString;
@@ -21,15 +22,19 @@ use rustc_version::VersionMeta;
 use crate::json::Diagnostic;
 use crate::temporary::new_folder_in;
 use crate::{Project, Site, shown};
+pub(crate) use cache::Record;
 pub use crates::Crates;
 pub(crate) use inputs::Inputs;
 pub use inputs::hash;
 pub use rejected::{Rejected, quoted};
 
+/// What a backtrace needs to name lines.
+const WITH_LINES: [&str; 2] = ["-Cdebuginfo=line-tables-only", "-Cstrip=none"];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
     Release,
-    /// With overflow checks and `debug_assert!`.
+    /// With overflow checks, `debug_assert!` and backtraces.
     Debug,
 }
 
@@ -38,7 +43,7 @@ pub struct Compiler<'a> {
     pub site: Site,
     pub version: VersionMeta,
     program: OsString,
-    profile: Profile,
+    pub profile: Profile,
     scratch: PathBuf,
     crates: OnceLock<Crates>,
     /// Held by the thread that builds the crates.
@@ -52,6 +57,8 @@ pub struct Program {
     pub path: PathBuf,
     /// Whether it may owe something to this machine. Then only its bundle tells the verdict.
     pub may_reach_outside: bool,
+    /// The compiler's, one line each.
+    pub warnings: Vec<String>,
 }
 
 impl<'a> Compiler<'a> {
@@ -115,25 +122,35 @@ impl<'a> Compiler<'a> {
     /// variables, unless the build is for debugging.
     pub fn solution(&self, source: &Path) -> Result<Program> {
         let is_sealed = self.profile == Profile::Release;
-        let (path, inputs) = self.with_crates(source, is_sealed)?;
+        let flags: &[&str] = if is_sealed { &[] } else { &WITH_LINES };
+        let (path, record) = self.with_crates(source, flags, is_sealed)?;
         let may_reach_outside =
-            is_sealed && (self.crates()?.may_reach_outside || inputs.may_reach_outside());
-        Ok(Program { path, may_reach_outside })
+            is_sealed && (self.crates()?.may_reach_outside || record.inputs.may_reach_outside());
+        Ok(Program { path, may_reach_outside, warnings: record.warnings })
     }
 
-    pub(crate) fn with_crates(&self, source: &Path, is_sealed: bool) -> Result<(PathBuf, Inputs)> {
+    /// A quick build under the judge's `cfg`, which panics where the solution overflows.
+    pub fn overflow_checked(&self, source: &Path) -> Result<PathBuf> {
+        let flags = [&["-Copt-level=0", "-Coverflow-checks=true"][..], &WITH_LINES].concat();
+        Ok(self.with_crates(source, &flags, false)?.0)
+    }
+
+    /// `flags` override the judge's.
+    pub(crate) fn with_crates(
+        &self,
+        source: &Path,
+        flags: &[&str],
+        is_sealed: bool,
+    ) -> Result<(PathBuf, Record)> {
         let crates = self.crates()?;
-        let links = crates.links_to(crates.uses(&self.project.package.id, true));
-        let version = &self.version.short_version_string;
-        self.cached(
-            source,
-            hash((version, self.flags(), &links, crates.stamp, is_sealed)),
-            |program| {
-                let (root, source) = (self.project.root(), self.project.relative(source));
-                let is_source = |file: &Path| file.extension() == Some("rs".as_ref());
-                self.link(root, source, &links, program, is_sealed.then_some(&is_source))
-            },
-        )
+        let mut links = crates.links_to(crates.uses(&self.project.package.id, true));
+        links.extend(flags.iter().map(|&flag| flag.into()));
+        let recipe = hash((&self.version.short_version_string, &links, crates.stamp, is_sealed));
+        self.cached(hash((source, self.flags(), flags)), recipe, |program| {
+            let (root, source) = (self.project.root(), self.project.relative(source));
+            let is_source = |file: &Path| file.extension() == Some("rs".as_ref());
+            self.link(root, source, &links, program, is_sealed.then_some(&is_source))
+        })
     }
 
     /// Builds the one file that a judge gets. `links` are the flags for the crates that it has.
@@ -167,7 +184,7 @@ impl<'a> Compiler<'a> {
         links: &[String],
         program: &Path,
         may_read: Option<&dyn Fn(&Path) -> bool>,
-    ) -> Result<Inputs> {
+    ) -> Result<Record> {
         let mut command = self.command(folder);
         command.args(["--edition=2024", "--crate-name=main", "-Cstrip=debuginfo"]);
         command.args(self.flags()).args(links).arg(source);
@@ -176,10 +193,10 @@ impl<'a> Compiler<'a> {
         if may_read.is_none() {
             command.env("CARGO_MANIFEST_DIR", self.project.root());
         }
-        self.run(&mut command)?;
+        let warnings = warnings::brief(&self.run(&mut command)?);
         let inputs = Inputs::read(&program.with_extension("d"), folder)?;
         let Some(may_read) = may_read else {
-            return Ok(inputs);
+            return Ok(Record { inputs, warnings });
         };
         if let Some(file) = inputs.files.iter().find(|file| !may_read(file)) {
             bail!(Rejected::new(format!("{}: {}", shown(file), rejected::OUTSIDE_DATA)));
@@ -189,7 +206,7 @@ impl<'a> Compiler<'a> {
         if !private.is_empty() {
             self.run(private.iter().fold(&mut command, Command::env_remove))?;
         }
-        Ok(inputs)
+        Ok(Record { inputs, warnings })
     }
 
     fn judges_variable(&self) -> Option<&'static str> {

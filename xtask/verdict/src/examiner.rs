@@ -32,6 +32,8 @@ pub struct Examiner<'a> {
     settings: Settings,
     check: Check<Helper>,
     slack: Slack,
+    /// Whether a panic prints its backtrace.
+    pub wants_backtraces: bool,
     /// One doubt about a pass is enough, however many cases share it.
     has_warned: bool,
 }
@@ -60,7 +62,14 @@ impl<'a> Examiner<'a> {
         build: impl Fn(&Path) -> Result<Helper>,
     ) -> Result<Self> {
         let (check, settings) = (settings.check.build(build)?, settings.clone());
-        Ok(Self { runner, settings, check, slack: NO_SLACK, has_warned: false })
+        Ok(Self {
+            runner,
+            settings,
+            check,
+            slack: NO_SLACK,
+            wants_backtraces: false,
+            has_warned: false,
+        })
     }
 
     /// Allows more time and stack, for programs that were built without optimisation.
@@ -94,6 +103,15 @@ impl<'a> Examiner<'a> {
         }
         let (input, output) = (Excerpt::of(&files.input)?, Excerpt::of(&files.output)?);
         Ok(Report { verdict: ruling.verdict, reason: ruling.reason, run, input, output, dialogue })
+    }
+
+    /// Runs a case for no longer than `time`, and leaves its output unchecked.
+    pub fn run(&mut self, program: &Path, case: &Case, time: Duration) -> Result<Run> {
+        let answer = case.answer().unwrap_or_default();
+        let files = self.files(case, answer.as_deref())?;
+        let mut process = self.process(program, 0);
+        process.limits.time = time;
+        Ok(self.attempt(process, &files, answer.is_some())?.run)
     }
 
     fn files(&self, case: &Case, answer: Option<&[u8]>) -> Result<Files> {
@@ -178,12 +196,15 @@ impl<'a> Examiner<'a> {
 
     fn process(&self, program: &Path, answer_size: usize) -> Process {
         let Settings { site, time_ms, memory_mib, .. } = &self.settings;
-        let variable = site.rules().variable.map(|(name, value)| (name.into(), value.into()));
+        let backtrace = self.wants_backtraces.then_some(("RUST_BACKTRACE", "1"));
+        let variables = site.rules().variable.into_iter().chain(backtrace);
         let memory = Bytes::mib(memory_mib.value.get().into());
         Process {
             program: program.into(),
             arguments: Vec::new(),
-            surroundings: Surroundings::Judge(variable),
+            surroundings: Surroundings::Judge(
+                variables.map(|(name, value)| (name.into(), value.into())).collect(),
+            ),
             limits: Limits {
                 time: Duration::from_millis(time_ms.value.get().into()) * self.slack.time,
                 memory,

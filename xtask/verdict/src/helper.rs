@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 
-use crate::compiler::Inputs;
+use crate::compiler::{Inputs, Record};
 use crate::report::section;
 use crate::runner::{Ending, Limits, Process, Run, Surroundings};
 use crate::{Bytes, Compiler, hash, shown};
@@ -57,7 +57,7 @@ impl Helper {
         ensure!(source.is_file(), "{name} does not exist");
         let mut arguments = Vec::new();
         let program = match source.extension().and_then(|extension| extension.to_str()) {
-            Some("rs") => compiler.with_crates(source, false).map(|(program, _)| program),
+            Some("rs") => compiler.with_crates(source, &[], false).map(|(program, _)| program),
             Some("cpp" | "cc") => build_cpp(source, compiler),
             Some("py") => {
                 arguments = vec!["-B".into(), "-c".into(), PYTHON_START.into(), source.into()];
@@ -97,11 +97,12 @@ impl Helper {
 
 fn build_cpp(source: &Path, compiler: &Compiler) -> Result<PathBuf> {
     let (cxx, folder) = (env::var_os("CXX").unwrap_or("g++".into()), source.with_file_name(""));
-    let built = compiler.cached(source, hash(&cxx), |program| {
+    let built = compiler.cached(hash(source), hash(&cxx), |program| {
         let mut command = Command::new(&cxx);
         command.args(["-std=c++17", "-O2", "-MMD", "-I"]).args([&folder, source]);
         output_of(command.arg("-o").arg(program))?;
-        Inputs::read(&program.with_extension("d"), &folder)
+        let inputs = Inputs::read(&program.with_extension("d"), &folder)?;
+        Ok(Record { inputs, warnings: Vec::new() })
     });
     built.map(|(program, _)| program)
 }

@@ -97,6 +97,7 @@ pub struct Span {
     pub file_name: String,
     pub byte_start: usize,
     pub byte_end: usize,
+    pub line_start: usize,
     pub is_primary: bool,
     pub text: Vec<SpanLine>,
     pub suggested_replacement: Option<String>,

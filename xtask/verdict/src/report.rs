@@ -8,6 +8,7 @@ use anyhow::Result;
 use fs_err as fs;
 use itertools::Itertools;
 
+use crate::Panic;
 use crate::runner::Run;
 
 /// An input or an output is short within both of these.
@@ -96,11 +97,11 @@ impl Report {
         if shows_all || self.verdict == Verdict::Unchecked {
             text += &match &self.dialogue {
                 Some(dialogue) => section("dialogue", dialogue),
-                None => self.output.section("output", verbose),
+                None => self.output.section("output", verbose || self.verdict == Verdict::NoAnswer),
             };
         }
         if shows_all {
-            text += &section("stderr", &self.run.end_of_stderr);
+            text += &stderr_sections(&self.run.end_of_stderr);
         }
         let lines = text.lines().filter(|line| !line.is_empty());
         lines.map(|line| format!("\n    {line}")).collect()
@@ -124,6 +125,16 @@ impl Excerpt {
             (false, false) => String::new(),
         }
     }
+}
+
+/// The end of stderr. Of a backtrace, it shows the frames in the user's code.
+fn stderr_sections(stderr: &str) -> String {
+    let Some(Panic { before, frames, .. }) = Panic::of(stderr) else {
+        return section("stderr", stderr);
+    };
+    let frames = frames.iter().map(|frame| format!("{} at {}", frame.function, frame.place));
+    let frames = frames.take(SHORT_LINES).collect_vec();
+    section("stderr", before) + &block("backtrace", frames.iter().map(String::as_str))
 }
 
 /// The last lines of `text` under a title, or nothing if there are none.

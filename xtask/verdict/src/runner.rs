@@ -49,8 +49,8 @@ pub enum Surroundings {
     Inherited,
     /// An empty folder, and the user's environment.
     Helper,
-    /// An empty folder, and no variable but this one.
-    Judge(Option<(String, String)>),
+    /// An empty folder, and no variables but these.
+    Judge(Vec<(String, String)>),
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -16,12 +16,13 @@ pub struct Rejected {
     pub message: String,
     /// The places that rustc blames.
     pub spans: Vec<Span>,
+    /// Its warnings, one line each.
+    pub warnings: Vec<String>,
 }
 
 impl Rejected {
     pub fn new(message: impl Into<String>) -> Self {
-        let (message, spans) = (message.into(), Vec::new());
-        Self { message, spans }
+        Self { message: message.into(), spans: Vec::new(), warnings: Vec::new() }
     }
 
     /// Separates this kind of failure from those of the tools.
@@ -40,6 +41,7 @@ impl std::error::Error for Rejected {}
 
 /// An error that points at no source and has no code, such as a full disk, is the tools' own.
 pub fn failure(mut errors: Vec<Diagnostic>, what: &str, stderr: &str) -> Error {
+    let warnings = super::warnings::brief(&errors);
     errors.retain(|error| error.level == "error");
     let rendered = errors.iter().filter_map(|error| error.rendered.as_ref()).join("");
     if errors.iter().all(|error| error.spans.is_empty() && error.code().is_none()) {
@@ -49,7 +51,7 @@ pub fn failure(mut errors: Vec<Diagnostic>, what: &str, stderr: &str) -> Error {
     let message = rendered + &advice.map(|advice| format!("help: {advice}\n")).join("");
     let spans = errors.into_iter().flat_map(|error| error.spans);
     let spans = spans.filter(|span| span.is_primary).collect();
-    Rejected { message, spans }.into()
+    Rejected { message, spans, warnings }.into()
 }
 
 fn advice(error: &Diagnostic) -> Option<String> {

@@ -16,7 +16,8 @@ use crate::{Bytes, TempDir};
 
 /// How long to wait for the end of a pipe. A descendant that left its group may never close it.
 pub const LINGER: Duration = Duration::from_secs(1);
-const STDERR_KEPT: usize = 2000;
+/// Enough for a backtrace.
+const STDERR_KEPT: usize = 1 << 15;
 
 /// Set once the program that started the supervisor has ended, however it did.
 pub static IS_ABANDONED: AtomicBool = AtomicBool::new(false);
@@ -54,10 +55,10 @@ pub fn run(
     command.args(&process.arguments).stdin(stdin).stdout(stdout).stderr(stderr_end);
     // A backtrace would bury the message. Cargo's library path slows down every start.
     command.env_remove("RUST_BACKTRACE").env_remove("LD_LIBRARY_PATH");
-    if let Surroundings::Judge(variable) = &process.surroundings {
+    if let Surroundings::Judge(variables) = &process.surroundings {
         // Windows starts no program without this one.
         let needed = env::vars_os().filter(|(name, _)| name.eq_ignore_ascii_case("SystemRoot"));
-        command.env_clear().envs(needed).envs(variable.clone());
+        command.env_clear().envs(needed).envs(variables.clone());
     }
     if !matches!(process.surroundings, Surroundings::Inherited) {
         command.current_dir(&*folder);

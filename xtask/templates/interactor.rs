@@ -1,0 +1,26 @@
+//! Plays the judge's part. It is run as `interactor INPUT OUTPUT`, and talks to the solution on
+//! stdin and stdout. To accept, return from `main`.
+
+use std::{env, fs, io, process};
+
+/// Gives the verdict WA.
+fn reject(reason: &str) -> ! {
+    eprintln!("{reason}");
+    process::exit(1)
+}
+
+/// The solution's next line.
+fn hear() -> String {
+    match io::stdin().lines().next() {
+        Some(Ok(line)) => line,
+        _ => reject("the solution sent no line"),
+    }
+}
+
+fn main() {
+    let input = fs::read_to_string(env::args_os().nth(1).unwrap()).unwrap();
+    // Fill in: the problem's dialogue, in place of these lines. `println!` sends a line at once.
+    println!("{}", input.lines().next().unwrap_or_default());
+    let query = hear();
+    reject(&format!("the interactor is not written yet; the solution said {query:?}"));
+}

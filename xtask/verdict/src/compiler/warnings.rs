@@ -1,0 +1,32 @@
+//! The compiler's warnings, short enough to stand beside a verdict.
+
+use itertools::Itertools;
+
+use crate::json::Diagnostic;
+use crate::printable;
+
+const MOST: usize = 5;
+
+/// A template is full of these, and they seldom mean a bug. So they come last.
+const HABITS: [&str; 4] = ["dead_code", "non_snake_case", "unused_imports", "unused_macros"];
+
+pub fn brief(diagnostics: &[Diagnostic]) -> Vec<String> {
+    let line = |warning: &Diagnostic| {
+        let mut span = warning.primary_spans().next()?;
+        // The user can only change the call of someone else's macro.
+        while let Some(expansion) = &span.expansion {
+            span = &expansion.span;
+        }
+        let (file, line) = (&span.file_name, span.line_start);
+        Some(printable(&format!("warning: {file}:{line}: {}", warning.message)))
+    };
+    let warnings = diagnostics.iter().filter(|diagnostic| diagnostic.level == "warning");
+    let is_habit =
+        |warning: &&Diagnostic| warning.code().is_some_and(|code| HABITS.contains(&code));
+    let mut lines = warnings.sorted_by_key(is_habit).filter_map(line).unique().collect_vec();
+    if lines.len() > MOST {
+        let more = lines.drain(MOST..).count();
+        lines.push(format!("warning: and {more} more, which `cargo check` shows"));
+    }
+    lines
+}
