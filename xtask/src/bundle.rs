@@ -15,10 +15,10 @@ use verdict::{
     write_whole,
 };
 
-use crate::choose;
 use crate::output::{self, say};
 use crate::overflow::{self, SmallCases};
 use crate::trial::Trial;
+use crate::{choose, clipboard};
 
 /// Make the one file that a judge takes, and check it
 #[derive(clap::Args)]
@@ -34,17 +34,33 @@ pub struct Arguments {
     /// Print the source, and the report on stderr
     #[arg(long)]
     stdout: bool,
+    /// Put the file on the clipboard, if it passes every check
+    #[arg(long, conflicts_with_all = ["all", "stdout", "force"])]
+    copy: bool,
     /// Write a file that fits and compiles even if samples fail
     #[arg(long)]
     force: bool,
 }
 
 pub struct Written {
+    pub path: PathBuf,
     pub text: String,
     pub report: String,
 }
 
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
+    let code = submit_each(project, arguments).unwrap_or_else(|error| {
+        remark!("error: {error:#}");
+        2
+    });
+    if arguments.copy && code != 0 {
+        remark!("{}", clipboard::NOT_COPIED);
+    }
+    Ok(ExitCode::from(code))
+}
+
+/// Gives the exit code.
+fn submit_each(project: &Project, arguments: &Arguments) -> Result<u8> {
     // Before anything can fail, so that no earlier file is left to paste.
     remove_earlier(project, |name| arguments.all || Some(name) == arguments.name.as_deref())?;
     let solutions = match arguments.all {
@@ -59,7 +75,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
             code = code.max(if error.is::<Rejected>() { 1 } else { 2 });
         }
     }
-    Ok(ExitCode::from(code))
+    Ok(code)
 }
 
 fn submit(project: &Project, solution: &Solution, arguments: &Arguments) -> Result<()> {
@@ -68,13 +84,18 @@ fn submit(project: &Project, solution: &Solution, arguments: &Arguments) -> Resu
     let compiler = Compiler::new(project, settings.site, Profile::Release, runner.scratch())?;
     let trial = Trial { solution, settings: &settings, compiler: &compiler };
     let work = |runner: &mut _, small: &mut _| write(&trial, arguments.force, runner, small);
-    let Written { text, report } = overflow::watch_over(&trial, &mut runner, work)?;
-    if !arguments.stdout {
-        return say!("{report}");
+    let Written { path, text, report } = overflow::watch_over(&trial, &mut runner, work)?;
+    if arguments.stdout {
+        remark!("{report}");
+        let written = output::stdout().and_then(|mut out| out.write_all(text.as_bytes()));
+        return written.or_else(ignoring(ErrorKind::BrokenPipe)).context("cannot write to stdout");
     }
-    remark!("{report}");
-    let written = output::stdout().and_then(|mut out| out.write_all(text.as_bytes()));
-    written.or_else(ignoring(ErrorKind::BrokenPipe)).context("cannot write to stdout")
+    say!("{report}")?;
+    if arguments.copy {
+        clipboard::build(project)?;
+        clipboard::copy(project, &path)?;
+    }
+    Ok(())
 }
 
 /// Makes the file, checks it, and only then writes it.
@@ -102,7 +123,7 @@ pub fn write(
     if let Some(url) = &settings.url {
         report += &format!("\n  {}", printable(url));
     }
-    Ok(Written { text: bundle.text, report })
+    Ok(Written { path, text: bundle.text, report })
 }
 
 /// The bundle, once its warnings have been shown.

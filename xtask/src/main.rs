@@ -3,6 +3,7 @@
 mod bench;
 mod bundle;
 mod choose;
+mod clipboard;
 mod judge;
 mod new;
 mod options;
