@@ -12,6 +12,7 @@ mod overflow;
 mod stress;
 mod templates;
 mod trial;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -23,11 +24,14 @@ use verdict::{Project, remark, runner};
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    Watch(watch::Arguments),
     New(new::Arguments),
     Judge(judge::Arguments),
     Stress(stress::Arguments),
     Bundle(bundle::Arguments),
     Bench(bench::Arguments),
+    #[command(hide = true)]
+    Worker(watch::worker::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -39,12 +43,14 @@ fn main() -> ExitCode {
 }
 
 fn run(task: Task) -> Result<ExitCode> {
-    let project = &Project::locate()?;
+    let project = Project::locate();
     match task {
-        Task::New(arguments) => new::main(project, &arguments),
-        Task::Judge(arguments) => judge::main(project, &arguments),
-        Task::Stress(arguments) => stress::main(project, &arguments),
-        Task::Bundle(arguments) => bundle::main(project, &arguments),
-        Task::Bench(arguments) => bench::main(project, &arguments),
+        Task::Watch(arguments) => watch::main(&project?, &arguments),
+        Task::New(arguments) => new::main(&project?, &arguments),
+        Task::Judge(arguments) => judge::main(&project?, &arguments),
+        Task::Stress(arguments) => stress::main(&project?, &arguments),
+        Task::Bundle(arguments) => bundle::main(&project?, &arguments),
+        Task::Bench(arguments) => bench::main(&project?, &arguments),
+        Task::Worker(arguments) => watch::worker::main(project, &arguments),
     }
 }

@@ -15,9 +15,10 @@ use fs_err as fs;
 use verdict::{Project, remark};
 
 use crate::output::say;
-use companion::{Payload, Problem};
+use companion::Payload;
+pub use companion::Problem;
 use files::Destination;
-use listen::Listener;
+pub use listen::Listener;
 use name::Name;
 
 /// Start a solution, empty or from Competitive Companion
@@ -50,10 +51,16 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         payloads.with_context(|| format!("cannot import {}", path.display()))
     };
     let stored = arguments.from.as_ref().map(read).transpose()?;
-    let listener = arguments.listen.map(Listener::start).transpose()?;
+    let listener = arguments.listen.map(|port| Listener::start(port, "--listen")).transpose()?;
 
     let Some(destination) = destination else {
-        return import_all(project, stored.unwrap_or_default(), listener);
+        let payloads = listener.as_ref().map_or(Ok(stored.unwrap_or_default()), Listener::first)?;
+        let mut names = Vec::new();
+        let is_whole = take_all(payloads, listener.as_ref(), |problem| {
+            import(project, problem).map(|name| names.push(name))
+        });
+        names.first().map(print_next_steps).transpose()?;
+        return Ok(ExitCode::from(if is_whole { 0 } else { 2 }));
     };
     let payloads = match listener {
         Some(listener) => Some(listener.first()?),
@@ -72,55 +79,52 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         }
         None => create(&destination, &Problem::default())?,
     }
-    print_next_steps(&destination)?;
+    print_next_steps(&destination.name)?;
     Ok(ExitCode::SUCCESS)
 }
 
-/// Takes the `stored` problems, and what the listener brings until every batch is complete.
-fn import_all(
-    project: &Project,
-    stored: Vec<Payload>,
-    listener: Option<Listener>,
-) -> Result<ExitCode> {
-    let (mut first, mut is_whole) = (None, true);
+/// Hands `take` these problems, and what the listener brings until every batch is complete.
+/// Failures are reported on the way. It gives whether there were none.
+pub fn take_all(
+    mut payloads: Vec<Payload>,
+    listener: Option<&Listener>,
+    mut take: impl FnMut(&Problem) -> Result<()>,
+) -> bool {
+    let mut is_whole = true;
     let mut batches: BTreeMap<String, Progress> = BTreeMap::new();
-    let mut payloads = listener.as_ref().map_or(Ok(stored), Listener::first)?;
     loop {
         for Payload { title, batch, problem } in payloads {
-            let import = |problem: Problem| {
-                let destination = Destination::choose(project, &problem)?;
-                create(&destination, &problem).map(|()| destination)
-            };
-            match problem.and_then(import) {
-                Ok(destination) => drop(first.get_or_insert(destination)),
-                Err(error) => {
-                    remark!("error: {title:?} was not imported: {error:#}");
-                    is_whole = false;
-                }
+            if let Err(error) = problem.and_then(|problem| take(&problem)) {
+                remark!("error: {title:?} was not imported: {error:#}");
+                is_whole = false;
             }
             let progress = batches.entry(batch.id).or_default();
             progress.size = batch.size;
             progress.titles.push(title);
         }
         batches.retain(|_, progress| progress.titles.len() < progress.size);
-        let Some(listener) = listener.as_ref().filter(|_| !batches.is_empty()) else {
-            break;
+        let Some(listener) = listener.filter(|_| !batches.is_empty()) else {
+            return is_whole;
         };
         let Some(more) = listener.next() else {
             for Progress { size, titles } in batches.values() {
                 remark!(
                     "error: the batch stopped short: {} of {size} problems are missing. These came: {titles:?}. \
-                     Run this again and click once more for the rest",
+                     Click once more for the rest, while `watch` or `new --listen` runs",
                     size - titles.len()
                 );
             }
-            is_whole = false;
-            break;
+            return false;
         };
         payloads = more;
     }
-    first.as_ref().map(print_next_steps).transpose()?;
-    Ok(ExitCode::from(if is_whole { 0 } else { 2 }))
+}
+
+/// Starts the problem under a name of its own.
+pub fn import(project: &Project, problem: &Problem) -> Result<Name> {
+    let destination = Destination::choose(project, problem)?;
+    create(&destination, problem)?;
+    Ok(destination.name)
 }
 
 fn create(destination: &Destination, problem: &Problem) -> Result<()> {
@@ -143,7 +147,7 @@ fn create(destination: &Destination, problem: &Problem) -> Result<()> {
     Ok(())
 }
 
-fn print_next_steps(Destination { name, .. }: &Destination) -> Result<()> {
+fn print_next_steps(name: &Name) -> Result<()> {
     say!(
         "Write the solution, then:\n  cargo run --bin {name} < samples/{name}/1.in\n  \
          cargo xtask judge {name}\n  cargo xtask bundle {name}"

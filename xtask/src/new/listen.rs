@@ -32,11 +32,12 @@ struct Head {
 }
 
 impl Listener {
-    pub fn start(port: Option<u16>) -> Result<Self> {
+    /// `flag` is the one that names a port.
+    pub fn start(port: Option<u16>, flag: &str) -> Result<Self> {
         let port = port.unwrap_or(DEFAULT_PORT);
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
             format!(
-                "cannot listen on port {port}; if it is in use, name another with `--listen PORT`"
+                "cannot listen on port {port}; if it is in use, name another with `{flag} PORT`"
             )
         })?;
         let setting =

@@ -1,8 +1,9 @@
 //! A scratch copy of the workspace to run xtask in.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use fs_err as fs;
 use itertools::Itertools;
@@ -197,6 +198,15 @@ pub fn as_foreground_job(command: &mut Command) -> &mut Command {
 pub fn press_ctrl_c(job: &std::process::Child) {
     // SAFETY: the call takes no pointer.
     unsafe { libc::kill(-job.id().cast_signed(), libc::SIGINT) };
+}
+
+#[track_caller]
+pub fn wait_until(condition: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed().as_secs() < 200, "it never came to that");
+        thread::sleep(Duration::from_millis(10));
+    }
 }
 
 /// Whether a tool that only some users need is installed. CI has them all.

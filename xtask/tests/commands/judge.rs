@@ -82,12 +82,10 @@ fn resident_memory_is_limited_and_the_stack_may_use_it() {
 #[cfg(target_os = "linux")]
 #[test]
 fn no_process_outlives_a_run_or_a_ctrl_c() {
-    use std::{process::Stdio, thread, time::Duration};
+    use std::process::Stdio;
 
-    let eventually = |condition: &dyn Fn() -> bool| {
-        let mut tries = (0..6000).inspect(|_| thread::sleep(Duration::from_millis(10)));
-        assert!(tries.any(|_| condition()));
-    };
+    use crate::common::wait_until;
+
     let workspace = Workspace::with_behaviours("processes");
     let ids = || fs::read_to_string(workspace.root.join("data/ids")).unwrap_or_default();
     // A zombie has no command line.
@@ -99,18 +97,18 @@ fn no_process_outlives_a_run_or_a_ctrl_c() {
     let file = workspace.root.join("data/ids").display().to_string();
     workspace.add("data/1", &format!("spawn {file}"), "");
     workspace.xtask("judge a data --time-limit 30000").succeeds();
-    eventually(&all_ended);
+    wait_until(all_ended);
 
     workspace.write("data/ids", "");
     workspace.add("data/1", &format!("spawn-and-wait {file}"), "");
     let mut command = workspace.xtask_command("judge a data --time-limit 900000");
     let mut xtask =
         crate::common::as_foreground_job(&mut command).stdout(Stdio::null()).spawn().unwrap();
-    eventually(&|| ids().ends_with('\n'));
+    wait_until(|| ids().ends_with('\n'));
     assert!(!all_ended());
     crate::common::press_ctrl_c(&xtask);
     assert!(!xtask.wait().unwrap().success());
-    eventually(&all_ended);
+    wait_until(all_ended);
 }
 
 #[test]

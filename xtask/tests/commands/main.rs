@@ -13,3 +13,4 @@ mod judge;
 mod names;
 mod new;
 mod stress;
+mod watch;

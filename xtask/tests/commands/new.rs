@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::common::{Run, Workspace};
 
-fn problem() -> Value {
+pub fn problem() -> Value {
     json!({
         "name": "A. Sum", "group": "Practice", "url": "https://example.com/problem/A",
         "timeLimit": 15000, "memoryLimit": 64, "interactive": false,
@@ -31,7 +31,7 @@ fn listen(workspace: &Workspace, name: &str) -> (Child, String) {
     (child, address.into())
 }
 
-fn send(address: &str, request: &str) -> String {
+pub fn send(address: &str, request: &str) -> String {
     let mut stream = TcpStream::connect(address).unwrap();
     stream.write_all(request.as_bytes()).unwrap();
     let mut response = String::new();
@@ -39,7 +39,7 @@ fn send(address: &str, request: &str) -> String {
     response
 }
 
-fn post(length: usize, body: &str) -> String {
+pub fn post(length: usize, body: &str) -> String {
     format!("POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: {length}\r\n\r\n{body}")
 }
 

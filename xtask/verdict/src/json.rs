@@ -8,7 +8,7 @@ use serde::Deserialize;
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 pub struct PackageId(pub String);
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Metadata {
     pub packages: Vec<Package>,
     pub resolve: Resolve,
@@ -38,25 +38,25 @@ pub struct Target {
     pub edition: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Resolve {
     pub nodes: Vec<Node>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Node {
     pub id: PackageId,
     pub deps: Vec<NodeDep>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct NodeDep {
     pub name: String,
     pub pkg: PackageId,
     pub dep_kinds: Vec<DepKind>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct DepKind {
     /// `dev` or `build`; `None` for a normal dependency.
     pub kind: Option<String>,

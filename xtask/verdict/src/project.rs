@@ -11,6 +11,7 @@ use rustc_version::VersionMeta;
 
 use crate::json::{Metadata, Package, PackageId};
 
+#[derive(Clone)]
 pub struct Project {
     pub metadata: Metadata,
     /// The package of the solutions.

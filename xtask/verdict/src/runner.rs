@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Bytes, TempDir};
 
 pub use dialogue::Dialogue;
-pub use platform::{CAVEAT, most_stack, own_group};
+pub use platform::{CAVEAT, Family, most_stack, own_group};
 pub use supervisor::supervise_if_asked;
 
 /// How often a running program's limits are looked at.

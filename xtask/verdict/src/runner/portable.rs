@@ -19,6 +19,18 @@ pub fn most_stack() -> crate::Bytes {
 
 pub fn own_group(_: &mut Command) {}
 
+pub struct Family;
+
+impl Family {
+    pub fn found() -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn end(self) -> ! {
+        std::process::exit(2)
+    }
+}
+
 pub fn run(mut command: Command, _: &Process, watch: &Watch) -> io::Result<Run> {
     let start = Instant::now();
     let mut child = command.spawn()?;

@@ -27,6 +27,22 @@ pub fn own_group(command: &mut Command) {
     command.process_group(0);
 }
 
+/// This process and its descendants. It must have been started with [`own_group`].
+pub struct Family;
+
+impl Family {
+    /// Call it before starting what has to end with this process.
+    pub fn found() -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    /// Ends them all, but for those that have a group of their own.
+    pub fn end(self) -> ! {
+        kill(-std::process::id().cast_signed());
+        std::process::exit(2)
+    }
+}
+
 pub fn run(command: Command, process: &Process, watch: &Watch) -> io::Result<Run> {
     let (start, limits) = (Instant::now(), &process.limits);
     let pid = spawn(command, process)?;

@@ -1,0 +1,40 @@
+//! `--open COMMAND`.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::thread;
+
+use anyhow::{Context, Result};
+use verdict::{remark, runner};
+
+#[derive(Clone)]
+pub struct Editor {
+    program: String,
+    arguments: Vec<String>,
+}
+
+impl Editor {
+    /// The path of a program, spaces and all, or else words such as `code -r`.
+    pub fn parse(command: &str) -> Result<Self> {
+        if Path::new(command).is_file() {
+            return Ok(Self { program: command.into(), arguments: Vec::new() });
+        }
+        let mut words = command.split_whitespace().map(String::from);
+        Ok(Self { program: words.next().context("it is empty")?, arguments: words.collect() })
+    }
+
+    /// It does not wait, and the editor outlasts a Ctrl-C.
+    pub fn open(&self, file: &Path) -> Result<()> {
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments).arg(file);
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        runner::own_group(&mut command);
+        let name = format!("--open {:?}", self.program);
+        let mut editor = command.spawn().with_context(|| format!("{name} cannot be run"))?;
+        thread::spawn(move || match editor.wait() {
+            Ok(status) if !status.success() => remark!("warning: {name} failed ({status})"),
+            _ => {}
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,226 @@
+//! `cargo xtask watch`, and the clipboard.
+
+use std::io::{self, BufRead, BufReader};
+use std::net::TcpListener;
+use std::process::{Child, Command};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
+
+use fs_err as fs;
+
+use crate::common::Workspace;
+use crate::new::{post, problem, send};
+
+const SUM: &str = r#"// 求和
+fn main() {
+    proconio::input! { a: [u64] }
+    println!("{}", a.iter().sum::<u64>() + grid_solvers::EXTRA);
+}
+"#;
+
+struct Watch {
+    child: Child,
+    /// Of stdout and stderr alike.
+    lines: Receiver<String>,
+}
+
+impl Watch {
+    fn start(mut command: Command) -> Self {
+        let ((output, writer), (sender, lines)) = (io::pipe().unwrap(), mpsc::channel());
+        #[cfg(unix)]
+        crate::common::as_foreground_job(&mut command);
+        let child = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+        let mut output = BufReader::new(output).lines().map(Result::unwrap);
+        thread::spawn(move || output.try_for_each(|line| sender.send(line)));
+        Self { child, lines }
+    }
+
+    /// What is printed, up to the next line with these words.
+    #[track_caller]
+    fn until(&self, words: &str) -> String {
+        let mut text = String::new();
+        while !text.contains(words) {
+            let Ok(line) = self.lines.recv_timeout(Duration::from_secs(200)) else {
+                panic!("no {words:?} in:\n{text}");
+            };
+            text += &(line + "\n");
+        }
+        text
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+fn with_sum(name: &str) -> Workspace {
+    let workspace = Workspace::new(name);
+    workspace.write("src/lib.rs", "pub const EXTRA: u64 = 0;\n");
+    workspace.write("src/bin/sum.rs", SUM);
+    workspace.add("samples/sum/1", "2\n1 2\n", "3\n");
+    workspace
+}
+
+#[test]
+fn a_contest_from_the_click_to_the_file() {
+    let workspace = Workspace::new("watch-contest");
+    workspace.write("src/lib.rs", "pub const EXTRA: u64 = 0;\n");
+    // The editor notes its arguments.
+    let editor = r#"fn main() {
+        std::fs::write("data/draft", Vec::from_iter(std::env::args().skip(1)).join("|")).unwrap();
+        std::fs::rename("data/draft", "data/opened").unwrap();
+    }"#;
+    workspace.write("target/submit/editor.rs", editor);
+    workspace.compile_bundle("editor");
+    let mut command = workspace.xtask_command("watch --port 0 --open");
+    command.arg("data/editor $HOME;");
+    let watch = Watch::start(command);
+    let greeting = watch.until("Watching");
+    let address = greeting.split(' ').nth(2).unwrap().trim_end_matches('.');
+
+    assert!(send(address, &post(1, "{")).starts_with("HTTP/1.1 400"));
+    watch.until("error: cannot import");
+    let mut problem = problem();
+    problem["batch"]["size"] = 1.into();
+    let body = problem.to_string();
+    assert!(send(address, &post(body.len(), &body)).starts_with("HTTP/1.1 200"));
+    watch.until("Created src/bin/a-sum.rs");
+    let source = workspace.root.join("src").join("bin").join("a-sum.rs");
+    crate::common::wait_until(|| workspace.has("data/opened"));
+    assert_eq!(workspace.read("data/opened"), format!("$HOME;|{}", source.display()));
+    // An import is no save.
+    assert_eq!(watch.lines.recv_timeout(Duration::from_secs(1)).ok(), None);
+
+    // Saved by renaming.
+    workspace.write("src/bin/.a-sum.rs.swp", SUM);
+    fs::rename(workspace.root.join("src/bin/.a-sum.rs.swp"), &source).unwrap();
+    let text = watch.until("https://example.com/problem/A");
+    assert!(text.contains("== a-sum ==") && text.contains("2 AC (local run"), "{text}");
+    assert!(workspace.read("target/submit/a-sum.rs").contains("求和"));
+
+    workspace.write("samples/a-sum/2.out", "6\n");
+    watch.until("1 AC, 1 WA");
+    assert!(!workspace.has("target/submit/a-sum.rs"));
+    workspace.write("src/lib.rs", "pub const EXTRA: u64 = 7;\n");
+    assert!(watch.until("2 WA").contains("== a-sum =="));
+}
+
+#[test]
+fn no_error_ends_it() {
+    let workspace = with_sum("watch-errors");
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = taken.local_addr().unwrap().port();
+    let watch = Watch::start(workspace.xtask_command(&format!("watch --port {port}")));
+    assert!(watch.until("Watching").contains("name another with `--port PORT`"));
+
+    workspace.write("src/bin/sum.rs", "fn main() { nothing }");
+    watch.until("CE  ");
+    workspace.write("samples/sum/problem.toml", "time_limit_ms = \"");
+    watch.until("problem.toml");
+    fs::remove_file(workspace.root.join("src/bin/sum.rs")).unwrap();
+    watch.until("src/bin/sum.rs is not there");
+    let manifest = workspace.read("Cargo.toml");
+    workspace.write("Cargo.toml", "[");
+    watch.until("cargo cannot read the workspace");
+    workspace.write("Cargo.toml", manifest);
+    watch.until("src/bin/ has no solution");
+
+    fs::remove_dir_all(workspace.root.join("samples")).unwrap();
+    workspace.add("samples/sum/1", "2\n1 2\n", "3\n");
+    workspace.write("src/bin/sum.rs", SUM);
+    watch.until("samples passed locally: 1");
+    workspace.write("samples/sum/1.out", "4\n");
+    watch.until("1 WA");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_newer_save_and_ctrl_c_leave_nothing_running() {
+    use crate::common::{press_ctrl_c, wait_until};
+
+    let workspace = Workspace::with_behaviours("watch-cancel");
+    workspace.write("samples/a/problem.toml", "time_limit_ms = 90000");
+    workspace.write("samples/a/1.out", "done\n");
+    let mut watch = Watch::start(workspace.xtask_command("watch --port 0"));
+    watch.until("Watching");
+    let hang = |file: &str| {
+        let path = workspace.root.join(file);
+        workspace.write("samples/a/1.in", format!("spawn-and-wait {}\n", path.display()));
+        wait_until(|| fs::read_to_string(&path).is_ok_and(|ids| ids.ends_with('\n')));
+        workspace.read(file)
+    };
+    let are_gone = |ids: &str| {
+        let command = |id| fs::read(format!("/proc/{id}/cmdline")).unwrap_or_default();
+        ids.split_whitespace().all(|id| command(id).is_empty())
+    };
+    workspace.write("data/empty", "");
+
+    let first = hang("data/first");
+    workspace.write("samples/a/1.in", "say done|\n");
+    assert!(!watch.until("1 AC").contains("TLE"));
+    wait_until(|| are_gone(&first));
+
+    let second = hang("data/second");
+    press_ctrl_c(&watch.child);
+    watch.child.wait().unwrap();
+    wait_until(|| are_gone(&second));
+    // The pipe closes only when the worker and its supervisor have ended too.
+    let end = || watch.lines.try_recv() == Err(mpsc::TryRecvError::Disconnected);
+    wait_until(end);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
+    use std::process::Stdio;
+
+    use crate::common::{has_tool, press_ctrl_c, run};
+
+    if !has_tool("Xvfb") || !has_tool("xclip") {
+        return;
+    }
+    let mut server = Command::new("Xvfb");
+    server.args(["-displayfd", "1", "-nolisten", "tcp"]).stderr(Stdio::null());
+    let mut server = server.stdout(Stdio::piped()).spawn().unwrap();
+    let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    // This ends the server, and with it the holder of the text.
+    let _server = Watch { child: server, lines: mpsc::channel().1 };
+
+    let workspace = with_sum("watch-copy");
+    let on_display = |mut command: Command| {
+        command.env("DISPLAY", format!(":{number}"));
+        command
+    };
+    let pasted = || run(&mut on_display(workspace.command("xclip", "-o -selection clipboard")));
+    let bundle = || run(&mut on_display(workspace.xtask_command("bundle sum --copy")));
+    bundle().succeeds().says("Copied target/submit/sum.rs to the clipboard");
+    let first = workspace.read("target/submit/sum.rs");
+    assert_eq!(pasted().stdout, first);
+
+    workspace.write("src/bin/sum.rs", SUM.replace("sum::", "product::"));
+    bundle().exits(1).says("the clipboard still holds an older text");
+    let mut watch = Watch::start(on_display(workspace.xtask_command("watch --port 0 --copy")));
+    watch.until("Watching");
+    workspace.write("src/bin/sum.rs", SUM.replace("+ grid", "* grid"));
+    assert!(watch.until("Not copied").contains("1 WA"));
+    assert_eq!(pasted().stdout, first);
+
+    workspace.write("src/bin/sum.rs", SUM.replace("求和", "第二"));
+    watch.until("Copied");
+    press_ctrl_c(&watch.child);
+    watch.child.wait().unwrap();
+    assert_eq!(pasted().says("第二").stdout, workspace.read("target/submit/sum.rs"));
+
+    let mut command = workspace.xtask_command("watch --port 0 --copy");
+    command.env_remove("DISPLAY");
+    let watch = Watch::start(command);
+    watch.until("Watching");
+    for edit in ["1", "2"] {
+        workspace.write("src/bin/sum.rs", SUM.replace("求和", edit));
+        assert!(watch.until("Not copied").contains("cannot use the clipboard"));
+        assert!(workspace.has("target/submit/sum.rs"));
+    }
+}
