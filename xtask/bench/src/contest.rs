@@ -9,6 +9,7 @@ use anyhow::Result;
 use verdict::Compiler;
 
 use super::targets::{self, Figures, Target};
+use crate::watch;
 use crate::workspace::{Workspace, run};
 
 const SOLUTION: &str = r#"
@@ -68,11 +69,13 @@ pub fn bench(workspace: &Workspace, compiler: &Compiler) -> Result<()> {
         ],
     )?;
     targets::print(&[
-        Target::ratio(judge, release).at_most(2.2),
-        Target::ratio(judge_error, release).at_most(2.2),
+        Target::ratio(judge, release).at_most(1.7),
+        Target::ratio(judge_error, release).at_most(1.7),
         Target::ratio(judge_error, release_error),
         Target::ratio(bundle, release).at_most(3.0),
     ]);
+
+    watch::bench(workspace, SOLUTION)?;
 
     after_edit("", "build --release --bin edited", 0)?;
     write("src/bin/large.rs", LARGE)?;

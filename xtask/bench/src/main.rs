@@ -6,6 +6,7 @@ mod measure;
 mod reading;
 mod solutions;
 mod targets;
+mod watch;
 mod workloads;
 mod workspace;
 
