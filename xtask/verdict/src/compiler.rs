@@ -131,7 +131,9 @@ impl<'a> Compiler<'a> {
 
     /// A quick build under the judge's `cfg`, which panics where the solution overflows.
     pub fn overflow_checked(&self, source: &Path) -> Result<PathBuf> {
-        let flags = [&["-Copt-level=0", "-Coverflow-checks=true"][..], &WITH_LINES].concat();
+        let flags =
+            [&["-Copt-level=0", "-Ccodegen-units=1", "-Coverflow-checks=true"][..], &WITH_LINES]
+                .concat();
         Ok(self.with_crates(source, &flags, false)?.0)
     }
 
