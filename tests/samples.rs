@@ -6,12 +6,14 @@ use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Mutex;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use fs_err as fs;
 use itertools::Itertools;
 use libtest_mimic::{Arguments, Trial};
 use verdict::runner::{self, Runner};
-use verdict::{Case, Check, Compiler, Examiner, Helper, Profile, Project, Settings};
+use verdict::{
+    Case, Check, Compiler, Examiner, Helper, Profile, Project, Settings, Solution, Verdict,
+};
 
 fn main() -> Result<ExitCode> {
     runner::supervise_if_asked();
@@ -31,18 +33,18 @@ fn main() -> Result<ExitCode> {
 fn problem_trials(name: &str, folder: &Path) -> Result<Vec<Trial>> {
     // Cargo leaves the binary of a deleted solution in place, so look for the source.
     let sources = [format!("src/bin/{name}.rs"), format!("src/bin/{name}/main.rs")];
-    ensure!(
-        sources.iter().any(|source| Path::new(source).is_file()),
-        "samples/{name} has no solution: add src/bin/{name}.rs or remove the folder"
-    );
+    let Some(source) = sources.into_iter().find(|source| Path::new(source).is_file()) else {
+        bail!("samples/{name} has no solution: add src/bin/{name}.rs or remove the folder");
+    };
+    let solution = Solution { name: name.into(), source: source.into(), folder: folder.into() };
     let settings = Settings::load(folder, None)?;
     let remark = match settings.check {
         Check::Nothing => " (output unchecked)",
         _ => "",
     };
     let case_trial = |case: Case| {
-        let (binary, settings) = (binary(name), settings.clone());
-        trial(format!("{name}/{}{remark}", case.name), move || assess(&binary, &case, &settings))
+        let (solution, settings) = (solution.clone(), settings.clone());
+        trial(format!("{name}/{}{remark}", case.name), move || assess(&solution, &case, &settings))
     };
     let cases = verdict::cases(folder, &settings)?;
     Ok(cases.into_iter().map(case_trial).collect())
@@ -57,22 +59,34 @@ fn trial(name: String, test: impl FnOnce() -> Result<()> + Send + 'static) -> Tr
     Trial::test(name, || test().map_err(|error| format!("{error:#}").into()))
 }
 
-fn assess(binary: &Path, case: &Case, settings: &Settings) -> Result<()> {
-    // Cases wait for each other here, so that a helper is built once.
-    static PROJECT: Mutex<Option<Project>> = Mutex::new(None);
+fn assess(solution: &Solution, case: &Case, settings: &Settings) -> Result<()> {
     let runner = &mut Runner::start(env!("CARGO_TARGET_TMPDIR").as_ref())?;
     let scratch = runner.scratch().to_owned();
-    let build = |source: &Path| {
-        let mut project = PROJECT.lock().unwrap();
-        let located = project.take().map_or_else(Project::locate, Ok)?;
-        let compiler =
-            Compiler::new(project.insert(located), settings.site, Profile::Release, &scratch)?;
-        Helper::build(source, &compiler)
-    };
-    let report = Examiner::new(runner, settings, build)?.for_unoptimised().assess(binary, case)?;
+    let helper =
+        |source: &Path| build(settings, &scratch, |compiler| Helper::build(source, compiler));
+    let mut report = Examiner::new(runner, settings, helper)?
+        .for_unoptimised()
+        .assess(&binary(&solution.name), case)?;
+    // Unoptimised code takes more stack, so only the judge's build can tell an MLE.
+    if report.verdict == Verdict::MemoryLimit {
+        let program = build(settings, &scratch, |compiler| compiler.solution(&solution.source))?;
+        report = Examiner::new(runner, settings, helper)?.assess(&program.path, case)?;
+    }
     let (verdict, input) = (report.verdict, verdict::shown(&case.input));
     ensure!(verdict.is_pass(), "{verdict} on {input}{}", report.details(false));
     Ok(())
+}
+
+/// Cases wait for each other here, so that a program is built once.
+fn build<T>(
+    settings: &Settings,
+    scratch: &Path,
+    make: impl FnOnce(&Compiler) -> Result<T>,
+) -> Result<T> {
+    static PROJECT: Mutex<Option<Project>> = Mutex::new(None);
+    let mut project = PROJECT.lock().unwrap();
+    let located = project.take().map_or_else(Project::locate, Ok)?;
+    make(&Compiler::new(project.insert(located), settings.site, Profile::Release, scratch)?)
 }
 
 /// Shows that the other tests here can fail.
@@ -83,7 +97,10 @@ fn a_wrong_output_fails() -> Result<()> {
         input: folder.join("clean.in"),
         answers: vec![folder.join("saved-bom-crlf.out")],
     };
-    let outcome = assess(&binary("table-recovery"), &case, &Settings::load(&folder, None)?);
+    let settings = Settings::load(&folder, None)?;
+    let source = "src/bin/table-recovery.rs".into();
+    let outcome =
+        assess(&Solution { name: "table-recovery".into(), source, folder }, &case, &settings);
     ensure!(outcome.is_err_and(|error| error.to_string().starts_with("WA on")), "it passed");
     Ok(())
 }

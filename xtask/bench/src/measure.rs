@@ -18,7 +18,6 @@ const LIMITS: Limits = Limits {
     time: Duration::from_secs(60),
     memory: Bytes::mib(1024),
     stack: Bytes::mib(1024),
-    stack_factor: 1,
     output: Bytes::mib(1024),
 };
 

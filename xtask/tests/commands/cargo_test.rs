@@ -23,10 +23,11 @@ fn cargo_test_agrees_with_judge() {
     let test = |filter: &str| workspace.cargo(&format!("test --test samples {filter}"));
     workspace.write("samples/a/problem.toml", "memory_limit_mib = 128");
     workspace.add("samples/a/deep", "descend 100000", "100000");
+    workspace.add("samples/a/heavy", "touch 200", "");
     workspace.add("samples/a/hoard", "hoard", "");
     workspace.add("samples/a/spaces", "say 1 |2", "\u{FEFF}1  \r\n2\r\n\r\n");
     workspace.add("samples/a/wrong", "say  7", "7");
-    assert_eq!(workspace.xtask("judge a").rows(), "deep=AC hoard=MLE spaces=AC wrong=WA");
+    assert_eq!(workspace.xtask("judge a").rows(), "deep=AC heavy=MLE hoard=MLE spaces=AC wrong=WA");
 
     copy(&fixture("behaviours.rs"), &workspace.root.join("src/bin/checked.rs"));
     copy(&fixture("checkers"), &workspace.root.join("samples/checked"));
@@ -40,7 +41,7 @@ fn cargo_test_agrees_with_judge() {
 
     let all = test("-- --skip control");
     all.exits(101).says("MLE on samples/a/hoard.in").says("+ found:    ·7");
-    all.says("the sum is 8").says("WA on samples/guess/2.in");
+    all.says("MLE on samples/a/heavy.in").says("the sum is 8").says("WA on samples/guess/2.in");
     for passed in ["a/deep", "a/spaces", "checked/1", "guess/1"] {
         let is_its_row = |row: &&str| row.starts_with(&format!("test {passed} "));
         assert!(all.stdout.lines().find(is_its_row).unwrap().ends_with("ok"), "{passed}");

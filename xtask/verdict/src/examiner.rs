@@ -208,8 +208,7 @@ impl<'a> Examiner<'a> {
             limits: Limits {
                 time: Duration::from_millis(time_ms.value.get().into()) * self.slack.time,
                 memory,
-                stack: site.rules().stack.unwrap_or(memory),
-                stack_factor: self.slack.stack,
+                stack: Bytes(site.rules().stack.unwrap_or(memory).0 * self.slack.stack),
                 output: OUTPUT_FLOOR.max(Bytes(2 * answer_size as u64)),
             },
         }

@@ -17,7 +17,6 @@ const LIMITS: Limits = Limits {
     time: Duration::from_secs(10),
     memory: Bytes::mib(2048),
     stack: Bytes::mib(2048),
-    stack_factor: 1,
     output: Bytes::mib(64),
 };
 

@@ -60,8 +60,6 @@ pub struct Limits {
     /// Resident memory, the stack included.
     pub memory: Bytes,
     pub stack: Bytes,
-    /// How many bytes of stack count as one. A debug build has larger frames.
-    pub stack_factor: u64,
     pub output: Bytes,
 }
 

@@ -13,7 +13,7 @@ use std::time::Instant;
 
 use libc::{pid_t, rlim_t, rlimit};
 
-use super::{Ending, Limits, POLL, Process, Run, Surroundings, Watch};
+use super::{Ending, POLL, Process, Run, Surroundings, Watch};
 use crate::Bytes;
 
 pub const CAVEAT: Option<&str> = if cfg!(target_os = "linux") {
@@ -44,12 +44,12 @@ impl Family {
 }
 
 pub fn run(command: Command, process: &Process, watch: &Watch) -> io::Result<Run> {
-    let (start, limits) = (Instant::now(), &process.limits);
+    let start = Instant::now();
     let pid = spawn(command, process)?;
     let (running, finished) = mpsc::channel::<()>();
     let watchdog = move || {
         while finished.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-            if let Some(ending) = watch(start.elapsed(), memory(pid, "VmRSS:", limits)) {
+            if let Some(ending) = watch(start.elapsed(), memory(pid, "VmRSS:")) {
                 kill(pid);
                 return Some(ending);
             }
@@ -58,7 +58,7 @@ pub fn run(command: Command, process: &Process, watch: &Watch) -> io::Result<Run
     };
     thread::scope(|scope| {
         let watchdog = scope.spawn(watchdog);
-        let run = wait(pid, start, limits);
+        let run = wait(pid, start);
         drop(running);
         kill(-pid);
         match watchdog.join() {
@@ -76,7 +76,7 @@ fn kill(pid: pid_t) {
 
 fn spawn(mut command: Command, process: &Process) -> io::Result<pid_t> {
     own_group(&mut command);
-    let stack = process.limits.stack.0 * process.limits.stack_factor;
+    let stack = process.limits.stack.0;
     if matches!(process.surroundings, Surroundings::Helper) {
         // A helper needs no exact figures. It inherits the limits, and starts faster without a hook.
         set_limits(stack)?;
@@ -121,7 +121,7 @@ fn set_limits(stack: u64) -> io::Result<()> {
 }
 
 #[cfg_attr(not(target_os = "linux"), allow(unused_mut, unused_variables))]
-fn wait(pid: pid_t, mut start: Instant, limits: &Limits) -> io::Result<Run> {
+fn wait(pid: pid_t, mut start: Instant) -> io::Result<Run> {
     let (mut has_started, mut peak) = (false, None);
     let (ending, usage) = loop {
         // SAFETY: zeros are a valid `rusage`, and both pointers are to live values.
@@ -145,21 +145,20 @@ fn wait(pid: pid_t, mut start: Instant, limits: &Limits) -> io::Result<Run> {
                 (has_started, start, signal) = (true, Instant::now(), 0);
             } else if status >> 16 != 0 {
                 // One of those two events.
-                (peak, signal) = (memory(pid, "VmHWM:", limits), 0);
+                (peak, signal) = (memory(pid, "VmHWM:"), 0);
             }
             // SAFETY: this request reads no memory.
             unsafe { libc::ptrace(libc::PTRACE_CONT, pid, 0usize, signal as usize) };
         }
     };
     let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-    let peak = peak.or(Some(Bytes(usage.ru_maxrss as u64 * unit / limits.stack_factor)));
+    let peak = peak.or(Some(Bytes(usage.ru_maxrss as u64 * unit)));
     Ok(Run::new(ending, start.elapsed(), peak))
 }
 
-/// A figure from `/proc/PID/status`, with the stack counted as `limits` say.
-fn memory(pid: pid_t, key: &str, limits: &Limits) -> Option<Bytes> {
+/// A figure from `/proc/PID/status`.
+fn memory(pid: pid_t, key: &str) -> Option<Bytes> {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    let kib = |key| status.split_once(key)?.1.split_whitespace().next()?.parse::<u64>().ok();
-    let (all, stack) = (kib(key)?, kib("VmStk:").unwrap_or(0));
-    Some(Bytes((all + stack / limits.stack_factor).saturating_sub(stack) << 10))
+    let kib: u64 = status.split_once(key)?.1.split_whitespace().next()?.parse().ok()?;
+    Some(Bytes(kib << 10))
 }
