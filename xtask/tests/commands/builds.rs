@@ -1,6 +1,6 @@
 //! A verdict is for the code as it is now, built as the judge would build it.
 
-use crate::common::{Workspace, files_under, run};
+use crate::common::{Workspace, run};
 
 #[cfg(unix)]
 #[test]
@@ -73,7 +73,7 @@ fn path_crates_and_linked_folders_go_by_content_and_leave_one_build() {
     workspace.write("src/bin/a.rs", format!("fn main() {{ print!(\"{{}}\", {sum}) }}"));
     workspace.add("samples/a/1", "", "0");
     let libraries = || {
-        let files = files_under(&workspace.root.join("target/xtask/"));
+        let files = crate::common::files_under(&workspace.root.join("target/xtask/"));
         files.iter().filter(|file| file.to_string_lossy().contains("libby_content")).count()
     };
     let mut counts = Vec::new();

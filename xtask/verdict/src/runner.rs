@@ -6,7 +6,7 @@
 
 mod dialogue;
 #[cfg_attr(unix, path = "runner/unix.rs")]
-#[cfg_attr(not(unix), path = "runner/portable.rs")]
+#[cfg_attr(windows, path = "runner/windows.rs")]
 mod platform;
 mod process;
 mod supervisor;

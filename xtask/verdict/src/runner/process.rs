@@ -33,7 +33,7 @@ pub fn run_on_files(process: &Process, input: &Path, output: &Path, scratch: &Pa
     let run = run(process, streams.map(Stdio::from), &written, &|| false, scratch)?;
 
     // A program that could not write is not at fault, so see whether there was room for more.
-    if file.metadata()?.is_file() {
+    if file.metadata().is_ok_and(|file| file.is_file()) {
         let length = file.seek(SeekFrom::End(0))?;
         file.write_all(&[0; 8192]).context("no room for the program's output")?;
         file.set_len(length)?;

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::sync::mpsc;
+use std::time::Duration;
 use std::{env, process, thread};
 
 use anyhow::Result;
@@ -32,7 +33,13 @@ pub fn supervise_if_asked() {
         // It fails only if nobody is left to read it.
         let _ = writeln!(io::stdout(), "{}", serde_json::json!(reply));
     }
-    let _ = fs::remove_dir_all(scratch);
+    // On Windows, a compiler that is being ended may still hold a file.
+    for _ in 0..20 {
+        if fs::remove_dir_all(&scratch).is_ok() || !scratch.exists() {
+            break;
+        }
+        thread::sleep(Duration::from_millis(50));
+    }
     process::exit(0);
 }
 
