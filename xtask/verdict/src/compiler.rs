@@ -21,7 +21,7 @@ use rustc_version::VersionMeta;
 
 use crate::json::Diagnostic;
 use crate::temporary::new_folder_in;
-use crate::{Project, Site, shown};
+use crate::{Project, Site, runner, shown};
 pub(crate) use cache::Record;
 pub use crates::Crates;
 pub(crate) use inputs::Inputs;
@@ -189,7 +189,7 @@ impl<'a> Compiler<'a> {
     ) -> Result<Record> {
         let mut command = self.command(folder);
         command.args(["--edition=2024", "--crate-name=main", "-Cstrip=debuginfo"]);
-        command.args(self.flags()).args(links).arg(source);
+        command.args(self.flags()).args(self.stack_flag()).args(links).arg(source);
         command.args(["--emit=link,dep-info", "-o"]).arg(program);
         command.envs(self.site.rules().variable);
         if may_read.is_none() {
@@ -209,6 +209,14 @@ impl<'a> Compiler<'a> {
             self.run(private.iter().fold(&mut command, Command::env_remove))?;
         }
         Ok(Record { inputs, warnings })
+    }
+
+    /// Windows reads the size of the stack from the program's file. Elsewhere the runner sets it.
+    fn stack_flag(&self) -> Option<String> {
+        let host = &self.version.host;
+        let option = if host.ends_with("msvc") { "/STACK:" } else { "-Wl,--stack," };
+        let size = || self.site.rules().stack.unwrap_or_else(runner::most_stack).0;
+        host.contains("windows").then(|| format!("-Clink-arg={option}{}", size()))
     }
 
     fn judges_variable(&self) -> Option<&'static str> {

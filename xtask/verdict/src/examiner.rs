@@ -242,7 +242,7 @@ impl<'a> Examiner<'a> {
                     format!("{ending}: it overflowed a stack of {:.0} MiB", wanted.min(most));
                 if most < wanted {
                     reason += &format!(
-                        "\nnote: that is the most that `ulimit -s` allows here; the judge gives {wanted:.0} MiB"
+                        "\nnote: that is the most here (on Unix, by `ulimit -s`); the judge gives {wanted:.0} MiB"
                     );
                 }
                 Ruling::new(Verdict::RuntimeError, reason)

@@ -10,7 +10,7 @@ use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 
 use crate::compiler::{Inputs, Record};
 use crate::report::section;
-use crate::runner::{Ending, Limits, Process, Run, Surroundings};
+use crate::runner::{self, Ending, Limits, Process, Run, Surroundings};
 use crate::{Bytes, Compiler, hash, shown};
 
 const LIMITS: Limits = Limits {
@@ -99,6 +99,7 @@ fn build_cpp(source: &Path, compiler: &Compiler) -> Result<PathBuf> {
     let built = compiler.cached(hash(source), hash(&cxx), |program| {
         let mut command = Command::new(&cxx);
         command.args(["-std=c++17", "-O2", "-MMD", "-I"]).args([&folder, source]);
+        command.args(cfg!(windows).then(|| format!("-Wl,--stack,{}", runner::most_stack().0)));
         output_of(command.arg("-o").arg(program))?;
         let inputs = Inputs::read(&program.with_extension("d"), &folder)?;
         Ok(Record { inputs, warnings: Vec::new() })
