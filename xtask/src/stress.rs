@@ -143,7 +143,11 @@ impl Hunt<'_> {
             Ok(())
         };
         run(&self.generator, Some(seed.to_string()), &nothing, &case.input)?;
-        let input = fs::read(&case.input)?;
+        let written = fs::read(&case.input)?;
+        let input = Helper::as_input(&written).into_owned();
+        if input != written {
+            fs::write(&case.input, &input)?;
+        }
         self.seen.insert(hash(&input));
         if (self.shortest.as_ref()).is_some_and(|(round, _)| round.input.len() <= input.len()) {
             return Ok(());

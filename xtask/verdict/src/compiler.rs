@@ -75,15 +75,12 @@ impl<'a> Compiler<'a> {
             turn: Mutex::new(()),
             own: None,
         };
-        let named = env::var_os("JUDGE_RUSTC").filter(|name| !name.is_empty());
+        let named = program_in("JUDGE_RUSTC")?;
         let own = (named.is_some() || profile != Profile::Release).then(|| plain().into());
         let compiler = Self { profile, own, ..plain() };
-        let Some(mut program) = named else { return Ok(compiler) };
+        let Some(program) = named else { return Ok(compiler) };
         let version = VersionMeta::for_command(Command::new(&program))
             .with_context(|| format!("JUDGE_RUSTC: cannot run {}", program.display()))?;
-        if Path::new(&program).components().count() > 1 {
-            program = std::path::absolute(program)?.into();
-        }
         Ok(Self { program, version, ..compiler })
     }
 
@@ -262,6 +259,16 @@ impl Display for Compiler<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "rustc {}", self.version.semver)
     }
+}
+
+/// The program that an environment variable names, in a form that holds in any folder.
+pub(crate) fn program_in(variable: &str) -> Result<Option<OsString>> {
+    Ok(match env::var_os(variable).filter(|name| !name.is_empty()) {
+        Some(path) if Path::new(&path).components().count() > 1 => {
+            Some(std::path::absolute(path)?.into())
+        }
+        name => name,
+    })
 }
 
 fn executable(folder: &Path) -> PathBuf {

@@ -46,6 +46,18 @@ struct Files {
     answer: PathBuf,
 }
 
+impl Files {
+    /// The input, the output and the answer, for a helper that runs in a folder beside the output.
+    /// On Windows, a C++ program cannot open a path with letters outside the code page.
+    fn arguments(&self) -> Result<[PathBuf; 3]> {
+        if cfg!(windows) {
+            write_anew(&self.output.with_file_name("input"), &fs::read(&self.input)?)?;
+            return Ok(["input", "output", "answer"].map(|name| Path::new("..").join(name)));
+        }
+        Ok([&self.input, &self.output, &self.answer].map(PathBuf::clone))
+    }
+}
+
 /// A run of the solution that is still to be judged.
 struct Attempt {
     run: Run,
@@ -135,9 +147,9 @@ impl<'a> Examiner<'a> {
         };
         // The interactor need not write its output file, and no earlier case's may stand in for it.
         write_anew(&files.output, b"")?;
-        let answer = has_answer.then_some(&files.answer);
+        let [input, output, answer] = files.arguments()?;
         let mut process =
-            interactor.process([&files.input, &files.output].into_iter().chain(answer));
+            interactor.process([input, output].into_iter().chain(has_answer.then_some(answer)));
         process.limits.time += solution.limits.time;
         let dialogue = self.runner.talk(solution, process)?;
 
@@ -265,7 +277,7 @@ fn compare(comparison: Comparison, answer: &[u8], output: &[u8]) -> Ruling {
 }
 
 fn run_checker(runner: &mut Runner, checker: &Helper, files: &Files, site: Site) -> Result<Ruling> {
-    let process = checker.process([&files.input, &files.output, &files.answer]);
+    let process = checker.process(files.arguments()?);
     let run = runner.run(process, &files.input, &runner.scratch().join("checker-output"))?;
     testlib::ruling("checker", checker, &run, site).with_context(|| shown(&files.input))
 }

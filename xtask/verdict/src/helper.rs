@@ -1,6 +1,6 @@
 //! A program that serves a problem: its checker, interactor, generator or brute force.
 
-use std::env;
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 
-use crate::compiler::{Inputs, Record};
+use crate::compiler::{Inputs, Record, program_in};
 use crate::report::section;
 use crate::runner::{self, Ending, Limits, Process, Run, Surroundings};
 use crate::{Bytes, Compiler, hash, shown};
@@ -38,9 +38,9 @@ exec(compile(open(main.__file__, 'rb').read(), main.__file__, 'exec'), vars(main
 
 /// Compiles the script in its arguments, and names the interpreter behind any launcher.
 const PYTHON_CHECK: &str = "\
-import sys
+import os, sys
 compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
-print(sys.executable)";
+sys.stdout.buffer.write(os.fsencode(sys.executable))";
 
 pub struct Helper {
     name: String,
@@ -59,10 +59,11 @@ impl Helper {
             Some("rs") => compiler.with_crates(source, &[], false).map(|(program, _)| program),
             Some("cpp" | "cc") => build_cpp(source, compiler),
             Some("py") => {
-                arguments = vec!["-B".into(), "-c".into(), PYTHON_START.into(), source.into()];
+                arguments.extend(["-B", "-Xutf8", "-c", PYTHON_START].map(OsString::from));
+                arguments.push(source.into());
                 let python = if cfg!(windows) { "python" } else { "python3" };
-                let path = output_of(Command::new(python).args(["-c", PYTHON_CHECK]).arg(source));
-                path.map(|path| path.trim_end().into())
+                let mut check = Command::new(python);
+                output_of(check.args(["-Xutf8", "-c", PYTHON_CHECK]).arg(source)).map(PathBuf::from)
             }
             _ => bail!("{name} is not a .rs, .py, .cpp or .cc file"),
         };
@@ -81,6 +82,15 @@ impl Helper {
         }
     }
 
+    /// What a helper wrote for the solution, as it would be on a judge. On Windows, C++ and Python
+    /// end their lines with CRLF.
+    pub fn as_input(written: &[u8]) -> Cow<'_, [u8]> {
+        match cfg!(windows) {
+            true => written.iter().copied().filter(|&byte| byte != b'\r').collect(),
+            false => written.into(),
+        }
+    }
+
     /// The error for a run of this helper that went wrong.
     pub fn failure(&self, run: &Run) -> Error {
         let cause = match &run.ending {
@@ -94,13 +104,21 @@ impl Helper {
     }
 }
 
+/// On Windows, g++ cannot take letters outside the code page. So its paths are relative, and leave
+/// out the folders above the project.
 fn build_cpp(source: &Path, compiler: &Compiler) -> Result<PathBuf> {
-    let (cxx, folder) = (env::var_os("CXX").unwrap_or("g++".into()), source.with_file_name(""));
+    let (cxx, folder) = (program_in("CXX")?.unwrap_or("g++".into()), source.with_file_name(""));
     let built = compiler.cached(hash(source), hash(&cxx), |program| {
         let mut command = Command::new(&cxx);
-        command.args(["-std=c++17", "-O2", "-MMD", "-I"]).args([&folder, source]);
-        command.args(cfg!(windows).then(|| format!("-Wl,--stack,{}", runner::most_stack().0)));
-        output_of(command.arg("-o").arg(program))?;
+        command.current_dir(&folder).args(["-std=c++17", "-O2", "-MMD", "-I."]);
+        command.arg(Path::new(".").join(source.strip_prefix(&folder)?)).arg("-o");
+        if cfg!(windows) {
+            command.arg(pathdiff::diff_paths(program, &folder).unwrap_or(program.into()));
+            command.arg(format!("-Wl,--stack,{}", runner::most_stack().0));
+        } else {
+            command.arg(program);
+        }
+        output_of(&mut command)?;
         let inputs = Inputs::read(&program.with_extension("d"), &folder)?;
         Ok(Record { inputs, warnings: Vec::new() })
     });
@@ -115,5 +133,5 @@ fn output_of(command: &mut Command) -> Result<String> {
         "{name} failed\n{}",
         String::from_utf8_lossy(&output.stderr).trim_end()
     );
-    Ok(String::from_utf8(output.stdout)?)
+    Ok(String::from_utf8_lossy(&output.stdout).into())
 }

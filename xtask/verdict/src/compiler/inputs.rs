@@ -20,9 +20,11 @@ pub struct Inputs {
 impl Inputs {
     /// From the Makefile rule that rustc or g++ wrote while it ran in `folder`.
     pub fn read(path: &Path, folder: &Path) -> Result<Self> {
-        let text = fs::read_to_string(path)?.replace("\\\n", "").replace("\\ ", "\0");
+        // A name that this misreads is that of no file, so the build is never reused.
+        let text = String::from_utf8_lossy(&fs::read(path)?).replace("\r\n", "\n");
+        let text = text.replace("\\\n", "").replace("\\ ", "\0");
         let rule = text.lines().next().and_then(|rule| rule.rsplit_once(": "));
-        let files = rule.context("the compiler listed no inputs")?.1.split_whitespace();
+        let files = rule.context("the compiler listed no inputs")?.1.split_ascii_whitespace();
         let variable = |line: &str| {
             let entry = line.strip_prefix("# env-dep:")?;
             Some((entry.split('=').next()?.into(), entry.contains('=')))

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::process::{self, LINGER, append, drain};
 use super::{Ending, Process, Run};
-use crate::Bytes;
+use crate::{Bytes, Helper};
 
 /// After a solution fails, the interactor has this long to reject what it has read so far.
 const GRACE: Duration = Duration::from_millis(300);
@@ -107,8 +107,12 @@ impl Relay {
         thread::spawn(move || {
             drain(pipe, |bytes| {
                 relay.record().add(side, bytes);
+                let bytes = match side {
+                    Side::Solution => bytes.into(),
+                    Side::Interactor => Helper::as_input(bytes),
+                };
                 // It fails only if the listener has ended.
-                let _ = listener.write_all(bytes);
+                let _ = listener.write_all(&bytes);
             });
             drop(relaying);
         });
