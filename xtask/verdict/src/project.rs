@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -106,10 +106,11 @@ pub(crate) fn rustc() -> OsString {
     env::var_os("RUSTC").or_else(beside_cargo).unwrap_or_else(|| "rustc".into())
 }
 
-/// `path` as the user would type it from where they are.
+/// `path` as the user would type it from where they are. Windows takes `/` too.
 pub fn shown(path: &Path) -> String {
     let here = env::current_dir().unwrap_or_default();
-    printable(&path.strip_prefix(here).unwrap_or(path).to_string_lossy())
+    let path = path.strip_prefix(here).unwrap_or(path).to_string_lossy();
+    printable(&path.replace(MAIN_SEPARATOR, "/"))
 }
 
 /// `text` with its control characters spelt out, so that a terminal obeys none of them.

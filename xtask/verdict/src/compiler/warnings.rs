@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::json::Diagnostic;
-use crate::printable;
+use crate::{printable, shown};
 
 const MOST: usize = 5;
 
@@ -17,7 +17,7 @@ pub fn brief(diagnostics: &[Diagnostic]) -> Vec<String> {
         while let Some(expansion) = &span.expansion {
             span = &expansion.span;
         }
-        let (file, line) = (&span.file_name, span.line_start);
+        let (file, line) = (shown(span.file_name.as_ref()), span.line_start);
         Some(printable(&format!("warning: {file}:{line}: {}", warning.message)))
     };
     let warnings = diagnostics.iter().filter(|diagnostic| diagnostic.level == "warning");
