@@ -10,6 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::{Compiler, Inputs, executable};
 use crate::temporary::new_folder_in;
 
+/// On Windows, a backtrace finds its lines in this file beside the program.
+const LINES: &str = "main.pdb";
+
 /// What is known of a build.
 #[derive(Serialize, Deserialize)]
 pub struct Record {
@@ -32,6 +35,7 @@ impl Compiler<'_> {
         if let Ok(record) = serde_json::from_slice::<Record>(&fs::read(&list).unwrap_or_default())
             && fs::hard_link(kept(record.inputs.digest(recipe)), &program).is_ok()
         {
+            let _ = fs::hard_link(folder.join(LINES), program.with_file_name(LINES));
             return Ok((program, record));
         }
 
@@ -42,6 +46,7 @@ impl Compiler<'_> {
             let _ = fs::remove_dir_all(&folder);
             let _ = fs::create_dir_all(&folder);
             let _ = fs::write(list, serde_json::to_vec(&record).unwrap_or_default());
+            let _ = fs::hard_link(program.with_file_name(LINES), folder.join(LINES));
             let _ = fs::hard_link(&program, kept(digest));
         }
         Ok((program, record))
