@@ -1,5 +1,6 @@
 //! `cargo xtask watch`: takes problems, and judges and bundles each save, for a whole contest.
 
+mod aside;
 mod editor;
 mod imports;
 mod saves;
@@ -66,9 +67,13 @@ struct Session {
 
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let (sender, events) = mpsc::channel();
+    let mut xtask = env::current_exe()?;
+    if cfg!(windows) {
+        xtask = report(aside::step_aside(&xtask)).unwrap_or(xtask);
+    }
     let mut session = Session {
         copies: arguments.copy,
-        xtask: env::current_exe()?,
+        xtask,
         saves: Saves::watch(project, &sender)?,
         events: sender,
         imports: Imports::start(project, arguments.port, arguments.open.clone()),
