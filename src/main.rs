@@ -21,6 +21,7 @@ Solves the problem on stdin, which it recognises from the first lines.
 
 Usage: cargo run < FILE
        cargo run --bin NAME < FILE
+       cmd /c \"cargo run < FILE\"      (in PowerShell)
 
 NAME            Input
 sudoku-ops      a 9x9 board drawn with +-+ and |, T, then T operations
@@ -28,6 +29,10 @@ rotated-blocks  n from 2 to 4, then n^2 rows of n^2 hexadecimal digits
 table-recovery  N, then N rows of N numbers
 
 Exit code: 0 for an answer, 2 for bad input, 1 for a failed write.";
+
+/// PowerShell has no `<`.
+const FROM_FILE: &str =
+    if cfg!(windows) { r#"`cmd /c "cargo run < FILE"`"# } else { "`cargo run < FILE`" };
 
 const BY_NAME: &str = "for another solution, use `cargo run --bin NAME`";
 
@@ -44,7 +49,9 @@ fn main() -> ExitCode {
     match env::args_os().nth(1) {
         None => {
             if io::stdin().is_terminal() {
-                grid::report("Waiting for input: type or paste it, or use `cargo run < FILE`.");
+                grid::report(format_args!(
+                    "Waiting for input: type or paste it, or use {FROM_FILE}."
+                ));
             }
             grid::run(solve)
         }
@@ -53,7 +60,7 @@ fn main() -> ExitCode {
             Err(error) => Error::from(error).exit(),
         },
         Some(argument) => Error::input(format_args!("unexpected argument {argument:?}"))
-            .noting("the input comes on stdin: `cargo run < FILE`; see --help")
+            .noting(format_args!("the input comes on stdin: {FROM_FILE}; see --help"))
             .exit(),
     }
 }

@@ -148,8 +148,12 @@ fn create(destination: &Destination, problem: &Problem) -> Result<()> {
 }
 
 fn print_next_steps(name: &Name) -> Result<()> {
+    let mut run = format!("cargo run --bin {name} < samples/{name}/1.in");
+    if cfg!(windows) {
+        // PowerShell has no `<`, and the pipes of its version 5 garble what is not ASCII.
+        run = format!("cmd /c \"{run}\"");
+    }
     say!(
-        "Write the solution, then:\n  cargo run --bin {name} < samples/{name}/1.in\n  \
-         cargo xtask judge {name}\n  cargo xtask bundle {name}"
+        "Write the solution, then:\n  {run}\n  cargo xtask judge {name}\n  cargo xtask bundle {name}"
     )
 }
