@@ -108,11 +108,21 @@ pub fn write(
     let Trial { solution, settings, compiler } = trial;
     let bundle = make(trial)?;
     let size = bundle.size()?;
-    let samples = samples::run(&bundle.build(compiler)?, trial, force, runner, small)?;
+    let checks = match bundle.build(compiler) {
+        Err(error)
+            if error.downcast_ref().is_some_and(|it: &Rejected| it.needs_judges_platform) =>
+        {
+            "UNCHECKED: it needs the judge's platform, so it was neither compiled nor run".into()
+        }
+        program => {
+            let samples = samples::run(&program?, trial, force, runner, small)?;
+            format!("compiled by {compiler}; {samples}")
+        }
+    };
     let path = destination(compiler.project, &solution.name);
     write_whole(&path, &bundle.text)?;
 
-    let mut report = format!("{}\n  {size}\n  compiled by {compiler}; {samples}", shown(&path));
+    let mut report = format!("{}\n  {size}\n  {checks}", shown(&path));
     let rules = settings.site.rules();
     if compiler.version.semver.minor > rules.rustc.minor {
         report += &format!(

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use verdict::runner::Runner;
 use verdict::{
     Check, Compiler, Examiner, Helper, Profile, Rejected, Settings, Solution, Verdict, remark,
@@ -37,6 +37,7 @@ impl Trial<'_> {
         };
         let build = Rejected::catch(build())?;
         if let Err(rejected) = &build {
+            ensure!(!rejected.needs_judges_platform, "it cannot be run here\n{rejected}");
             rejected.warnings.iter().for_each(|warning| remark!("{warning}"));
             say!("{}  {rejected}", painted(Verdict::CompileError, 0))?;
         }

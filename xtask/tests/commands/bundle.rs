@@ -193,10 +193,35 @@ fn whatever_a_judge_switches_on_keeps_what_it_needs() {
     for (mistake, cause) in [
         ("#[cfg(ONLINE_JUDGE)] gone();", "cannot find function `gone`"),
         ("#[cfg(windows)] gone();", "cannot find function `gone`"),
+        #[cfg(unix)]
         ("use std::os::fd::AsFd;", "(as built for Codeforces"),
     ] {
         workspace.write("src/bin/a.rs", format!("fn main() {{ {mistake} }}"));
         workspace.xtask("bundle a --judge codeforces").exits(1).says(cause);
         workspace.xtask("bundle a").succeeds();
     }
+}
+
+#[test]
+fn code_that_only_the_judges_platform_compiles_is_written_unchecked() {
+    let (judge, other, module, method) = match cfg!(windows) {
+        true => ("luogu", "codeforces", "unix::io::AsRawFd", "as_raw_fd"),
+        false => ("codeforces", "luogu", "windows::io::AsRawHandle", "as_raw_handle"),
+    };
+    let workspace = Workspace::new("platforms");
+    workspace.add("samples/a/1", "1", "1");
+    let source = format!(
+        "use std::os::{module};
+        fn main() {{ std::io::stdin().{method}(); proconio::input! {{ n: u8 }} print!(\"{{n}}\") }}"
+    );
+    workspace.write("src/bin/a.rs", &source);
+    let xtask = |task, judge| workspace.xtask(&format!("{task} a --judge {judge}"));
+    xtask("bundle", judge).succeeds().says("cannot be checked here").says("UNCHECKED");
+    assert!(workspace.read("target/submit/a.rs").contains("mod proconio"));
+    xtask("judge", judge).exits(2).says("`bundle` writes the file unchecked").omits("CE ");
+    xtask("judge", other).exits(1).says("CE ");
+    xtask("bundle", other).exits(1);
+
+    workspace.write("src/bin/a.rs", source + "fn typo() { gone() }");
+    xtask("bundle", judge).exits(1).says("cannot find function `gone`");
 }

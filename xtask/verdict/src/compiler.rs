@@ -248,6 +248,7 @@ impl<'a> Compiler<'a> {
             true => Ok(diagnostics),
             false => Err(rejected::failure(
                 diagnostics,
+                self.site,
                 &format!("{self} failed ({})", output.status),
                 &stderr,
             )),

@@ -36,6 +36,13 @@ pub struct Rules {
 
 const LINUX: &str = "x86_64-unknown-linux-gnu";
 
+impl Rules {
+    /// The modules of `std::os` that its platform has and another lacks.
+    pub fn os_modules(&self) -> &'static [&'static str] {
+        if self.target == LINUX { &["unix", "fd", "linux"] } else { &["windows"] }
+    }
+}
+
 impl Site {
     pub const ALL: [Self; 3] = [Self::Luogu, Self::Codeforces, Self::Atcoder];
 

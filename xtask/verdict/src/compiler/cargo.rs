@@ -13,7 +13,7 @@ use fs_err as fs;
 use super::lock::lock;
 use super::{Compiler, Inputs, rejected};
 use crate::json::Message;
-use crate::remark;
+use crate::{Site, remark};
 
 /// Cargo's messages, and what it read for each of the user's own crates.
 pub fn build(compiler: &Compiler) -> Result<(Vec<Message>, Vec<Inputs>)> {
@@ -25,7 +25,7 @@ pub fn build(compiler: &Compiler) -> Result<(Vec<Message>, Vec<Inputs>)> {
     let _turn = lock(&folder.join("lock"))?;
     loop {
         let start = SystemTime::now();
-        let messages = run(&mut command(compiler, &folder))?;
+        let messages = run(&mut command(compiler, &folder), compiler.site)?;
         let (mut all_inputs, mut is_stale) = (Vec::new(), false);
         for message in &messages {
             let is_own = |id| compiler.project[id].source.is_none();
@@ -79,7 +79,7 @@ fn command(compiler: &Compiler, folder: &Path) -> Command {
     command
 }
 
-fn run(command: &mut Command) -> Result<Vec<Message>> {
+fn run(command: &mut Command, site: Site) -> Result<Vec<Message>> {
     let output = command.output().context("cannot run cargo")?;
     let lines = output.stdout.split(|&byte| byte == b'\n');
     let messages: Vec<Message> = lines.flat_map(serde_json::from_slice).collect();
@@ -88,5 +88,5 @@ fn run(command: &mut Command) -> Result<Vec<Message>> {
     }
     let diagnostics = messages.into_iter().filter_map(|message| message.message).collect();
     let stderr = String::from_utf8_lossy(&output.stderr);
-    Err(rejected::failure(diagnostics, "cargo cannot build the crates", &stderr))
+    Err(rejected::failure(diagnostics, site, "cargo cannot build the crates", &stderr))
 }

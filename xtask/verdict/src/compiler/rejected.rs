@@ -5,10 +5,15 @@ use std::fmt::{self, Display};
 use anyhow::{Error, anyhow};
 use itertools::Itertools;
 
+use crate::Site;
 use crate::json::{Diagnostic, Span};
 
 pub const OUTSIDE_DATA: &str = "`env!`, `include!`, `include_bytes!` or `include_str!` reads what \
     a judge does not have: put the content in the source";
+
+const OTHER_PLATFORM: &str = "the judge has this part of `std::os` and this machine does not, so \
+    `bundle` writes the file unchecked. To run it here, put that code under `#[cfg(unix)]` or \
+    `#[cfg(windows)]`, with a portable way beside it";
 
 /// The source is at fault, not the tools: a judge would say CE.
 #[derive(Debug)]
@@ -18,11 +23,18 @@ pub struct Rejected {
     pub spans: Vec<Span>,
     /// Its warnings, one line each.
     pub warnings: Vec<String>,
+    /// It failed only for want of the judge's platform, so the judge may well compile it.
+    pub needs_judges_platform: bool,
 }
 
 impl Rejected {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), spans: Vec::new(), warnings: Vec::new() }
+        Self {
+            message: message.into(),
+            spans: Vec::new(),
+            warnings: Vec::new(),
+            needs_judges_platform: false,
+        }
     }
 
     /// Separates this kind of failure from those of the tools.
@@ -40,18 +52,32 @@ impl Display for Rejected {
 impl std::error::Error for Rejected {}
 
 /// An error that points at no source and has no code, such as a full disk, is the tools' own.
-pub fn failure(mut errors: Vec<Diagnostic>, what: &str, stderr: &str) -> Error {
+pub fn failure(mut errors: Vec<Diagnostic>, site: Site, what: &str, stderr: &str) -> Error {
     let warnings = super::warnings::brief(&errors);
     errors.retain(|error| error.level == "error");
     let rendered = errors.iter().filter_map(|error| error.rendered.as_ref()).join("");
     if errors.iter().all(|error| error.spans.is_empty() && error.code().is_none()) {
         return anyhow!("{what}\n{}", if errors.is_empty() { stderr } else { &rendered });
     }
+    let needs_judges_platform = needs_judges_platform(&errors, site);
     let advice = errors.iter().filter_map(advice).unique();
+    let advice = advice.chain(needs_judges_platform.then(|| OTHER_PLATFORM.into()));
     let message = rendered + &advice.map(|advice| format!("help: {advice}\n")).join("");
     let spans = errors.into_iter().flat_map(|error| error.spans);
     let spans = spans.filter(|span| span.is_primary).collect();
-    Rejected { message, spans, warnings }.into()
+    Rejected { message, spans, warnings, needs_judges_platform }.into()
+}
+
+fn needs_judges_platform(errors: &[Diagnostic], site: Site) -> bool {
+    let modules = site.rules().os_modules();
+    let lacks_module = |error: &Diagnostic| {
+        let text = error.rendered.as_deref().unwrap_or("");
+        modules.iter().any(|module| text.contains(&format!("`{module}` in `os`")))
+    };
+    // The methods of the module's traits are missing with it. The closing count has no span.
+    let follows = |error: &Diagnostic| error.code() == Some("E0599") || error.spans.is_empty();
+    errors.iter().any(lacks_module)
+        && errors.iter().all(|error| lacks_module(error) || follows(error))
 }
 
 fn advice(error: &Diagnostic) -> Option<String> {
