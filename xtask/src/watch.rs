@@ -6,14 +6,13 @@ mod imports;
 mod saves;
 pub mod worker;
 
-use std::env;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use anyhow::Result;
-use verdict::{Project, printable, remark};
+use verdict::{Project, printable, remark, runner};
 
 use crate::clipboard;
 use crate::output::say;
@@ -54,7 +53,6 @@ enum Outcome {
 
 struct Session {
     copies: bool,
-    /// This program. On Linux, asking later would fail once cargo has built it again.
     xtask: PathBuf,
     events: Sender<Event>,
     saves: Saves,
@@ -67,7 +65,7 @@ struct Session {
 
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let (sender, events) = mpsc::channel();
-    let mut xtask = env::current_exe()?;
+    let mut xtask = runner::this_program()?;
     if cfg!(windows) {
         xtask = report(aside::step_aside(&xtask)).unwrap_or(xtask);
     }

@@ -14,7 +14,7 @@ mod supervisor;
 use std::env;
 use std::ffi::OsString;
 use std::fmt::{self, Display};
-use std::io::{BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
@@ -99,7 +99,7 @@ impl Runner {
     /// The calling program's `main` must start with [`supervise_if_asked`].
     pub fn start(parent: &Path) -> Result<Self> {
         let scratch = TempDir::new_in(parent)?;
-        let mut command = Command::new(env::current_exe()?);
+        let mut command = Command::new(this_program()?);
         command.arg(supervisor::ARGUMENT).arg(&*scratch);
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         platform::own_group(&mut command);
@@ -140,6 +140,12 @@ impl Drop for Runner {
         // Waiting closes the supervisor's stdin, which ends it.
         let _ = self.supervisor.wait();
     }
+}
+
+/// A path to the running program that holds even after cargo has built it again.
+pub fn this_program() -> io::Result<PathBuf> {
+    // On Linux, `current_exe` would name the deleted file.
+    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { env::current_exe() }
 }
 
 impl Run {

@@ -1,11 +1,9 @@
 //! A library as one source: flat, without remarks, in edition 2024, and without unused imports.
 
-use std::env;
-
 use anyhow::Result;
 use fs_err as fs;
 use verdict::json::Package;
-use verdict::{Compiler, hash, write_whole};
+use verdict::{Compiler, hash, runner, write_whole};
 
 use super::cfg::Settled;
 use super::unused::{self, Role, Survey};
@@ -22,7 +20,7 @@ pub fn load(package: &Package, compiler: &Compiler) -> Result<Source> {
     let is_own = package.source.is_none();
     let own = is_own.then(join).transpose()?;
     let build = own.as_ref().map(|source| (source.text(), compiler.flags(), crates.stamp));
-    let tools = (fs::metadata(env::current_exe()?)?.modified()?, compiler.to_string());
+    let tools = (fs::metadata(runner::this_program()?)?.modified()?, compiler.to_string());
     let stamp = format!("{:x}\n", hash((tools, &built.cfg, build)));
     let path = compiler.project.build_dir().join(format!("sources/{:x}", hash(&package.id)));
     if let Some(text) = fs::read_to_string(&path).unwrap_or_default().strip_prefix(&stamp) {
