@@ -53,6 +53,29 @@ fn a_second_run_leaves_the_first_one_its_program() {
     });
 }
 
+#[cfg(windows)]
+#[test]
+fn a_search_a_million_deep_passes_in_every_build() {
+    let workspace = Workspace::new("deep");
+    workspace.take(".cargo/config.toml");
+    let source = "fn depth(v: usize, edges: &[Vec<usize>]) -> usize {
+        let mut most = 0;
+        for &next in &edges[v] { most = most.max(1 + depth(next, edges)) }
+        most
+    }
+    fn main() {
+        let edges = (1..=1_000_000).map(|next| vec![next]).chain([vec![]]);
+        print!(\"{}\", depth(0, &Vec::from_iter(edges)));
+    }";
+    workspace.write("src/bin/a.rs", source);
+    workspace.add("samples/a/1", "", "1000000");
+    workspace.write("samples/a/problem.toml", "time_limit_ms = 30000");
+    for command in ["judge a", "judge a --judge codeforces", "bundle a"] {
+        workspace.xtask(command).succeeds();
+    }
+    assert_eq!(workspace.cargo("run --bin a").succeeds().stdout, "1000000");
+}
+
 /// Writes a file that seems older than any build.
 #[cfg(unix)]
 fn backdate(workspace: &Workspace, path: &str, text: &str) {

@@ -1,6 +1,6 @@
 //! The cases that are judged by a checker or an interactor.
 
-use crate::common::{Workspace, copy, fixture, has_tool};
+use crate::common::{PYTHON, Workspace, copy, fixture, has_tool};
 
 #[test]
 fn a_checker_gives_the_verdict_unless_it_fails() {
@@ -13,7 +13,7 @@ fn a_checker_gives_the_verdict_unless_it_fails() {
         workspace.write("samples/a/problem.toml", format!("checker = {file:?}"));
         workspace.xtask("judge a")
     };
-    for (file, tool) in [("sum.py", "python3"), ("sum.cpp", "g++"), ("sum.rs", env!("CARGO"))] {
+    for (file, tool) in [("sum.py", PYTHON), ("sum.cpp", "g++"), ("sum.rs", env!("CARGO"))] {
         if has_tool(tool) {
             assert_eq!(judge(file).exits(1).says("checker: the sum is 8").rows(), "1=AC 2=WA");
         }
@@ -25,7 +25,7 @@ fn a_checker_gives_the_verdict_unless_it_fails() {
         ("c.rs", "fn main() { loop { std::thread::park() } }", "it hangs"),
         ("c.rs", "fn main( {", "c.rs does not build"),
     ];
-    if has_tool("python3") {
+    if has_tool(PYTHON) {
         faults.extend([
             ("c.py", "1 / 0", "ZeroDivisionError"),
             (
@@ -128,4 +128,33 @@ fn what_an_interactor_leaves_open_is_said() {
     } }"#;
     workspace.write("samples/a/i.rs", slow);
     assert_eq!(workspace.xtask("judge a --time-limit 300").exits(1).rows(), "1=TLE 2=TLE");
+}
+
+#[test]
+fn helpers_work_in_any_folder_and_are_built_again_after_an_edit() {
+    if !has_tool("g++") || !has_tool(PYTHON) {
+        return;
+    }
+    let workspace = Workspace::new("letters");
+    let problem = workspace.root.join("samples/a/张三 的 代码");
+    copy(&fixture("checkers"), &problem);
+    workspace.write("src/bin/a.rs", r#"fn main() { print!("3 4") }"#);
+    workspace.add("samples/a/样例", "", "2 5");
+    let judge = |checker| {
+        workspace.write("samples/a/problem.toml", format!("checker = '张三 的 代码/{checker}'"));
+        workspace.xtask("judge a")
+    };
+    judge("sum.py").succeeds();
+    judge("sum.cpp").succeeds();
+    fs_err::write(problem.join("sum.cpp"), "int main() { return 1; }").unwrap();
+    assert_eq!(judge("sum.cpp").rows(), "样例=WA");
+
+    // A judge's input has no CR.
+    let echo =
+        r#"fn main() { print!("{:?}", std::io::read_to_string(std::io::stdin()).unwrap()) }"#;
+    workspace.write("src/bin/a.rs", echo);
+    workspace.write("samples/a/problem.toml", "");
+    workspace.write("samples/a/generator.py", "print('题')");
+    workspace.write("samples/a/brute.py", r#"print('"' + input() + '\\n"')"#);
+    workspace.xtask("stress a --rounds 2").succeeds();
 }

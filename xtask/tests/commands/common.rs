@@ -181,25 +181,6 @@ pub fn run(command: &mut Command) -> Run {
     command.output().unwrap().into()
 }
 
-/// Gives the command a process group that heeds Ctrl-C, even where the tests run in the background.
-#[cfg(unix)]
-pub fn as_foreground_job(command: &mut Command) -> &mut Command {
-    use std::os::unix::process::CommandExt;
-    // SAFETY: the hook makes one plain system call.
-    unsafe {
-        command.process_group(0).pre_exec(|| {
-            libc::signal(libc::SIGINT, libc::SIG_DFL);
-            Ok(())
-        })
-    }
-}
-
-#[cfg(unix)]
-pub fn press_ctrl_c(job: &std::process::Child) {
-    // SAFETY: the call takes no pointer.
-    unsafe { libc::kill(-job.id().cast_signed(), libc::SIGINT) };
-}
-
 #[track_caller]
 pub fn wait_until(condition: impl Fn() -> bool) {
     let start = Instant::now();
@@ -208,6 +189,8 @@ pub fn wait_until(condition: impl Fn() -> bool) {
         thread::sleep(Duration::from_millis(10));
     }
 }
+
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// Whether a tool that only some users need is installed. CI has them all.
 pub fn has_tool(name: &str) -> bool {

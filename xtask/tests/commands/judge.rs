@@ -1,8 +1,11 @@
 //! `cargo xtask judge`: each verdict, and the programs that are hard on a runner.
 
-use crate::common::{Workspace, run};
-#[cfg(unix)]
+use std::process::Stdio;
+
 use fs_err as fs;
+
+use crate::common::{Workspace, run, wait_until};
+use crate::processes::{have_ended, press_ctrl_c, spawn_in_foreground};
 
 #[test]
 fn output_is_compared_as_luogu_does() {
@@ -51,7 +54,7 @@ fn time_and_output_are_limited() {
     assert_eq!(workspace.xtask("judge a data --time-limit 30000").exits(1).rows(), "flood=OLE");
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", windows))]
 #[test]
 fn resident_memory_is_limited_and_the_stack_may_use_it() {
     let workspace = Workspace::with_behaviours("memory");
@@ -63,6 +66,7 @@ fn resident_memory_is_limited_and_the_stack_may_use_it() {
         ("hoard", "hoard", ""),
         ("reserve", "reserve", "0"),
         ("tiny", "say 1", "1"),
+        ("touch", "touch 600", ""),
     ];
     for (name, input, answer) in cases {
         workspace.add(&format!("data/{name}"), input, answer);
@@ -70,45 +74,49 @@ fn resident_memory_is_limited_and_the_stack_may_use_it() {
     // xtask's own memory must not show in the program's figure.
     workspace.add("data/large", "lines 3000000", &"123456789\n".repeat(3_000_000));
     let run = workspace.xtask("judge a data --memory-limit 128 --time-limit 30000");
-    let verdicts = "abort=RE bottomless=MLE deep=AC grab=MLE hoard=MLE large=AC reserve=AC tiny=AC";
-    assert_eq!(run.says("SIGABRT").says("of 128 MiB (from --memory-limit)").rows(), verdicts);
+    let verdicts =
+        "abort=RE bottomless=MLE deep=AC grab=MLE hoard=MLE large=AC reserve=AC tiny=AC touch=MLE";
+    let abort = if cfg!(windows) { "abort (0xC0000409)" } else { "SIGABRT" };
+    assert_eq!(run.says(abort).says("of 128 MiB (from --memory-limit)").rows(), verdicts);
     let peak = |case| -> f64 {
         let row = run.stdout.lines().find(|row| row.starts_with(case)).unwrap();
         row.split_whitespace().nth(4).unwrap().parse().unwrap()
     };
-    assert!(peak("tiny") < 4.0 && peak("deep") > 97.0, "{}", run.stdout);
+    // Wine shows no figure for a program that has ended already.
+    if !cfg!(windows) {
+        assert!(peak("tiny") < 4.0 && peak("deep") > 97.0, "{}", run.stdout);
+    }
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn no_process_outlives_a_run_or_a_ctrl_c() {
-    use std::process::Stdio;
-
-    use crate::common::wait_until;
-
     let workspace = Workspace::with_behaviours("processes");
-    let ids = || fs::read_to_string(workspace.root.join("data/ids")).unwrap_or_default();
-    // A zombie has no command line.
-    let has_ended = |id| fs::read(format!("/proc/{id}/cmdline")).unwrap_or_default().is_empty();
-    let all_ended = || {
-        ids().split_whitespace().map(String::from).filter(|id| has_ended(id.clone())).count() == 2
+    let file = workspace.root.join("data/ids");
+    let ids = || fs::read_to_string(&file).unwrap_or_default();
+    let all_ended = || ids().ends_with('\n') && have_ended(&ids());
+    let prepare = |behaviour| {
+        workspace.write("data/ids", "");
+        workspace.add("data/1", &format!("{behaviour} {}", file.display()), "");
     };
 
-    let file = workspace.root.join("data/ids").display().to_string();
-    workspace.add("data/1", &format!("spawn {file}"), "");
-    workspace.xtask("judge a data --time-limit 30000").succeeds();
-    wait_until(all_ended);
+    for (behaviour, verdict) in [("spawn", "1=AC"), ("spawn-and-wait", "1=TLE")] {
+        prepare(behaviour);
+        assert_eq!(workspace.xtask("judge a data --time-limit 3000").rows(), verdict);
+        wait_until(all_ended);
+    }
 
-    workspace.write("data/ids", "");
-    workspace.add("data/1", &format!("spawn-and-wait {file}"), "");
+    prepare("spawn-and-wait");
     let mut command = workspace.xtask_command("judge a data --time-limit 900000");
-    let mut xtask =
-        crate::common::as_foreground_job(&mut command).stdout(Stdio::null()).spawn().unwrap();
+    let mut xtask = spawn_in_foreground(command.stdout(Stdio::null()));
     wait_until(|| ids().ends_with('\n'));
-    assert!(!all_ended());
-    crate::common::press_ctrl_c(&xtask);
-    assert!(!xtask.wait().unwrap().success());
-    wait_until(all_ended);
+    let scratch = format!(".tmp-{}-", xtask.id());
+    let has_scratch = || {
+        let mut entries = fs::read_dir(workspace.root.join("target/xtask")).unwrap().flatten();
+        entries.any(|entry| entry.file_name().to_string_lossy().starts_with(&scratch))
+    };
+    assert!(!all_ended() && has_scratch());
+    press_ctrl_c(&mut xtask);
+    wait_until(|| all_ended() && !has_scratch());
 }
 
 #[test]

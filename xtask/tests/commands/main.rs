@@ -12,5 +12,6 @@ mod itertools;
 mod judge;
 mod names;
 mod new;
+mod processes;
 mod stress;
 mod watch;

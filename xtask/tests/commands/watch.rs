@@ -9,8 +9,9 @@ use std::time::Duration;
 
 use fs_err as fs;
 
-use crate::common::Workspace;
+use crate::common::{Workspace, wait_until};
 use crate::new::{post, problem, send};
+use crate::processes::{have_ended, press_ctrl_c, spawn_in_foreground};
 
 const SUM: &str = r#"// 求和
 fn main() {
@@ -28,9 +29,7 @@ struct Watch {
 impl Watch {
     fn start(mut command: Command) -> Self {
         let ((output, writer), (sender, lines)) = (io::pipe().unwrap(), mpsc::channel());
-        #[cfg(unix)]
-        crate::common::as_foreground_job(&mut command);
-        let child = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+        let child = spawn_in_foreground(command.stdout(writer.try_clone().unwrap()).stderr(writer));
         let mut output = BufReader::new(output).lines().map(Result::unwrap);
         thread::spawn(move || output.try_for_each(|line| sender.send(line)));
         Self { child, lines }
@@ -76,7 +75,9 @@ fn a_contest_from_the_click_to_the_file() {
     workspace.write("target/submit/editor.rs", editor);
     workspace.compile_bundle("editor");
     let mut command = workspace.xtask_command("watch --port 0 --open");
-    command.arg("data/editor $HOME;");
+    // On Windows it is behind a script, as VS Code is.
+    workspace.write("data/code.cmd", "@\"%~dp0editor.exe\" %*\r\n");
+    command.arg(if cfg!(windows) { r"data\code $HOME;" } else { "data/editor $HOME;" });
     let watch = Watch::start(command);
     let greeting = watch.until("Watching");
     let address = greeting.split(' ').nth(2).unwrap().trim_end_matches('.');
@@ -89,7 +90,7 @@ fn a_contest_from_the_click_to_the_file() {
     assert!(send(address, &post(body.len(), &body)).starts_with("HTTP/1.1 200"));
     watch.until("Created src/bin/a-sum.rs");
     let source = workspace.root.join("src").join("bin").join("a-sum.rs");
-    crate::common::wait_until(|| workspace.has("data/opened"));
+    wait_until(|| workspace.has("data/opened"));
     assert_eq!(workspace.read("data/opened"), format!("$HOME;|{}", source.display()));
     // An import is no save.
     assert_eq!(watch.lines.recv_timeout(Duration::from_secs(1)).ok(), None);
@@ -106,6 +107,26 @@ fn a_contest_from_the_click_to_the_file() {
     assert!(!workspace.has("target/submit/a-sum.rs"));
     workspace.write("src/lib.rs", "pub const EXTRA: u64 = 7;\n");
     assert!(watch.until("2 WA").contains("== a-sum =="));
+}
+
+#[test]
+fn cargo_can_replace_the_program_during_a_watch() {
+    let workspace = with_sum("watch-replaced");
+    let program = workspace.root.join(format!("data/xtask{}", std::env::consts::EXE_SUFFIX));
+    workspace.write("data/empty", "");
+    let replace = || {
+        fs::copy(env!("CARGO_BIN_EXE_xtask"), workspace.root.join("data/new")).unwrap();
+        fs::rename(workspace.root.join("data/new"), &program).unwrap();
+    };
+    replace();
+    let watch = Watch::start(workspace.command(program.to_str().unwrap(), "watch --port 0"));
+    watch.until("Watching");
+    fs::remove_file(&program).unwrap();
+    replace();
+    for edit in ["1", "2"] {
+        workspace.write("src/bin/sum.rs", SUM.replace("求和", edit));
+        watch.until("samples passed locally: 1");
+    }
 }
 
 #[test]
@@ -136,11 +157,8 @@ fn no_error_ends_it() {
     watch.until("1 WA");
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn a_newer_save_and_ctrl_c_leave_nothing_running() {
-    use crate::common::{press_ctrl_c, wait_until};
-
     let workspace = Workspace::with_behaviours("watch-cancel");
     workspace.write("samples/a/problem.toml", "time_limit_ms = 90000");
     workspace.write("samples/a/1.out", "done\n");
@@ -152,21 +170,16 @@ fn a_newer_save_and_ctrl_c_leave_nothing_running() {
         wait_until(|| fs::read_to_string(&path).is_ok_and(|ids| ids.ends_with('\n')));
         workspace.read(file)
     };
-    let are_gone = |ids: &str| {
-        let command = |id| fs::read(format!("/proc/{id}/cmdline")).unwrap_or_default();
-        ids.split_whitespace().all(|id| command(id).is_empty())
-    };
     workspace.write("data/empty", "");
 
     let first = hang("data/first");
     workspace.write("samples/a/1.in", "say done|\n");
     assert!(!watch.until("1 AC").contains("TLE"));
-    wait_until(|| are_gone(&first));
+    wait_until(|| have_ended(&first));
 
     let second = hang("data/second");
-    press_ctrl_c(&watch.child);
-    watch.child.wait().unwrap();
-    wait_until(|| are_gone(&second));
+    press_ctrl_c(&mut watch.child);
+    wait_until(|| have_ended(&second));
     // The pipe closes only when the worker and its supervisor have ended too.
     let end = || watch.lines.try_recv() == Err(mpsc::TryRecvError::Disconnected);
     wait_until(end);
@@ -177,7 +190,7 @@ fn a_newer_save_and_ctrl_c_leave_nothing_running() {
 fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
     use std::process::Stdio;
 
-    use crate::common::{has_tool, press_ctrl_c, run};
+    use crate::common::{has_tool, run};
 
     if !has_tool("Xvfb") || !has_tool("xclip") {
         return;
@@ -210,8 +223,7 @@ fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
 
     workspace.write("src/bin/sum.rs", SUM.replace("求和", "第二"));
     watch.until("Copied");
-    press_ctrl_c(&watch.child);
-    watch.child.wait().unwrap();
+    press_ctrl_c(&mut watch.child);
     assert_eq!(pasted().says("第二").stdout, workspace.read("target/submit/sum.rs"));
 
     let mut command = workspace.xtask_command("watch --port 0 --copy");
