@@ -65,10 +65,10 @@ fn warn(program: &Path, cases: &[Case], trial: &Trial, runner: &mut Runner) -> R
         let Ok(run) = examiner.run(program, case, TIME_LIMIT) else { continue };
         let panic = Panic::of(&run.end_of_stderr);
         if let Some(panic) = panic.filter(|panic| panic.message.ends_with(" with overflow")) {
-            let place = panic.frames.first().map_or(&trial.solution.name, |frame| &frame.place);
+            let place = panic.place().unwrap_or_else(|| trial.solution.name.clone());
             remark!(
                 "warning: {}: {}, on case {}",
-                printable(place),
+                printable(&place),
                 printable(panic.message),
                 case.name
             );

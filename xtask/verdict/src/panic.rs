@@ -26,15 +26,28 @@ impl<'a> Panic<'a> {
     pub fn of(stderr: &'a str) -> Option<Self> {
         let (before, backtrace) = stderr.rsplit_once("stack backtrace:")?;
         let frame = |(function, place): (&'a str, &str)| {
-            let place = place.strip_prefix("at ")?.replace('\\', "/");
-            let is_own = place.contains(".rs:") && !FOREIGN.iter().any(|sign| place.contains(sign));
-            let short = &place[place.rfind("/src/bin/").map_or(0, |at| at + 1)..];
             let function = function.split_once(": ").map_or(function, |(_, name)| name);
-            is_own.then(|| Frame { function, place: short.into() })
+            Some(Frame { function, place: own_place(place.strip_prefix("at ")?)? })
         };
         let frames = backtrace.lines().map(str::trim).tuple_windows().filter_map(frame);
         Some(Self { before, message: before.lines().last()?, frames: frames.dedup().collect() })
     }
+
+    /// The innermost place in the user's code. The backtrace is empty where symbols cannot be read.
+    pub fn place(&self) -> Option<String> {
+        if let Some(frame) = self.frames.first() {
+            return Some(frame.place.clone());
+        }
+        let (_, report) = self.before.rsplit_once("panicked at ")?;
+        own_place(report.lines().next()?.trim_end_matches(':'))
+    }
+}
+
+/// The short form of a place, if it is in the user's code.
+fn own_place(place: &str) -> Option<String> {
+    let place = place.replace('\\', "/");
+    let is_own = place.contains(".rs:") && !FOREIGN.iter().any(|sign| place.contains(sign));
+    is_own.then(|| place[place.rfind("/src/bin/").map_or(0, |at| at + 1)..].into())
 }
 
 #[test]
@@ -49,4 +62,10 @@ fn only_the_users_frames_are_kept() {
     let Panic { message, frames, .. } = Panic::of(stderr).unwrap();
     assert_eq!(message, "attempt to add with overflow");
     assert!(frames == [Frame { function: "main::total", place: "src/bin/a.rs:3:5".into() }]);
+}
+
+#[test]
+fn without_frames_the_message_gives_the_place() {
+    let stderr = "thread 'main' panicked at src\\bin\\a.rs:3:2:\noverflow\nstack backtrace:\n";
+    assert_eq!(Panic::of(stderr).unwrap().place().unwrap(), "src/bin/a.rs:3:2");
 }
