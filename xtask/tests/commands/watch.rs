@@ -112,17 +112,20 @@ fn a_contest_from_the_click_to_the_file() {
 #[test]
 fn cargo_can_replace_the_program_during_a_watch() {
     let workspace = with_sum("watch-replaced");
-    let program = workspace.root.join(format!("data/xtask{}", std::env::consts::EXE_SUFFIX));
-    workspace.write("data/empty", "");
-    let replace = || {
-        fs::copy(env!("CARGO_BIN_EXE_xtask"), workspace.root.join("data/new")).unwrap();
-        fs::rename(workspace.root.join("data/new"), &program).unwrap();
+    let name = format!("xtask{}", std::env::consts::EXE_SUFFIX);
+    let program = workspace.root.join("data").join(&name);
+    let linked = workspace.root.join("data/deps").join(&name);
+    fs::create_dir_all(workspace.root.join("data/deps")).unwrap();
+    let build = || {
+        fs::copy(env!("CARGO_BIN_EXE_xtask"), &linked).unwrap();
+        fs::hard_link(&linked, &program).unwrap();
     };
-    replace();
+    build();
     let watch = Watch::start(workspace.command(program.to_str().unwrap(), "watch --port 0"));
     watch.until("Watching");
+    fs::remove_file(&linked).unwrap();
     fs::remove_file(&program).unwrap();
-    replace();
+    build();
     for edit in ["1", "2"] {
         workspace.write("src/bin/sum.rs", SUM.replace("求和", edit));
         watch.until("samples passed locally: 1");
