@@ -175,7 +175,7 @@ fn whatever_a_judge_switches_on_keeps_what_it_needs() {
     workspace.xtask("bundle judge-only --judge codeforces").succeeds();
     assert_eq!(output("judge-only", "-O --cfg ONLINE_JUDGE"), "1 2 3\n");
     workspace.xtask("bundle traps").succeeds().omits("will not compile");
-    assert!(output("traps", "").ends_with("other\n"));
+    assert!(output("traps", "").ends_with(if cfg!(windows) { "windows\n" } else { "other\n" }));
     let text = workspace.read("target/submit/traps.rs");
     let on_windows = text.replace("(windows)", "(all())").replace("(unix)", "(any())");
     workspace.write(
@@ -190,16 +190,18 @@ fn whatever_a_judge_switches_on_keeps_what_it_needs() {
     workspace.xtask("judge switched-off --debug").succeeds();
     workspace.xtask("bundle switched-off").succeeds().says("not compile for Luogu with O2 off");
 
-    for (mistake, cause) in [
-        ("#[cfg(ONLINE_JUDGE)] gone();", "cannot find function `gone`"),
-        ("#[cfg(windows)] gone();", "cannot find function `gone`"),
-        #[cfg(unix)]
-        ("use std::os::fd::AsFd;", "(as built for Codeforces"),
-    ] {
+    let fails_only_on_codeforces = |mistake, cause| {
         workspace.write("src/bin/a.rs", format!("fn main() {{ {mistake} }}"));
         workspace.xtask("bundle a --judge codeforces").exits(1).says(cause);
         workspace.xtask("bundle a").succeeds();
+    };
+    fails_only_on_codeforces("#[cfg(ONLINE_JUDGE)] gone();", "cannot find function `gone`");
+    if cfg!(unix) {
+        fails_only_on_codeforces("#[cfg(windows)] gone();", "cannot find function `gone`");
+        fails_only_on_codeforces("use std::os::fd::AsFd;", "(as built for Codeforces");
     }
+    workspace.write("src/bin/a.rs", "fn main() { #[cfg(unix)] gone(); }");
+    workspace.xtask("bundle a").exits(1).says("cannot find function `gone`");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::common::Workspace;
 
 const SUM: &str = "fn total(a: &[i32]) -> i32 {
-    a.iter().sum()
+    a[0] + a[1..].iter().sum::<i32>()
 }
 fn main() {
     proconio::input! { a: [i32] }
@@ -23,9 +23,16 @@ fn an_overflow_gets_a_warning_and_changes_no_verdict() {
     workspace.xtask("judge a").succeeds().omits("warning");
 
     workspace.add("samples/a/2", "2 2147483647 1", "-2147483648");
-    let warning = "warning: src/bin/a.rs:2:14: attempt to add with overflow, on case 2";
+    let warning = "warning: src/bin/a.rs:2:5: attempt to add with overflow, on case 2";
     workspace.xtask("judge a").succeeds().says(warning);
     workspace.xtask("bundle a").succeeds().says(warning);
+
+    // The rest needs a backtrace, which is empty under Wine.
+    if cfg!(windows) {
+        return;
+    }
+    workspace.add("samples/a/2", "3 0 2147483647 1", "-2147483648");
+    workspace.xtask("judge a").succeeds().says("warning: src/bin/a.rs:2:26: attempt to add");
     let debugged = workspace.xtask("judge a samples/a/2.in --debug");
     debugged
         .exits(1)
