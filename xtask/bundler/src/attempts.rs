@@ -123,7 +123,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// A draft with bars is most likely the last, so it is built while it is checked.
+    /// A draft with bars is most likely the last, so it is built at once, in place of one check.
     fn examine(
         &mut self,
         draft: &Draft,
@@ -136,12 +136,17 @@ impl<'a> Search<'a> {
         }
         let flags =
             [&links.own[..], &["--edition=2024".into(), format!("--force-warn={DEAD}")]].concat();
-        thread::scope(|scope| {
-            let build = has_bars.then(|| scope.spawn(|| judge.submission(text, &links.judges)));
-            let outcomes = check::check(&draft.source, &flags, self.compiler)?;
-            let program = build.and_then(|build| build.join().ok()?.ok());
-            Ok((self.fault(draft, outcomes), program))
-        })
+        if has_bars {
+            let (others, build) = thread::scope(|scope| {
+                let build = scope.spawn(|| judge.submission(text, &links.judges));
+                (check::others(&draft.source, &flags, self.compiler), build.join())
+            });
+            if let Ok(Ok(program)) = build {
+                return Ok((self.fault(draft, others?), Some(program)));
+            }
+        }
+        let outcomes = check::check(&draft.source, &flags, self.compiler)?;
+        Ok((self.fault(draft, outcomes), None))
     }
 
     /// Sets up the next attempt, and tells whether there is one. The first that applies is taken.

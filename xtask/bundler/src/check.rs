@@ -71,6 +71,20 @@ struct Questions {
 
 /// One outcome for each configuration that differs, the chosen judge's first.
 pub fn check(source: &Source, flags: &[String], compiler: &Compiler) -> Result<Vec<Outcome>> {
+    check_but(None, source, flags, compiler)
+}
+
+/// The same, without the configuration that a build on this machine tries.
+pub fn others(source: &Source, flags: &[String], compiler: &Compiler) -> Result<Vec<Outcome>> {
+    check_but(Some(Way::here(compiler.site, &compiler.version.host)), source, flags, compiler)
+}
+
+fn check_but(
+    skipped: Option<Way>,
+    source: &Source,
+    flags: &[String],
+    compiler: &Compiler,
+) -> Result<Vec<Outcome>> {
     let questions = Questions::of(source)?;
     let host = &compiler.version.host;
     let ways = ways(compiler.site, host);
@@ -81,6 +95,8 @@ pub fn check(source: &Source, flags: &[String], compiler: &Compiler) -> Result<V
     let job =
         |way: &Way| questions.job(source.text(), way, &platforms[&way.target], &platforms[host]);
     let jobs = ways.iter().map(|way| (way, job(way))).unique_by(|(_, job)| job.clone());
+    let skipped = skipped.as_ref().map(job);
+    let jobs = jobs.filter(|(_, job)| Some(job) != skipped.as_ref());
 
     let run = |way: &Way, job: Job| {
         let result = Rejected::catch(compiler.check(&job.text, &[flags, &job.flags].concat()))?;
@@ -104,7 +120,7 @@ fn ways(chosen: Site, host: &str) -> Vec<Way> {
     };
     let mut ways = vec![
         way(chosen, false, Need::Required),
-        Way { target: host.into(), ..way(chosen, false, Need::Required) },
+        Way::here(chosen, host),
         way(chosen, chosen.rules().has_debug, Need::Offered),
     ];
     for site in Site::ALL.into_iter().filter(|&site| site != chosen) {
@@ -116,6 +132,11 @@ fn ways(chosen: Site, host: &str) -> Vec<Way> {
 }
 
 impl Way {
+    /// How this machine builds it for the samples.
+    fn here(site: Site, host: &str) -> Self {
+        Self { site, target: host.into(), is_debug: false, need: Need::Required }
+    }
+
     fn name(&self) -> String {
         let rules = self.site.rules();
         if self.is_debug {
