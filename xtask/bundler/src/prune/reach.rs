@@ -32,7 +32,7 @@ pub fn prune(graph: &Graph, selection: &Selection) -> Ids {
         for id in due {
             search.keep_whole(id);
         }
-        due = graph.tree.ids().filter(|&id| search.is_due(id)).collect();
+        due = search.due();
     }
     search.kept
 }
@@ -51,15 +51,18 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn is_due(&self, id: Id) -> bool {
-        let is_met = |condition: &Vec<Id>| condition.iter().all(|id| self.kept.contains(id));
-        if self.kept.contains(&id) || self.left_out.contains(&id) {
-            return false;
-        } else if self.graph.unnamed[&id].iter().any(is_met) {
-            return true;
-        } else if !self.graph.conditions[&id].iter().any(is_met) {
-            return false;
-        }
+    /// The items that nothing names, and that are needed by now.
+    fn due(&self) -> Vec<Id> {
+        let is_met = |(_, lists): &(&Id, &Vec<Vec<Id>>)| {
+            lists.iter().any(|list| list.iter().all(|id| self.kept.contains(id)))
+        };
+        let acting = self.graph.unnamed.iter().filter(is_met);
+        let used = self.graph.conditions.iter().filter(is_met).filter(|&(&id, _)| self.is_used(id));
+        let all = acting.chain(used).map(|(&id, _)| id);
+        all.filter(|id| !self.kept.contains(id) && !self.left_out.contains(id)).collect()
+    }
+
+    fn is_used(&self, id: Id) -> bool {
         let (tree, name) = (self.graph.tree, self.graph.tree[id].name.as_str());
         let is_unused = matches!(tree[id].kind, Kind::Member) && !self.members.contains(name);
         let is_overridden =
