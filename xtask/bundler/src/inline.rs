@@ -58,7 +58,7 @@ pub fn inline(Crates { solution, libraries, .. }: Crates) -> Result<Program> {
     for library in &libraries {
         let source = outlines.rewrite_library(library, &crates)?;
         doubts.extend(Doubt::all_in(source.text()).map(|(at, doubt)| (&library.name, at, doubt)));
-        modules.push((library.name.as_str(), source.into_syntax()?));
+        modules.push((library.name.as_str(), source.syntax_without_bodies()?));
     }
     let rewritten = outlines.rewrite_solution(&solution, &libraries)?;
     let text = rewritten.text().into();

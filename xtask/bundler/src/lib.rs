@@ -12,6 +12,7 @@
 //! behave otherwise than under cargo, or [`refusal`] says why no draft will.
 
 mod attempts;
+mod bodies;
 mod check;
 mod doubt;
 mod imports;

@@ -7,6 +7,8 @@ use std::ops::Range;
 use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 
+use crate::bodies;
+
 /// One crate's text. Its tokens and its syntax are parsed at most once, and point into the text.
 #[derive(Clone, Default)]
 pub struct Source {
@@ -48,6 +50,11 @@ impl Source {
 
     pub fn into_syntax(mut self) -> syn::Result<syn::File> {
         self.syntax.take().map_or_else(|| syn::parse2(self.tokens()?), Ok)
+    }
+
+    /// Quicker, for those who want only the items. [`bodies::show`] restores an item's tokens.
+    pub fn syntax_without_bodies(&self) -> syn::Result<syn::File> {
+        syn::parse2(bodies::hide(self.tokens()?))
     }
 
     pub fn edit(&self) -> Edits<'_> {

@@ -10,6 +10,7 @@ use syn::{
     TraitItem, Visibility, parse_quote,
 };
 
+use super::bodies;
 use super::imports::{Import, Path, imports};
 use super::source::range;
 use super::tokens::{find_attribute, is, split_words};
@@ -174,7 +175,7 @@ impl Tree {
             is_private: !is_public && !matches!(kind, Kind::Macro { .. } | Kind::Expansion),
             kind,
             name: name.to_string(),
-            tokens,
+            tokens: bodies::show(tokens),
             parent,
             children: Vec::new(),
         });
