@@ -242,15 +242,15 @@ impl<'a> Compiler<'a> {
 
     fn run(&self, command: &mut Command) -> Result<Vec<Diagnostic>> {
         let output = command.output().with_context(|| format!("cannot run {self}"))?;
-        let stderr = String::from_utf8_lossy(&output.stderr);
-        let diagnostics = stderr.lines().flat_map(serde_json::from_str).collect();
+        let lines = output.stderr.split(|&byte| byte == b'\n');
+        let diagnostics = lines.flat_map(serde_json::from_slice).collect();
         match output.status.success() {
             true => Ok(diagnostics),
             false => Err(rejected::failure(
                 diagnostics,
                 self.site,
                 &format!("{self} failed ({})", output.status),
-                &stderr,
+                &String::from_utf8_lossy(&output.stderr),
             )),
         }
     }

@@ -127,9 +127,8 @@ impl Runner {
         let (stdin, stdout) = stdin.as_mut().zip(stdout.as_mut()).context("no pipe")?;
         stdin.write_all((serde_json::to_string(job)? + "\n").as_bytes())?;
         match BufReader::new(stdout).lines().next() {
-            Some(reply) => {
-                serde_json::from_str::<Result<T, String>>(&reply?)?.map_err(|e| anyhow!(e))
-            }
+            Some(reply) => serde_json::from_slice::<Result<T, String>>(reply?.as_bytes())?
+                .map_err(|e| anyhow!(e)),
             None => Err(anyhow!("the supervisor gave no report ({})", self.supervisor.wait()?)),
         }
     }

@@ -44,7 +44,7 @@ pub fn supervise_if_asked() {
 }
 
 fn serve(job: &str, scratch: &Path) -> Result<serde_json::Value> {
-    Ok(match serde_json::from_str(job)? {
+    Ok(match serde_json::from_slice(job.as_bytes())? {
         Job::Files { process, input, output } => {
             to_value(run_on_files(&process, &input, &output, scratch)?)?
         }
