@@ -191,7 +191,9 @@ impl<'a> Search<'a> {
                 ));
             }
         } else {
-            let dead = self.dead_everywhere(draft, &outcomes);
+            let mut dead = self.dead_everywhere(draft, &outcomes);
+            // Barring these would most likely cost another attempt.
+            dead.retain(|&id| !self.graph.serves_a_trait_impl(id, &draft.kept));
             let failing = outcomes.iter().filter(|outcome| outcome.result.is_err());
             let failing = failing.map(|outcome| outcome.name.clone()).collect();
             match check::warnings(outcomes) {

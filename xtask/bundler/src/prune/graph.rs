@@ -13,7 +13,7 @@ use super::unnamed;
 use crate::imports::Path;
 use crate::inline::Program;
 use crate::tokens::{primitives, words};
-use crate::tree::{Id, Kind, Tree};
+use crate::tree::{Id, Ids, Kind, Tree};
 
 pub struct Graph<'a> {
     pub tree: &'a Tree,
@@ -100,6 +100,17 @@ impl<'a> Graph<'a> {
         let mut traits = needed.filter(|&&id| matches!(self.tree[id].kind, Kind::Trait));
         let named = if self.tree[id].name.is_empty() { traits.next() } else { None };
         &self.tree[*named.unwrap_or(&id)].name
+    }
+
+    /// Whether this is an inherent method, and a `kept` trait impl beside it calls one of that name.
+    pub fn serves_a_trait_impl(&self, id: Id, kept: &Ids) -> bool {
+        let tree = self.tree;
+        let is_beside =
+            |&&other: &&Id| kept.contains(&other) && tree.root_of(other) == tree.root_of(id);
+        let mut methods =
+            self.overrides.keys().filter(is_beside).flat_map(|&id| &tree[id].children);
+        matches!(tree[tree[id].parent].kind, Kind::Impl { is_inherent: true, .. })
+            && methods.any(|method| self.mentions[method].members.contains(&tree[id].name))
     }
 
     fn conditions_of(&self, id: Id, expansion: Option<&Expansion>) -> Vec<Vec<Id>> {

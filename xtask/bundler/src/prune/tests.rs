@@ -73,3 +73,14 @@ fn a_re_export_that_a_macro_writes_is_followed() {
     let kit = format!("mod a {{ pub fn f() {{}} }} mod b {{ pub fn g() {{}} }} {export}");
     assert_eq!(kept("kit::f()", &kit), format!("mod a{{pub fn f(){{}}}}mod b{{}}{export}"));
 }
+
+#[test]
+fn a_method_serves_only_the_trait_impls_that_are_kept() {
+    let kit = "pub struct A; struct B; impl A { fn f() {} fn g() {} }
+        impl Drop for A { fn drop() { A::f() } } impl Drop for B { fn drop() { A::g() } }";
+    let program = program("fn main() { kit::A }", &[("kit", kit)]);
+    let graph = Graph::new(&program);
+    let kept = prune(&graph, &Selection::default());
+    let serving = program.tree.ids().filter(|&id| graph.serves_a_trait_impl(id, &kept));
+    assert_eq!(Vec::from_iter(serving.map(|id| &program.tree[id].name)), ["f"]);
+}
