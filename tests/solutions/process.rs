@@ -16,12 +16,9 @@ fn endless(start: &str, unit: &str) -> (Run, usize) {
 
 #[test]
 fn endless_input_is_refused_within_a_limit() {
-    let blank = "line 1000003: more than 1000000 blank lines in a row";
     let inputs = [
         ("2\n", "2 ", "line 2: cannot read the input: the line is over 100 MiB", 101),
         ("", "y\n", r#"line 11: expected data after at most 10 title lines, found "y""#, 1),
-        ("2\n", "\n", blank, 2),
-        ("2\n", ",\n", blank, 3),
     ];
     for (start, unit, message, most_mib) in inputs {
         let (run, mib) = endless(start, unit);

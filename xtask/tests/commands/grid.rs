@@ -33,6 +33,21 @@ fn a_misuse_stops_at_once_and_tokens_never_wait_for_more() {
     run("tokens", b"\xE9").exits(2).says("line 1: expected a token in UTF-8");
     run("tokens", b"0 5\n").succeeds().says("warning: line 1: ignored");
 
+    // A million blank lines take seconds in a debug build, too long for plain `cargo test`.
+    for blank in ["\n", ",\n"] {
+        let mut child = start("number");
+        let mut input = child.stdin.take().unwrap();
+        let (mib, mut taken) = (blank.repeat(1 << 20), 0);
+        while taken < 3 && input.write_all(mib.as_bytes()).is_ok() {
+            taken += 1;
+        }
+        drop(input);
+        Run::from(child.wait_with_output().unwrap())
+            .exits(2)
+            .says("line 1000002: more than 1000000 blank lines in a row");
+        assert!(taken < 2, "{taken}");
+    }
+
     // The input stays open throughout, as an interactor's does.
     let mut child = start("tokens");
     let mut questions = child.stdin.take().unwrap();
