@@ -59,6 +59,8 @@ pub struct Search<'a> {
     selection: Selection,
     /// The draft without bars, once one compiles.
     unbarred: Option<Unbarred>,
+    /// Dead functions that an impl may call. Barring them often fails, so it waits for a lack of room.
+    spared: Ids,
     /// Whether the crates that the chosen judge does not need have been looked for.
     has_narrowed: bool,
     has_barred_floats: bool,
@@ -90,6 +92,7 @@ impl<'a> Search<'a> {
             compiler,
             selection: Selection::default(),
             unbarred: None,
+            spared: Ids::new(),
             has_narrowed: false,
             has_barred_floats: false,
         }
@@ -167,6 +170,10 @@ impl<'a> Search<'a> {
                     || narrow(barred, |_| false);
                 true
             }
+            Fault::TooLarge if !self.spared.is_empty() => {
+                self.selection.barred.append(&mut self.spared);
+                true
+            }
             // A crate that only switched-off code uses is no reason to refuse.
             Fault::TooLarge => self.leave_out_unneeded_crates()? || self.bar_floats(),
             // A macro may hide a name from us.
@@ -191,9 +198,10 @@ impl<'a> Search<'a> {
                 ));
             }
         } else {
-            let mut dead = self.dead_everywhere(draft, &outcomes);
-            // Barring these would most likely cost another attempt.
-            dead.retain(|&id| !self.graph.serves_a_trait_impl(id, &draft.kept));
+            let dead = self.dead_everywhere(draft, &outcomes).into_iter();
+            let (spared, dead): (Ids, Ids) =
+                dead.partition(|&id| self.graph.serves_a_trait_impl(id, &draft.kept));
+            self.spared = spared;
             let failing = outcomes.iter().filter(|outcome| outcome.result.is_err());
             let failing = failing.map(|outcome| outcome.name.clone()).collect();
             match check::warnings(outcomes) {
@@ -223,6 +231,7 @@ impl<'a> Search<'a> {
         }
         self.selection = Selection { left_out, ..Selection::default() };
         self.unbarred = None;
+        self.spared.clear();
         Ok(true)
     }
 

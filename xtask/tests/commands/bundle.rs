@@ -227,3 +227,16 @@ fn code_that_only_the_judges_platform_compiles_is_written_unchecked() {
     workspace.write("src/bin/a.rs", source + "fn typo() { gone() }");
     xtask("bundle", judge).exits(1).says("cannot find function `gone`");
 }
+
+#[test]
+fn a_dead_method_goes_for_lack_of_room_even_if_an_impl_names_it() {
+    let workspace = Workspace::new("spared");
+    let long = "x".repeat(50_000);
+    let library = format!(
+        "pub struct A; impl A {{ pub fn len(&self) -> &str {{ {long:?} }} }}
+        impl Drop for A {{ fn drop(&mut self) {{ print!(\"{{}}\", [1].len()) }} }}"
+    );
+    workspace.write("src/lib.rs", library);
+    workspace.write("src/bin/a.rs", "fn main() { drop(grid_solvers::A) }");
+    workspace.xtask("bundle a --stdout").succeeds().says("fn drop").omits("xxx");
+}
