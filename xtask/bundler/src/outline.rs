@@ -52,8 +52,12 @@ impl Outline {
         outline
     }
 
-    pub fn exported(&self) -> impl Iterator<Item = &String> {
-        self.macros.iter().filter(|rules| rules.export.is_some()).map(|rules| &rules.name)
+    pub fn exported(&self) -> impl Iterator<Item = &MacroRules> {
+        self.macros.iter().filter(|rules| rules.export.is_some())
+    }
+
+    pub fn exported_names(&self) -> impl Iterator<Item = &String> {
+        self.exported().map(|rules| &rules.name)
     }
 
     pub fn defines(&self, name: &str) -> bool {
@@ -83,7 +87,6 @@ impl Outline {
                             .last()
                             .map_or(range(word), |first| first.range)
                             .start,
-
                         body: body.clone(),
                         export,
                     });

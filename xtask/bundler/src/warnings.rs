@@ -33,7 +33,7 @@ fn position(program: &Program, draft: &Draft) -> Result<Option<String>> {
     each_level(draft.source.tokens()?, &mut |tokens| {
         for call in tokens.windows(3).filter(|call| starts_with_call(&call[1..])) {
             let name = POSITIONS.iter().find(|name| is(call.first(), name) && !is_defined(name));
-            let item = || draft.item_at(call[0].span().byte_range().start);
+            let item = || draft.item_at(range(&call[0]).start);
             found = found
                 .or(name.filter(|_| item().and_then(|id| program.dependency_of(id)).is_none()));
         }

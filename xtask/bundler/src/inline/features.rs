@@ -13,7 +13,7 @@ use crate::source::{Edits, range};
 use crate::tokens::split_words;
 
 pub fn settle(outline: &Outline, crates: &[&Crate], all: &Outlines, edits: &mut Edits) {
-    for rules in outline.macros.iter().filter(|rules| rules.export.is_some()) {
+    for rules in outline.exported() {
         let mut tests = tests_in(rules.body.stream());
         tests.retain(|test| crates.iter().any(|krate| krate.cfg.may_hold(test)));
         if tests.is_empty() {
@@ -39,8 +39,8 @@ fn callers<'a>(name: &'a str, crates: &[&'a Crate], all: &'a Outlines) -> Vec<&'
     while let Some(&name) = names.get(done) {
         done += 1;
         for (index, krate) in crates.iter().enumerate() {
-            let macros = all.libraries.get(&krate.name).into_iter().flat_map(|own| &own.macros);
-            let exported = Vec::from_iter(macros.filter(|rules| rules.export.is_some()));
+            let outline = all.libraries.get(&krate.name);
+            let exported = Vec::from_iter(outline.into_iter().flat_map(Outline::exported));
             for at in calls(name, krate.source.text()) {
                 let holds = |rules: &&&MacroRules| range(&rules.body).contains(&at);
                 match exported.iter().find(holds) {

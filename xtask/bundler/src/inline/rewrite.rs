@@ -91,7 +91,7 @@ impl<'a> Rewrite<'a> {
                 Some(Used::External(own)) if !is_library => self.use_the_judges_name(item, own),
                 Some(used) => {
                     if let (Used::Inlined(library), true) = (used, item.has_macro_use) {
-                        let imported = self.all.libraries[library].exported();
+                        let imported = self.all.libraries[library].exported_names();
                         let imported = imported.filter(|name| !self.outline.defines(name));
                         self.renames.add_macros(imported, library);
                     }
@@ -135,7 +135,7 @@ impl<'a> Rewrite<'a> {
 
     fn prefix_exported_macros(&mut self) {
         let library = &self.krate.name;
-        self.renames.add_macros(self.outline.exported(), library);
+        self.renames.add_macros(self.outline.exported_names(), library);
         for rules in &self.outline.macros {
             let Some(export) = &rules.export else { continue };
             // This drops `local_inner_macros`: the calls inside get full paths anyway.
@@ -149,7 +149,7 @@ impl<'a> Rewrite<'a> {
             self.edits.replace(rules.name_range.clone(), prefixed);
         }
         // A set, since a macro may be defined twice under different `cfg`s.
-        for name in BTreeSet::from_iter(self.outline.exported()) {
+        for name in BTreeSet::from_iter(self.outline.exported_names()) {
             self.edits.append(format!("\npub use crate::{}{name} as {name};", prefix(library)));
         }
     }

@@ -99,8 +99,7 @@ impl Settled {
             return Ok(edits.apply());
         }
         let outline = Outline::of(source.tokens()?);
-        let exported = outline.macros.iter().filter(|rules| rules.export.is_some());
-        let exported = Vec::from_iter(exported.map(|rules| range(&rules.body)));
+        let exported = Vec::from_iter(outline.exported().map(|rules| range(&rules.body)));
         let mut tests = tests_in(source.tokens()?);
         // Then a macro may need the very tokens `feature = "a"`.
         let is_taken_apart = tests.iter().any(Test::is_open);

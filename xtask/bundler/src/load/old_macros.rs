@@ -21,7 +21,7 @@ use crate::tokens::{each_level, is, is_braces, words};
 pub fn mark(source: &Source, edition: &str, is_own: bool) -> Result<Source> {
     let (mut edits, dropped) = (source.edit(), types_with_drop(source.tokens()?));
     let outline = Outline::of(source.tokens()?);
-    for rules in outline.macros.iter().filter(|rules| rules.export.is_some()) {
+    for rules in outline.exported() {
         let names = words(rules.body.stream());
         let may_differ =
             reorders(rules.body.stream()) || edition < "2021" && names.contains("into_iter");
