@@ -15,14 +15,10 @@ use anyhow::{Result, anyhow};
 use itertools::Itertools;
 use proc_macro2::TokenTree;
 use verdict::json::Diagnostic;
-use verdict::{Compiler, Rejected, Site};
+use verdict::{Compiler, OS_MODULES, Rejected, Site};
 
 use super::source::{Source, range};
 use super::tokens::{each_level, is, starts_with_colons};
-
-/// The modules of `std::os` that need a platform, each with the `cfg` that it needs.
-const OS_MODULES: [(&str, &str); 4] =
-    [("unix", "unix"), ("fd", "unix"), ("linux", "unix"), ("windows", "windows")];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Need {

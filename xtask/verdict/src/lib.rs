@@ -26,7 +26,7 @@ pub use panic::Panic;
 pub use project::{Project, Solution, cargo, printable, shown};
 pub use report::{Excerpt, Report, Verdict};
 pub use settings::{Check, Keys, Limit, Settings};
-pub use site::{Rules, Site};
+pub use site::{OS_MODULES, Rules, Site};
 pub use size::Bytes;
 pub use temporary::{TempDir, write_whole};
 

@@ -36,10 +36,15 @@ pub struct Rules {
 
 const LINUX: &str = "x86_64-unknown-linux-gnu";
 
+/// The modules of `std::os` that need a platform, each with the `cfg` that it needs.
+pub const OS_MODULES: [(&str, &str); 4] =
+    [("unix", "unix"), ("fd", "unix"), ("linux", "unix"), ("windows", "windows")];
+
 impl Rules {
     /// The modules of `std::os` that its platform has and another lacks.
-    pub fn os_modules(&self) -> &'static [&'static str] {
-        if self.target == LINUX { &["unix", "fd", "linux"] } else { &["windows"] }
+    pub fn os_modules(&self) -> impl Iterator<Item = &'static str> {
+        let own = if self.target == LINUX { "unix" } else { "windows" };
+        OS_MODULES.into_iter().filter_map(move |(module, cfg)| (cfg == own).then_some(module))
     }
 }
 

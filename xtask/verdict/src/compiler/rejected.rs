@@ -69,10 +69,9 @@ pub fn failure(mut errors: Vec<Diagnostic>, site: Site, what: &str, stderr: &str
 }
 
 fn needs_judges_platform(errors: &[Diagnostic], site: Site) -> bool {
-    let modules = site.rules().os_modules();
     let lacks_module = |error: &Diagnostic| {
         let text = error.rendered.as_deref().unwrap_or("");
-        modules.iter().any(|module| text.contains(&format!("`{module}` in `os`")))
+        site.rules().os_modules().any(|module| text.contains(&format!("`{module}` in `os`")))
     };
     // The methods of the module's traits are missing with it. The closing count has no span.
     let follows = |error: &Diagnostic| error.code() == Some("E0599") || error.spans.is_empty();
