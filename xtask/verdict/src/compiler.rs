@@ -19,7 +19,7 @@ use anyhow::{Context, Result, bail};
 use fs_err as fs;
 use rustc_version::VersionMeta;
 
-use crate::json::Diagnostic;
+use crate::json::{self, Diagnostic};
 use crate::temporary::new_folder_in;
 use crate::{Project, Site, runner, shown};
 pub(crate) use cache::Record;
@@ -242,8 +242,7 @@ impl<'a> Compiler<'a> {
 
     fn run(&self, command: &mut Command) -> Result<Vec<Diagnostic>> {
         let output = command.output().with_context(|| format!("cannot run {self}"))?;
-        let lines = output.stderr.split(|&byte| byte == b'\n');
-        let diagnostics = lines.flat_map(serde_json::from_slice).collect();
+        let diagnostics = json::lines(&output.stderr);
         match output.status.success() {
             true => Ok(diagnostics),
             false => Err(rejected::failure(

@@ -4,6 +4,7 @@
 use std::path::PathBuf;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 pub struct PackageId(pub String);
@@ -116,6 +117,18 @@ pub struct SpanLine {
 pub struct Expansion {
     /// The macro's call.
     pub span: Span,
+}
+
+/// The lines of `output` that hold a `T`. Cargo and rustc may print others between them.
+pub(crate) fn lines<T: DeserializeOwned>(output: &[u8]) -> Vec<T> {
+    output.split(|&byte| byte == b'\n').flat_map(serde_json::from_slice).collect()
+}
+
+impl Package {
+    /// Whether it is the user's code: this workspace, or a crate by path.
+    pub fn is_own(&self) -> bool {
+        self.source.is_none()
+    }
 }
 
 impl Target {

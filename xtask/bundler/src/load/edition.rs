@@ -35,7 +35,7 @@ const UNMOVED: &str = r#"const _: () = compile_error!("this crate does not compi
 pub fn migrate(mut source: Source, package: &Package, compiler: &Compiler) -> Result<Source> {
     let crates = compiler.crates()?;
     let own_edition = crates[&package.id].target.edition.as_str();
-    let is_own = package.source.is_none();
+    let is_own = package.is_own();
     if own_edition < "2024" {
         source = old_macros::mark(&source, own_edition, is_own)?;
     }

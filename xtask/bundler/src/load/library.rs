@@ -17,7 +17,7 @@ pub fn load(package: &Package, compiler: &Compiler) -> Result<Source> {
     let built = &crates[&package.id];
     let join = || modules::join(&built.target.src_path, &Settled(built.cfg.clone()), compiler.site);
     // Only the user's own code can change under the same id.
-    let is_own = package.source.is_none();
+    let is_own = package.is_own();
     let own = is_own.then(join).transpose()?;
     let build = own.as_ref().map(|source| (source.text(), compiler.flags(), crates.stamp));
     let tools = (fs::metadata(runner::this_program()?)?.modified()?, compiler.to_string());

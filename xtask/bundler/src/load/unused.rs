@@ -10,8 +10,7 @@ use itertools::Itertools;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::{ItemExternCrate, ItemUse, Visibility};
-use verdict::json::Diagnostic;
-use verdict::json::PackageId;
+use verdict::json::{Diagnostic, PackageId};
 use verdict::{Compiler, Rejected};
 
 use super::outside::blanked;
@@ -71,7 +70,7 @@ impl Survey {
         flags.extend([IMPORTS, CRATES].map(|lint| format!("--force-warn={lint}")));
         let may_act =
             crates.own_files.iter().flat_map(fs::read_to_string).any(has_acting_attribute);
-        let acting = known().filter(|(_, id)| may_act && compiler.project[id].source.is_none());
+        let acting = known().filter(|(_, id)| may_act && compiler.project[id].is_own());
         Ok(Self {
             acting: acting.map(|(name, _)| name.clone()).collect(),
             crates: known().map(|(name, _)| name.clone()).collect(),

@@ -12,7 +12,7 @@ use fs_err as fs;
 
 use super::lock::lock;
 use super::{Compiler, Inputs, rejected};
-use crate::json::Message;
+use crate::json::{self, Message};
 use crate::{Site, remark};
 
 /// Cargo's messages, and what it read for each of the user's own crates.
@@ -28,7 +28,7 @@ pub fn build(compiler: &Compiler) -> Result<(Vec<Message>, Vec<Inputs>)> {
         let messages = run(&mut command(compiler, &folder), compiler.site)?;
         let (mut all_inputs, mut is_stale) = (Vec::new(), false);
         for message in &messages {
-            let is_own = |id| compiler.project[id].source.is_none();
+            let is_own = |id| compiler.project[id].is_own();
             let metadata = message.file("rmeta").filter(|_| message.package_id.iter().any(is_own));
             let Some(metadata) = metadata else { continue };
             let inputs = Inputs::read(&dep_info(metadata), compiler.project.root())?;
@@ -81,8 +81,7 @@ fn command(compiler: &Compiler, folder: &Path) -> Command {
 
 fn run(command: &mut Command, site: Site) -> Result<Vec<Message>> {
     let output = command.output().context("cannot run cargo")?;
-    let lines = output.stdout.split(|&byte| byte == b'\n');
-    let messages: Vec<Message> = lines.flat_map(serde_json::from_slice).collect();
+    let messages: Vec<Message> = json::lines(&output.stdout);
     if output.status.success() {
         return Ok(messages);
     }
