@@ -32,11 +32,9 @@ fn main() -> Result<ExitCode> {
 
 fn problem_trials(name: &str, folder: &Path) -> Result<Vec<Trial>> {
     // Cargo leaves the binary of a deleted solution in place, so look for the source.
-    let sources = [format!("src/bin/{name}.rs"), format!("src/bin/{name}/main.rs")];
-    let Some(source) = sources.into_iter().find(|source| Path::new(source).is_file()) else {
+    let Some(solution) = Solution::find(Path::new(""), name) else {
         bail!("samples/{name} has no solution: add src/bin/{name}.rs or remove the folder");
     };
-    let solution = Solution { name: name.into(), source: source.into(), folder: folder.into() };
     let settings = Settings::load(folder, None)?;
     let remark = match settings.check {
         Check::Nothing => " (output unchecked)",

@@ -36,9 +36,14 @@ pub fn solution(project: &Project, name: Option<&str>) -> Result<Solution> {
 
 /// The solution that a source file, or some test data, belongs to.
 fn owner<'a>(path: &Path, solutions: &'a [Solution]) -> Option<&'a Solution> {
-    let path = fs::canonicalize(path).ok()?;
-    let holds = |home: &Path| fs::canonicalize(home).is_ok_and(|home| path.starts_with(home));
+    let holds = |place: &Path| is_within(path, place);
     solutions.iter().find(|solution| holds(home(solution)) || holds(&solution.folder))
+}
+
+/// Whether `path` exists, and is `place` or lies under it, with links followed.
+pub fn is_within(path: &Path, place: &Path) -> bool {
+    let Ok(path) = fs::canonicalize(path) else { return false };
+    fs::canonicalize(place).is_ok_and(|place| path.starts_with(place))
 }
 
 /// The exact name, or else those that end so.

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use fs_err as fs;
 use itertools::Itertools;
 use verdict::runner::{self, Runner};
 use verdict::{Case, Compiler, Project, Report, Verdict, remark, shown};
@@ -46,11 +45,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         Compiler::new(project, settings.site, arguments.options.profile(), runner.scratch())?;
     let trial = Trial { solution: &solution, settings: &settings, compiler: &compiler };
     // A path into the samples names both the solution and the data.
-    let samples = fs::canonicalize(&solution.folder).ok();
-    let is_data = |path: &&Path| {
-        let path = fs::canonicalize(path).ok();
-        path.zip(samples).is_some_and(|(path, samples)| path.starts_with(samples))
-    };
+    let is_data = |path: &&Path| choose::is_within(path, &solution.folder);
     let named = arguments.name.as_ref().map(Path::new).filter(is_data);
     let data = arguments.data.as_deref().or(named).unwrap_or(&solution.folder);
     Ok(match run(&trial, data, &arguments.manner, &mut runner)? {

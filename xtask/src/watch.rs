@@ -126,7 +126,7 @@ impl Session {
         if let Some(name) = saves.into_iter().filter_map(Save::solution).next_back() {
             self.judge(Some(name));
         } else if has_library {
-            self.judge(self.last_judged.clone().filter(|name| self.saves.source(name).is_some()));
+            self.judge(self.last_judged.clone().filter(|name| self.saves.has_solution(name)));
         }
     }
 
@@ -135,7 +135,7 @@ impl Session {
         if self.imports.is_untouched(name) {
             return false;
         }
-        let exists = self.saves.source(name).is_some();
+        let exists = self.saves.has_solution(name);
         if !exists {
             remark!("note: src/bin/{}.rs is not there, so it was not judged", printable(name));
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use fs_err as fs;
-use verdict::{Keys, Project, shown};
+use verdict::{Keys, Project, Solution, shown};
 
 use super::address::Address;
 use super::companion::{Problem, Sample};
@@ -26,12 +26,8 @@ pub struct Destination<'a> {
 
 impl<'a> Destination<'a> {
     pub fn new(project: &'a Project, name: Name) -> Self {
-        Self {
-            source: project.root().join("src").join("bin").join(format!("{name}.rs")),
-            folder: project.root().join("samples").join(name.to_string()),
-            name,
-            project,
-        }
+        let Solution { source, folder, .. } = Solution::at(project.root(), &name.to_string());
+        Self { project, name, source, folder }
     }
 
     /// Named after the URL or else the title, with a number if another problem has that name.

@@ -1,13 +1,12 @@
 //! Takes problems from Competitive Companion, in the background.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use anyhow::Result;
 use fs_err as fs;
-use verdict::{Project, hash, remark};
+use verdict::{Project, Solution, hash, remark};
 use walkdir::WalkDir;
 
 use super::editor::Editor;
@@ -54,20 +53,16 @@ impl Imports {
         let name = new::import(&self.project, problem)?.to_string();
         digests.insert(name.clone(), self.digest(&name));
         if let Some(editor) = editor {
-            report(editor.open(&self.source(&name)));
+            report(editor.open(&Solution::at(self.project.root(), &name).source));
         }
         Ok(())
     }
 
     fn digest(&self, name: &str) -> u64 {
-        let samples = WalkDir::new(self.project.root().join("samples").join(name));
-        let files = samples.sort_by_file_name().into_iter().flatten().map(|file| file.into_path());
-        let files = files.chain([self.source(name)]);
+        let Solution { source, folder, .. } = Solution::at(self.project.root(), name);
+        let samples = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+        let files = samples.map(|file| file.into_path()).chain([source]);
         hash(Vec::from_iter(files.map(|file| (fs::read(&file).ok(), file))))
-    }
-
-    fn source(&self, name: &str) -> PathBuf {
-        self.project.root().join("src").join("bin").join(format!("{name}.rs"))
     }
 
     fn digests(&self) -> MutexGuard<'_, BTreeMap<String, u64>> {

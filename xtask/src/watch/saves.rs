@@ -6,7 +6,7 @@ use std::sync::mpsc::Sender;
 
 use anyhow::{Context, Result};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
-use verdict::Project;
+use verdict::{Project, Solution};
 
 use super::Event;
 
@@ -59,18 +59,14 @@ impl Saves {
         Ok(())
     }
 
-    pub fn source(&self, name: &str) -> Option<PathBuf> {
-        let files = [format!("{name}.rs"), format!("{name}/main.rs")];
-        files
-            .map(|file| self.root.join("src/bin").join(file))
-            .into_iter()
-            .find(|file| file.exists())
+    pub fn has_solution(&self, name: &str) -> bool {
+        Solution::find(&self.root, name).is_some()
     }
 }
 
 /// The samples, and the manifest and the sources of each of the user's own crates.
 fn folders(project: &Project) -> impl Iterator<Item = (PathBuf, RecursiveMode)> {
-    let own = project.metadata.packages.iter().filter(|package| package.source.is_none());
+    let own = project.metadata.packages.iter().filter(|package| package.is_own());
     let homes = own.filter_map(|package| package.manifest_path.parent());
     let homes = homes.filter(|home| !home.starts_with(project.root().join("xtask")));
     let of_crate = |home: &Path| {

@@ -28,6 +28,25 @@ pub struct Solution {
     pub folder: PathBuf,
 }
 
+impl Solution {
+    /// `src/bin/NAME.rs` and `samples/NAME` under `root`, whether or not they exist.
+    pub fn at(root: &Path, name: &str) -> Self {
+        Self {
+            name: name.into(),
+            source: root.join("src").join("bin").join(format!("{name}.rs")),
+            folder: root.join("samples").join(name),
+        }
+    }
+
+    /// The one whose source exists, as `NAME.rs` or as `NAME/main.rs`. It does not ask cargo.
+    pub fn find(root: &Path, name: &str) -> Option<Self> {
+        let solution = Self::at(root, name);
+        let sources =
+            [solution.source.clone(), solution.source.with_file_name(name).join("main.rs")];
+        Some(Self { source: sources.into_iter().find(|source| source.is_file())?, ..solution })
+    }
+}
+
 impl Project {
     /// The workspace around the current directory.
     pub fn locate() -> Result<Self> {
@@ -70,9 +89,8 @@ impl Project {
             .filter(|target| target.is("bin") && target.src_path.starts_with(&home))
             .sorted_by_key(|target| &target.name)
             .map(|target| Solution {
-                name: target.name.clone(),
                 source: target.src_path.clone(),
-                folder: self.root().join("samples").join(&target.name),
+                ..Solution::at(self.root(), &target.name)
             })
             .collect()
     }
