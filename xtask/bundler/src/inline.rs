@@ -62,7 +62,7 @@ pub fn inline(Crates { solution, libraries, .. }: Crates) -> Result<Program> {
     }
     let rewritten = outlines.rewrite_solution(&solution, &libraries)?;
     let text = rewritten.text().into();
-    let tree = Tree::new(rewritten.into_syntax()?, modules);
+    let tree = Tree::new(rewritten.syntax_without_bodies()?, modules);
     let placed = |(name, at, doubt): (&String, _, _)| Some((tree.item_at(name, at)?, doubt));
     let doubts = doubts.into_iter().filter_map(placed).collect();
     let describe = |Crate { name, uses, origin, .. }| (name, Library { origin, uses });

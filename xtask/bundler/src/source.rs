@@ -1,4 +1,4 @@
-//! The form in which code goes from stage to stage. All parsing happens here.
+//! The form in which code goes from stage to stage. Only here is a whole text parsed.
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
@@ -46,10 +46,6 @@ impl Source {
         }
         let syntax = syn::parse2(self.tokens()?)?;
         Ok(self.syntax.get_or_init(|| syntax))
-    }
-
-    pub fn into_syntax(mut self) -> syn::Result<syn::File> {
-        self.syntax.take().map_or_else(|| syn::parse2(self.tokens()?), Ok)
     }
 
     /// Quicker, for those who want only the items. [`bodies::show`] restores an item's tokens.
