@@ -59,8 +59,6 @@ pub struct Search<'a> {
     selection: Selection,
     /// The draft without bars, once one compiles.
     unbarred: Option<Unbarred>,
-    /// Dead functions that an impl may call. Barring them often fails, so it waits for a lack of room.
-    spared: Ids,
     /// Whether the crates that the chosen judge does not need have been looked for.
     has_narrowed: bool,
     has_barred_floats: bool,
@@ -71,6 +69,8 @@ struct Unbarred {
     warnings: Vec<String>,
     /// The configurations that fail even so, and do not have to compile.
     failing: Vec<String>,
+    /// Dead functions that an impl may call. Barring them often fails, so it is put off.
+    spared: Ids,
 }
 
 /// What is wrong with a draft.
@@ -92,7 +92,6 @@ impl<'a> Search<'a> {
             compiler,
             selection: Selection::default(),
             unbarred: None,
-            spared: Ids::new(),
             has_narrowed: false,
             has_barred_floats: false,
         }
@@ -170,12 +169,9 @@ impl<'a> Search<'a> {
                     || narrow(barred, |_| false);
                 true
             }
-            Fault::TooLarge if !self.spared.is_empty() => {
-                self.selection.barred.append(&mut self.spared);
-                true
+            Fault::TooLarge => {
+                self.bar_the_spared() || self.leave_out_unneeded_crates()? || self.bar_floats()
             }
-            // A crate that only switched-off code uses is no reason to refuse.
-            Fault::TooLarge => self.leave_out_unneeded_crates()? || self.bar_floats(),
             // A macro may hide a name from us.
             Fault::Broken(refusal) => {
                 self.leave_out_unneeded_crates()?
@@ -201,13 +197,12 @@ impl<'a> Search<'a> {
             let dead = self.dead_everywhere(draft, &outcomes).into_iter();
             let (spared, dead): (Ids, Ids) =
                 dead.partition(|&id| self.graph.serves_a_trait_impl(id, &draft.kept));
-            self.spared = spared;
             let failing = outcomes.iter().filter(|outcome| outcome.result.is_err());
             let failing = failing.map(|outcome| outcome.name.clone()).collect();
             match check::warnings(outcomes) {
                 Ok(warnings) => {
-                    self.unbarred =
-                        Some(Unbarred { text: draft.source.text().into(), warnings, failing })
+                    let text = draft.source.text().into();
+                    self.unbarred = Some(Unbarred { text, warnings, failing, spared });
                 }
                 Err(errors) => {
                     let refusal = refusal::explain(errors, self.program, draft, self.compiler.site);
@@ -221,6 +216,14 @@ impl<'a> Search<'a> {
         (!self.fits(draft)).then_some(Fault::TooLarge)
     }
 
+    fn bar_the_spared(&mut self) -> bool {
+        let Some(Unbarred { spared, .. }) = &mut self.unbarred else { return false };
+        let has_any = !spared.is_empty();
+        self.selection.barred.append(spared);
+        has_any
+    }
+
+    /// A crate that only switched-off code uses is no reason to refuse.
     fn leave_out_unneeded_crates(&mut self) -> Result<bool> {
         if std::mem::replace(&mut self.has_narrowed, true) {
             return Ok(false);
@@ -231,7 +234,6 @@ impl<'a> Search<'a> {
         }
         self.selection = Selection { left_out, ..Selection::default() };
         self.unbarred = None;
-        self.spared.clear();
         Ok(true)
     }
 
