@@ -1,6 +1,6 @@
 //! A verdict is for the code as it is now, built as the judge would build it.
 
-use crate::common::{Workspace, run};
+use crate::common::{Workspace, run, wait_until};
 
 #[cfg(unix)]
 #[test]
@@ -43,9 +43,7 @@ fn a_second_run_leaves_the_first_one_its_program() {
     workspace.write("data/gate", "");
     std::thread::scope(|scope| {
         let first = scope.spawn(|| workspace.xtask("judge a --time-limit 600000"));
-        while gate.exists() && !first.is_finished() {
-            std::thread::sleep(std::time::Duration::from_millis(10));
-        }
+        wait_until(|| !gate.exists() || first.is_finished());
         workspace.write("src/bin/a.rs", "fn main() {}");
         let second = workspace.xtask("judge a");
         workspace.write("data/gate", "");

@@ -222,7 +222,7 @@ fn code_that_only_the_judges_platform_compiles_is_written_unchecked() {
     assert!(workspace.read("target/submit/a.rs").contains("mod proconio"));
     xtask("judge", judge).exits(2).says("`bundle` writes the file unchecked").omits("CE ");
     xtask("judge", other).exits(1).says("CE ");
-    xtask("bundle", other).exits(1);
+    xtask("bundle", other).exits(1).says("in `os`");
 
     workspace.write("src/bin/a.rs", source + "fn typo() { gone() }");
     xtask("bundle", judge).exits(1).says("cannot find function `gone`");

@@ -225,11 +225,18 @@ impl Run {
         self
     }
 
-    /// Each row's case and verdict, as `case=verdict`.
+    /// Each row's case and verdict, as `case=verdict`. The exit code must fit them.
+    #[track_caller]
     pub fn rows(&self) -> String {
         let rows = self.stdout.lines().map(|line| line.split_whitespace().collect_vec());
-        let rows = rows.filter(|words| words.get(3) == Some(&"ms"));
-        rows.map(|words| words[..2].join("=")).join(" ")
+        let rows = rows.filter(|words| words.get(3) == Some(&"ms")).collect_vec();
+        let code = |verdict| match verdict {
+            "AC" | "ran" => 0,
+            "???" => 2,
+            _ => 1,
+        };
+        self.exits(rows.iter().map(|words| code(words[1])).max().expect(&self.stderr));
+        rows.iter().map(|words| words[..2].join("=")).join(" ")
     }
 
     #[track_caller]

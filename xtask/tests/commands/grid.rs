@@ -34,18 +34,16 @@ fn a_misuse_stops_at_once_and_tokens_never_wait_for_more() {
     run("tokens", b"0 5\n").succeeds().says("warning: line 1: ignored");
 
     // A million blank lines take seconds in a debug build, too long for plain `cargo test`.
-    for blank in ["\n", ",\n"] {
+    for (blank, most_mib) in [("\n", 2), (",\n", 3)] {
         let mut child = start("number");
         let mut input = child.stdin.take().unwrap();
-        let (mib, mut taken) = (blank.repeat(1 << 20), 0);
-        while taken < 3 && input.write_all(mib.as_bytes()).is_ok() {
-            taken += 1;
-        }
+        let mib = blank.repeat((1 << 20) / blank.len());
+        let taken = (0..10).take_while(|_| input.write_all(mib.as_bytes()).is_ok()).count();
         drop(input);
-        Run::from(child.wait_with_output().unwrap())
-            .exits(2)
-            .says("line 1000002: more than 1000000 blank lines in a row");
-        assert!(taken < 2, "{taken}");
+        let run = Run::from(child.wait_with_output().unwrap());
+        let message = "error: line 1000002: more than 1000000 blank lines in a row\n";
+        assert_eq!((run.code, &*run.stdout, &*run.stderr), (Some(2), "", message));
+        assert!(taken <= most_mib, "{taken}");
     }
 
     // The input stays open throughout, as an interactor's does.
