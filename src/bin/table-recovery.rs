@@ -22,7 +22,7 @@ use std::process::ExitCode;
 use grid_solvers::grid::{self, Cell, Error, Grid, Output, Reader, Result};
 use itertools::{Itertools, chain};
 
-/// A table this long needs no bounds check. Its untouched pages cost nothing.
+/// A slice this long needs no bounds check. Its untouched pages cost nothing.
 const ANY_U16: usize = 1 << u16::BITS;
 
 /// A value as it stands in the input.

@@ -51,7 +51,7 @@ pub struct Lines {
     pub source: Box<dyn BufRead>,
     /// Whole lines.
     buffer: String,
-    /// What has come of the line after them.
+    /// The start of the next line, whose end has not been read yet.
     pending: Vec<u8>,
     pub cursor: Cursor,
     /// While this is set, no byte is dropped, so the cursor can be put back.

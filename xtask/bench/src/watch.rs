@@ -53,6 +53,7 @@ fn time(workspace: &Workspace, solution: &str, output: &mut Output) -> Result<[F
         line_with(output, "1 AC (local run")?;
         note(&mut verdict, start);
         line_with(output, "samples passed locally")?;
+        // Either "Copied" or, where there is no clipboard, "Not copied".
         if line_with(output, "opied")?.starts_with("Copied") {
             note(&mut clipboard, start);
         }

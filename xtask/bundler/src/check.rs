@@ -156,7 +156,7 @@ pub fn warnings(outcomes: Vec<Outcome>) -> Result<Vec<String>, Rejected> {
             _ if !is_conclusive => {
                 warnings.push(format!("warning: the code for {name} cannot be checked here"))
             }
-            // The judge's own way has the warning.
+            // The outcome for the judge's platform already warns that it cannot be checked.
             _ if rejected.needs_judges_platform => {}
             Need::Offered => {
                 warnings.push(format!("warning: it will not compile for {name}: {cause}"))

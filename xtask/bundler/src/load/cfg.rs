@@ -101,7 +101,7 @@ impl Settled {
         let outline = Outline::of(source.tokens()?);
         let exported = Vec::from_iter(outline.exported().map(|rules| range(&rules.body)));
         let mut tests = tests_in(source.tokens()?);
-        // Then a macro may need the very tokens `feature = "a"`.
+        // A macro with the pattern `feature = $name` would not match an argument made `all()`.
         let is_taken_apart = tests.iter().any(Test::is_open);
         tests.retain(|test| !exported.iter().any(|body| body.contains(&test.range.start)));
         for test in tests.iter().filter(|test| self.may_hold(test)) {

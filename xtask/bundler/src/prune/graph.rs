@@ -22,7 +22,7 @@ pub struct Graph<'a> {
     /// Nothing names an impl, or an import of `fmt::Write`. Each is needed once all the items of
     /// one of its lists are.
     pub conditions: HashMap<Id, Vec<Vec<Id>>>,
-    /// The same for the items that are needed whatever the names and the bars say.
+    /// The same for what acts without being named, such as a `#[global_allocator]`.
     pub unnamed: HashMap<Id, Vec<Vec<Id>>>,
     /// For each module and method name, the traits in scope that have such a method.
     pub traits: HashMap<(Id, String), Vec<Route>>,
@@ -102,13 +102,13 @@ impl<'a> Graph<'a> {
         &self.tree[*named.unwrap_or(&id)].name
     }
 
-    /// Whether this is an inherent method, and a `kept` trait impl beside it calls one of that name.
+    /// Whether this is an inherent method whose name a `kept` trait impl of its crate calls.
     pub fn serves_a_trait_impl(&self, id: Id, kept: &Ids) -> bool {
         let tree = self.tree;
-        let is_beside =
+        let is_in_crate =
             |&&other: &&Id| kept.contains(&other) && tree.root_of(other) == tree.root_of(id);
         let mut methods =
-            self.overrides.keys().filter(is_beside).flat_map(|&id| &tree[id].children);
+            self.overrides.keys().filter(is_in_crate).flat_map(|&id| &tree[id].children);
         matches!(tree[tree[id].parent].kind, Kind::Impl { is_inherent: true, .. })
             && methods.any(|method| self.mentions[method].members.contains(&tree[id].name))
     }
