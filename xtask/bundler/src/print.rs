@@ -176,3 +176,14 @@ impl Draft {
             .then_some(id)
     }
 }
+
+#[test]
+fn the_solution_stays_as_written_and_the_libraries_follow_minified() {
+    let solution = "// Mine.\nfn main() {\n    kit::one();\n}\n";
+    let kit = "pub use std::io::Read;\npub use std::io::Write;\npub fn one() -> u8 { 1 }";
+    let program = crate::inline::tests::program(solution, &[("kit", kit)]);
+    let draft = print(&program, program.tree.ids().collect());
+    let (head, libraries) = draft.source.text().split_once("\nmod __lib{").unwrap();
+    assert!(head.starts_with(&format!("{solution}\n// What the solution needs of kit,")), "{head}");
+    assert_eq!(libraries, "pub mod kit{pub use std::io::{Read,Write};pub fn one()->u8{1}}}\n");
+}
