@@ -96,9 +96,7 @@ fn a_wrong_output_fails() -> Result<()> {
         answers: vec![folder.join("saved-bom-crlf.out")],
     };
     let settings = Settings::load(&folder, None)?;
-    let source = "src/bin/table-recovery.rs".into();
-    let outcome =
-        assess(&Solution { name: "table-recovery".into(), source, folder }, &case, &settings);
+    let outcome = assess(&Solution::at(Path::new(""), "table-recovery"), &case, &settings);
     ensure!(outcome.is_err_and(|error| error.to_string().starts_with("WA on")), "it passed");
     Ok(())
 }

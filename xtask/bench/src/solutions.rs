@@ -5,8 +5,8 @@ use std::process::Command;
 
 use anyhow::Result;
 use itertools::Itertools;
-use verdict::Compiler;
 use verdict::runner::Runner;
+use verdict::{Compiler, Solution};
 
 use super::measure::{Entry, Sink, measure};
 use super::targets::{self, Target};
@@ -124,7 +124,7 @@ pub fn bench(
 impl Builds {
     pub fn of(name: &str, workspace: &Workspace, compiler: &Compiler) -> Result<Self> {
         let bundle = run(&mut workspace.cargo(&format!("xtask bundle {name} --stdout")), 0)?;
-        let source = workspace.root.join(format!("src/bin/{name}.rs"));
+        let source = Solution::at(&workspace.root, name).source;
         let command = |program: PathBuf| vec![program.display().to_string()];
         Ok(Self {
             bundle: command(compiler.submission(&bundle, &[])?),

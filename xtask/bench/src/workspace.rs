@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
 use fs_err as fs;
-use verdict::Project;
+use verdict::{Project, Solution};
 use walkdir::WalkDir;
 
 pub struct Workspace {
@@ -40,8 +40,9 @@ impl Workspace {
 
     /// Takes away a problem that the benchmark added.
     pub fn remove(&self, name: &str) {
-        let _ = fs::remove_file(self.root.join(format!("src/bin/{name}.rs")));
-        let _ = fs::remove_dir_all(self.root.join("samples").join(name));
+        let Solution { source, folder, .. } = Solution::at(&self.root, name);
+        let _ = fs::remove_file(source);
+        let _ = fs::remove_dir_all(folder);
     }
 
     /// `words` are split at spaces.
