@@ -55,7 +55,7 @@ pub struct Compiler<'a> {
 /// A solution, built against the crates.
 pub struct Program {
     pub path: PathBuf,
-    /// Whether it may owe something to this machine. Then only its bundle tells the verdict.
+    /// Whether the build may have used what a judge lacks. Then its bundle is judged instead.
     pub may_reach_outside: bool,
     /// The compiler's, one line each.
     pub warnings: Vec<String>,

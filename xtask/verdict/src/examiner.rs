@@ -42,7 +42,7 @@ pub struct Examiner<'a> {
 struct Files {
     input: PathBuf,
     output: PathBuf,
-    /// Empty if the case has no answer.
+    /// An empty file if the case has no answer.
     answer: PathBuf,
 }
 
