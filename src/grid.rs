@@ -1,52 +1,41 @@
-//! Grids, and the checked input they are read from.
+//! Grids, and the checked input that they are read from.
 //!
-//! Data goes one way: bytes, UTF-8 (`decode`), numbered lines (`lines`), then a line's `fields`,
-//! a grid's rows (`layouts`) or `tokens`. A mistake becomes an [`Error`] that names its line.
-//!
-//! ```
-//! use grid_solvers::grid::{Grid, Reader};
-//!
-//! let mut reader = Reader::new("Sample 1\r\n2 3\r\n1, 2, 3\r\n4, -5, 6".as_bytes())?;
-//! let [height, width] = reader.numbers(["H", "W"], 1..=9)?;
-//! let grid = Grid::values(&mut reader, height, width, -9..=9)?;
-//! assert_eq!(grid.find(&-5), Some((1, 1)));
-//! # Ok::<(), grid_solvers::grid::Error>(())
-//! ```
+//! Data goes one way. A `source` cuts bytes into lines or tokens, and the [`Reader`] makes `fields`
+//! or a grid's `rows` of them. A mistake becomes an [`Error`] that names its line.
 
 #![warn(missing_docs)]
 
-mod decode;
 mod error;
 mod fields;
-mod layouts;
-mod lines;
 mod print;
 mod reader;
+mod rows;
 mod run;
 mod scan;
-mod titles;
-mod tokens;
+mod source;
 
 use std::any::TypeId;
-use std::fmt::{self, Display};
+use std::fmt::{self, Debug, Display};
 use std::ops::{Index, IndexMut};
 
-pub use error::{Error, Result};
-pub use fields::{Line, Number};
-pub use layouts::Symbol;
-pub use lines::LineNumber;
+pub use error::{Error, LineNumber, Result};
+pub use fields::{Line, Number, is_title};
 pub use print::write_rows;
-pub use reader::Reader;
+pub use reader::{Reader, Tokens};
+pub use rows::Symbol;
 pub use run::{Output, report, run};
-pub use tokens::Tokens;
 
 /// A row and a column, from zero.
 pub type Cell = (usize, usize);
 
-/// A rectangle of cells, indexed by `(row, column)` from zero.
-///
-/// An index outside it panics, at the caller's line. [`get`](Self::get) does not.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A move by so many rows down and columns to the right.
+pub type Step = (isize, isize);
+
+const SIDES: &[Step] = &[(-1, 0), (0, -1), (0, 1), (1, 0)];
+const AROUND: &[Step] = &[(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
+
+/// A rectangle of cells. An index outside it panics, at the caller's line.
+#[derive(Clone, PartialEq, Eq)]
 pub struct Grid<T> {
     height: usize,
     width: usize,
@@ -54,13 +43,9 @@ pub struct Grid<T> {
 }
 
 impl<T> Grid<T> {
-    /// A grid with `value` in every cell. Like `vec!`, it panics if no memory could hold it.
-    pub fn filled(height: usize, width: usize, value: T) -> Self
-    where
-        T: Clone,
-    {
-        let cells = vec![value; height.saturating_mul(width)];
-        Self { height, width, cells }
+    /// A grid with `value(cell)` in each cell. The calls come in row-major order.
+    pub fn from_fn(height: usize, width: usize, value: impl FnMut(Cell) -> T) -> Self {
+        Self { height, width, cells: positions(height, width).map(value).collect() }
     }
 
     /// The grid of rows that plain `input!` read. They must have one length.
@@ -69,8 +54,7 @@ impl<T> Grid<T> {
         if let Some((row, number)) = rows.iter().zip(1..).find(|(row, _)| row.len() != width) {
             return Err(Error::row_length(width, row.len()).noting(format_args!("row {number}")));
         }
-        let cells = rows.into_iter().flatten().collect();
-        Ok(Self { height, width, cells })
+        Ok(Self { height, width, cells: rows.into_iter().flatten().collect() })
     }
 
     /// The number of rows.
@@ -83,18 +67,12 @@ impl<T> Grid<T> {
         self.width
     }
 
-    /// The height, whether or not the grid is square.
-    #[deprecated = "use `height` or `width`"]
-    pub fn side(&self) -> usize {
-        self.height
-    }
-
-    /// Every cell, in row-major order.
+    /// Every value, in row-major order.
     pub fn cells(&self) -> &[T] {
         &self.cells
     }
 
-    /// The cells of one row. It panics if there is no such row.
+    /// The values of one row. It panics if there is no such row.
     #[track_caller]
     pub fn row(&self, row: usize) -> &[T] {
         let Self { height, width, cells } = self;
@@ -104,76 +82,88 @@ impl<T> Grid<T> {
 
     /// What a cell holds, if it is inside the grid.
     pub fn get(&self, cell: Cell) -> Option<&T> {
-        (cell.0 < self.height && cell.1 < self.width).then(|| &self[cell])
+        self.step(cell, (0, 0)).map(|cell| &self[cell])
     }
 
-    /// The first cell that holds `value`, in row-major order. It takes O(height x width).
-    pub fn find(&self, value: &T) -> Option<Cell>
-    where
-        T: PartialEq,
-    {
-        let row = (0..self.height).find(|&row| self.row(row).contains(value))?;
-        Some((row, self.row(row).iter().position(|cell| cell == value)?))
+    /// Every cell, in row-major order.
+    pub fn positions(&self) -> impl Iterator<Item = Cell> + use<T> {
+        positions(self.height, self.width)
+    }
+
+    /// The cell that a move leads to, if it is inside the grid.
+    pub fn step(&self, cell: Cell, by: Step) -> Option<Cell> {
+        step(self.height, self.width, cell, by)
     }
 
     /// The cells above, left of, right of and below a cell, as far as the grid has them.
     pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<T> {
-        self.around(cell, [(-1, 0), (0, -1), (0, 1), (1, 0)])
+        let Self { height, width, .. } = *self;
+        SIDES.iter().filter_map(move |&by| step(height, width, cell, by))
     }
 
     /// The up to eight cells that touch a cell at a side or a corner, in row-major order.
     pub fn neighbours8(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<T> {
-        self.around(cell, [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)])
+        let Self { height, width, .. } = *self;
+        AROUND.iter().filter_map(move |&by| step(height, width, cell, by))
     }
 
-    /// The grid with its rows as columns.
-    pub fn transposed(&self) -> Self
-    where
-        T: Clone,
-    {
-        Self::from_fn(self.width, self.height, |(row, column)| self[(column, row)].clone())
-    }
-
-    /// The grid after a quarter turn counter-clockwise: the last column becomes the first row.
-    pub fn turned_left(&self) -> Self
-    where
-        T: Clone,
-    {
-        let source = |(row, column)| (column, self.width - 1 - row);
-        Self::from_fn(self.width, self.height, |cell| self[source(cell)].clone())
-    }
-
-    fn from_fn(height: usize, width: usize, value: impl Fn(Cell) -> T) -> Self {
-        let cells = (0..height).flat_map(|row| (0..width).map(move |column| (row, column)));
-        Self { height, width, cells: cells.map(value).collect() }
-    }
-
-    fn around<const N: usize>(
-        &self,
-        (row, column): Cell,
-        steps: [(isize, isize); N],
-    ) -> impl Iterator<Item = Cell> + use<T, N> {
-        let (height, width) = (self.height, self.width);
-        let step =
-            |(down, right)| (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
-        steps.map(step).into_iter().filter(move |&(row, column)| row < height && column < width)
+    /// A grid of the same shape, with `change(value)` for each value.
+    pub fn map<U>(&self, change: impl FnMut(&T) -> U) -> Grid<U> {
+        let cells = self.cells.iter().map(change).collect();
+        Grid { height: self.height, width: self.width, cells }
     }
 
     /// Where a cell lies in `cells`.
     #[track_caller]
     fn offset(&self, (row, column): Cell) -> usize {
-        let (height, width) = (self.height, self.width);
-        if row >= height || column >= width {
-            outside((row, column), height, width);
+        if row >= self.height || column >= self.width {
+            outside(row, column, self.height, self.width);
         }
-        row * width + column
+        row * self.width + column
     }
 }
 
+impl<T: Clone> Grid<T> {
+    /// A grid with `value` in every cell. Like `vec!`, it panics if no memory could hold it.
+    pub fn filled(height: usize, width: usize, value: T) -> Self {
+        Self { height, width, cells: vec![value; height.saturating_mul(width)] }
+    }
+
+    /// The grid with its rows as columns.
+    pub fn transposed(&self) -> Self {
+        Self::from_fn(self.width, self.height, |(row, column)| self[(column, row)].clone())
+    }
+
+    /// The grid after a quarter turn counter-clockwise: the last column becomes the first row.
+    pub fn turned_left(&self) -> Self {
+        let source = |(row, column)| (column, self.width - 1 - row);
+        Self::from_fn(self.width, self.height, |cell| self[source(cell)].clone())
+    }
+}
+
+impl<T: PartialEq> Grid<T> {
+    /// The first cell that holds `value`, in row-major order. It takes O(height x width).
+    pub fn find(&self, value: &T) -> Option<Cell> {
+        let row = (0..self.height).find(|&row| self.row(row).contains(value))?;
+        Some((row, self.row(row).iter().position(|cell| cell == value)?))
+    }
+}
+
+fn positions(height: usize, width: usize) -> impl Iterator<Item = Cell> {
+    (0..height).flat_map(move |row| (0..width).map(move |column| (row, column)))
+}
+
+/// A move past the top or the left edge wraps around to a number that is too large.
+fn step(height: usize, width: usize, (row, column): Cell, (down, right): Step) -> Option<Cell> {
+    let cell = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
+    (cell.0 < height && cell.1 < width).then_some(cell)
+}
+
+/// A function of its own keeps the message out of a recursion's stack frames.
 #[cold]
 #[track_caller]
-fn outside(cell: Cell, height: usize, width: usize) -> ! {
-    panic!("cell {cell:?} is outside a grid of {height} x {width}")
+fn outside(row: usize, column: usize, height: usize, width: usize) -> ! {
+    panic!("cell ({row}, {column}) is outside a grid of {height} x {width}")
 }
 
 impl<T> Index<Cell> for Grid<T> {
@@ -205,5 +195,13 @@ impl<T: Display + 'static> Display for Grid<T> {
             cell.fmt(f)?;
         }
         Ok(())
+    }
+}
+
+/// One row a line.
+impl<T: Debug> Debug for Grid<T> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Grid of {} x {}:", self.height, self.width)?;
+        (0..self.height).try_for_each(|row| write!(f, "\n{:?}", self.row(row)))
     }
 }

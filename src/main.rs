@@ -10,11 +10,14 @@ mod sudoku_ops;
 #[path = "bin/table-recovery.rs"]
 mod table_recovery;
 
-use std::env;
-use std::io::{self, IsTerminal, Write};
+use std::cell::RefCell;
+use std::io::{self, Cursor, IsTerminal, Read, Write};
 use std::process::ExitCode;
+use std::{env, iter};
 
-use grid_solvers::grid::{self, Error, Output, Reader, Result};
+use grid_solvers::grid::{self, Error, Line, Output, Reader, Result};
+use itertools::Itertools;
+use proconio::source::Source;
 
 const HELP: &str = "\
 Solves the problem on stdin, which it recognises from the first lines.
@@ -45,6 +48,29 @@ const SUDOKU_OPS: Problem = Problem { name: "sudoku-ops", solve: sudoku_ops::sol
 const ROTATED_BLOCKS: Problem = Problem { name: "rotated-blocks", solve: rotated_blocks::solve };
 const TABLE_RECOVERY: Problem = Problem { name: "table-recovery", solve: table_recovery::solve };
 
+/// What fits none of the problems, or two.
+enum Unclear {
+    Header,
+    Rows,
+}
+
+/// Stdin, with a copy of each byte in `SEEN`.
+struct Recorded;
+
+thread_local!(static SEEN: RefCell<Vec<u8>> = RefCell::default());
+
+/// More than the titles and the blank space that a solution takes.
+const MAX_SEEN_LINES: usize = 14;
+const MAX_SEEN_BYTES: u64 = 4 << 20;
+
+impl Read for Recorded {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let count = io::stdin().read(bytes)?;
+        SEEN.with_borrow_mut(|seen| seen.extend(&bytes[..count]));
+        Ok(count)
+    }
+}
+
 fn main() -> ExitCode {
     match env::args_os().nth(1) {
         None => {
@@ -66,60 +92,64 @@ fn main() -> ExitCode {
 }
 
 fn solve(reader: &mut Reader, output: &mut Output) -> Result<()> {
-    let problem = reader.skip_titles(known_input()).and_then(|()| recognise(reader));
-    let Problem { name, solve } = problem.map_err(|error| error.noting(BY_NAME))?;
-    solve(reader, output)
-        .and_then(|()| Ok(output.flush()?))
-        .map_err(|error| error.noting(BY_NAME).noting(format_args!("input taken for {name}")))
+    let problem = recognise(first_lines());
+    // The solution reads the input from its start.
+    *reader = Reader::new(Cursor::new(SEEN.take()).chain(io::stdin()));
+    match problem {
+        Ok(Problem { name, solve }) => solve(reader, output)
+            .map_err(|error| error.noting(BY_NAME).noting(format_args!("input taken for {name}"))),
+        Err(unclear) => refuse(reader, unclear).map_err(|error| error.noting(BY_NAME)),
+    }
+}
+
+/// The fields of each line below the titles. A line is read only when it is asked for.
+fn first_lines() -> impl Iterator<Item = Vec<String>> {
+    // After one end of the input, the chain does not ask a terminal again.
+    let mut reader = Reader::new(Recorded.take(MAX_SEEN_BYTES).chain(io::empty()));
+    let fields = |line: &mut Line| Ok(iter::from_fn(|| Some(line.next_token()?.into())).collect());
+    (0..MAX_SEEN_LINES)
+        .filter_map(move |_| reader.line("", fields).ok())
+        .skip_while(|fields: &Vec<String>| grid::is_title(&fields.join(" ")))
 }
 
 /// Goes by shape alone, so that a mistake in the input gets its own problem's message.
-fn recognise(reader: &mut Reader) -> Result<Problem> {
-    let header = reader.peek(0)?.unwrap_or("");
-    let digits = header.strip_prefix(['+', '-']).unwrap_or(header);
+fn recognise(
+    mut lines: impl Iterator<Item = Vec<String>>,
+) -> std::result::Result<Problem, Unclear> {
+    let header = lines.next().ok_or(Unclear::Header)?.join(" ");
+    let digits = header.strip_prefix(['+', '-']).unwrap_or(&header);
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return match header.starts_with(['+', '|']) {
-            true => Ok(SUDOKU_OPS),
-            false => cannot_tell(reader),
-        };
+        return header.starts_with(['+', '|']).then_some(SUDOKU_OPS).ok_or(Unclear::Header);
     }
-    let Ok(n @ 2..=4) = header.parse::<usize>() else {
-        return Ok(TABLE_RECOVERY);
-    };
-    let Some(row) = reader.peek(1)? else {
-        return cannot_tell(reader);
-    };
-    let is_table_row = |row: &str| {
-        let is_value = |token: &str| token.parse().is_ok_and(|v| (2..=2 * n).contains(&v));
-        row.split_whitespace().count() == n && row.split_whitespace().all(is_value)
-    };
+    let Ok(n @ 2..=4) = header.parse::<usize>() else { return Ok(TABLE_RECOVERY) };
+    let row = lines.next().ok_or(Unclear::Header)?;
+    let is_value = |field: &String| field.parse().is_ok_and(|value| (2..=2 * n).contains(&value));
+    let is_table_row = |row: &[String]| row.len() == n && row.iter().all(is_value);
     // At these sizes a row of the table has n characters, and a row of the sudoku has n².
-    let tokens = row.split_whitespace().count();
-    let length = row.chars().filter(|&char| char != ' ').count();
-    Ok(match (is_table_row(row), length == n * n) {
+    let length = row.concat().chars().count();
+    if length == n * n {
         // `02 03` can be both. After a second such row it could only be a guess.
-        (true, true) if reader.peek(2)?.is_some_and(is_table_row) => {
-            reader.number("n", n..=n)?;
-            return cannot_tell(reader);
-        }
-        (_, true) => ROTATED_BLOCKS,
-        // A faulty row goes to the problem that it is closer to.
-        _ if tokens == 1 && length > n => ROTATED_BLOCKS,
-        _ if tokens == n || 2 * length <= n + n * n => TABLE_RECOVERY,
-        _ => ROTATED_BLOCKS,
-    })
+        let fits_both = is_table_row(&row) && lines.next().is_some_and(|row| is_table_row(&row));
+        return if fits_both { Err(Unclear::Rows) } else { Ok(ROTATED_BLOCKS) };
+    }
+    // A faulty row goes to the problem that it is closer to.
+    let is_table = match row.len() {
+        1 => length <= n,
+        fields => fields == n || 2 * length <= n + n * n,
+    };
+    Ok(if is_table { TABLE_RECOVERY } else { ROTATED_BLOCKS })
 }
 
-/// The error that names and quotes the next line.
-fn cannot_tell(reader: &mut Reader) -> Result<Problem> {
-    let found = reader.peek(0)?.unwrap_or("").to_owned();
-    reader.line(known_input(), |_| {
-        Err(Error::expected(known_input(), &found).noting("cannot tell which problem it is for"))
-    })
-}
-
-fn known_input() -> String {
+/// Gives the error that names and quotes the unclear line.
+fn refuse(reader: &mut Reader, unclear: Unclear) -> Result<()> {
     let [a, b, c] = [SUDOKU_OPS, ROTATED_BLOCKS, TABLE_RECOVERY]
         .map(|problem| format!("`cargo run --bin {}`", problem.name));
-    format!("input for {a}, {b} or {c}")
+    let known = format!("input for {a}, {b} or {c}");
+    if let Unclear::Rows = unclear {
+        reader.number("n", 2..=4)?;
+    }
+    reader.line_below_titles(&known, |line| {
+        let found = iter::from_fn(|| line.next_token().map(String::from)).take(20).join(" ");
+        Err(Error::expected(&known, &found).noting("cannot tell which problem it is for"))
+    })
 }

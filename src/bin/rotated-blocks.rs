@@ -14,7 +14,7 @@
 //! Complexity: successive blocks of a band allow at most 4, 3, 2 and 1 orientations, which bounds
 //! the search at 24,545 nodes for n = 4. A node takes O(1).
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use grid_solvers::grid::{self, Cell, Grid, Output, Reader, Result, Symbol};
@@ -65,7 +65,9 @@ pub fn solve(reader: &mut Reader, output: &mut Output) -> Result<()> {
     let order = reader.number("n", 2..=MAX_ORDER)?;
     let sudoku = Grid::symbols(reader, order * order)?;
     note_foreign_symbol(&sudoku);
-    Ok(print(best_plan(&sudoku, order), order, output)?)
+    let mut output = BufWriter::new(output);
+    print(best_plan(&sudoku, order), order, &mut output)?;
+    Ok(output.flush()?)
 }
 
 fn best_plan(sudoku: &Grid<Symbol>, order: usize) -> Option<Plan> {
@@ -79,7 +81,7 @@ fn best_plan(sudoku: &Grid<Symbol>, order: usize) -> Option<Plan> {
 /// The block with this top left corner, if it holds each of the n² symbols once.
 fn block(sudoku: &Grid<Symbol>, order: usize, (top, left): Cell) -> Option<Grid<Value>> {
     let mut block = Grid::filled(order, order, 0);
-    for (row, column) in iproduct!(0..order, 0..order) {
+    for (row, column) in block.positions() {
         block[(row, column)] = value(sudoku, sudoku[(top + row, left + column)])?;
     }
     let seen = block.cells().iter().fold(0u16, |seen, value| seen | 1 << value);
@@ -89,7 +91,7 @@ fn block(sudoku: &Grid<Symbol>, order: usize, (top, left): Cell) -> Option<Grid<
 fn orientations(block: Grid<Value>) -> Orientations {
     let mut footprints = Orientations::default();
     for (footprint, block) in footprints.iter_mut().zip(iterate(block, Grid::turned_left)) {
-        for (row, column) in iproduct!(0..block.height(), 0..block.width()) {
+        for (row, column) in block.positions() {
             let symbol: LineSets = 1 << block[(row, column)];
             footprint.rows |= symbol << (16 * row);
             footprint.columns |= symbol << (16 * column);
@@ -130,7 +132,7 @@ impl Search {
     }
 }
 
-fn print(best: Option<Plan>, order: usize, output: &mut Output) -> io::Result<()> {
+fn print(best: Option<Plan>, order: usize, output: &mut impl Write) -> io::Result<()> {
     let Some(Plan { turns, cost }) = best else {
         return writeln!(output, "-1");
     };

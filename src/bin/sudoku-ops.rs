@@ -12,19 +12,20 @@
 //!
 //! Complexity: O(81 T) time, 81 bytes a step.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::num::NonZeroU8;
 use std::ops::RangeInclusive;
 use std::process::ExitCode;
 
-use grid_solvers::grid::{self, Cell, Error, Grid, Line, Number, Output, Reader, Result};
+use grid_solvers::grid::{self, Cell, Error, Line, Number, Output, Reader, Result};
 use itertools::Itertools;
 use proconio::input;
 
 const MAX_STEPS: Step = 1_000_000;
 const DIGITS: RangeInclusive<Digit> = Digit::MIN..=Digit::new(9).unwrap();
 const NAMES: &str = "Insert, Delete, Query, Merge or Print";
-const BORDER: &[u8] = b"+-+-+-+-+-+-+-+-+-+\n";
+const BORDER: &str = "+-+-+-+-+-+-+-+-+-+";
+const OUTPUT_BUFFER: usize = 256 << 10;
 
 type Digit = NonZeroU8;
 type Board = [[Option<Digit>; 9]; 9];
@@ -65,18 +66,19 @@ fn main() -> ExitCode {
 pub fn solve(reader: &mut Reader, output: &mut Output) -> Result<()> {
     let (mut board, operations) = parse(reader)?;
     let mut history = Vec::with_capacity(operations.len());
+    let mut output = BufWriter::with_capacity(OUTPUT_BUFFER, output);
     for operation in operations {
         history.push(board);
-        apply(operation, &mut board, &history, output)?;
+        apply(operation, &mut board, &history, &mut output)?;
     }
-    Ok(())
+    Ok(output.flush()?)
 }
 
 fn apply(
     operation: Operation,
     board: &mut Board,
     history: &[Board],
-    output: &mut Output,
+    output: &mut impl Write,
 ) -> io::Result<()> {
     use Operation::{Delete, Insert, Merge, Print, Query};
     match operation {
@@ -130,16 +132,16 @@ fn merge(sources: [&Board; 2]) -> (Board, [usize; 2]) {
     (board, given)
 }
 
-fn print(board: &Board, output: &mut Output) -> io::Result<()> {
+fn print(board: &Board, output: &mut impl Write) -> io::Result<()> {
     for row in board {
         let mut text = *b"|0|0|0|0|0|0|0|0|0|\n";
         for (y, digit) in row.iter().enumerate() {
             text[2 * y + 1] += digit.map_or(0, Digit::get);
         }
-        output.write_all(BORDER)?;
+        writeln!(output, "{BORDER}")?;
         output.write_all(&text)?;
     }
-    output.write_all(BORDER)
+    writeln!(output, "{BORDER}")
 }
 
 /// In row-major order.
@@ -181,16 +183,40 @@ impl Taken {
 // The rest only reads and checks the input.
 
 fn parse(reader: &mut Reader) -> Result<(Board, Vec<Operation>)> {
-    let digits = Grid::boxed(reader, 9)?;
     let mut board = Board::default();
-    for (x, y) in cells() {
-        board[x][y] = Digit::new(digits[(x, y)]);
+    reader.line_below_titles("a border", parse_border)?;
+    for row in &mut board {
+        *row = reader.line("a row of the board", parse_row)?;
+        reader.line("a border", parse_border)?;
     }
     let steps = reader.number("T", 0..=MAX_STEPS)?;
     let operation = |step| {
         reader.line(format_args!("operation {step} of {steps}"), |line| parse_operation(line, step))
     };
     Ok((board, (1..=steps).map(operation).collect::<Result<_>>()?))
+}
+
+fn parse_border(line: &mut Line) -> Result<()> {
+    match line.joined() {
+        text if text == BORDER => Ok(()),
+        text => Err(Error::expected(format_args!("the border {BORDER}"), &text)),
+    }
+}
+
+fn parse_row(line: &mut Line) -> Result<[Option<Digit>; 9]> {
+    let text = line.joined();
+    let mut row = [None; 9];
+    let mut rest = text.as_bytes();
+    for cell in &mut row {
+        let [b'|', digit @ b'0'..=b'9', after @ ..] = rest else { return Err(bad_row(&text)) };
+        *cell = Digit::new(digit - b'0');
+        rest = after;
+    }
+    if rest == b"|" { Ok(row) } else { Err(bad_row(&text)) }
+}
+
+fn bad_row(text: &str) -> Error {
+    Error::expected("nine digits with | around each", text)
 }
 
 fn parse_operation(line: &mut Line, step: Step) -> Result<Operation> {

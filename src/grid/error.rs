@@ -3,31 +3,28 @@
 use std::fmt::{self, Display};
 use std::io;
 
-use super::LineNumber;
-
 /// The most characters of a bad token that a message quotes.
 const QUOTED: usize = 24;
 
 /// A value, or the reason that there is none.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Bad input, or (when made from an [`io::Error`]) a failure to write the answer.
+/// Bad input, or a failure to write the answer.
 #[derive(Debug)]
 pub struct Error {
-    pub(super) fault: Fault,
     message: String,
+    /// `None` for bad input.
+    pub(super) failed_write: Option<io::ErrorKind>,
 }
 
-#[derive(Debug)]
-pub(super) enum Fault {
-    Input,
-    Output(io::ErrorKind),
-}
+/// A line's place in the user's file, counted from 1. Displays as `line 21`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LineNumber(pub(super) usize);
 
 impl Error {
     /// Bad input, described in full.
     pub fn input(message: impl Display) -> Self {
-        Self { fault: Fault::Input, message: message.to_string() }
+        Self { message: message.to_string(), failed_write: None }
     }
 
     /// Bad input: `found` stands where `what` should. An empty `found` is the end of the line.
@@ -38,30 +35,30 @@ impl Error {
 
     /// Adds a remark in parentheses.
     pub fn noting(self, remark: impl Display) -> Self {
-        let message = format!("{self} ({remark})");
-        Self { message, ..self }
+        Self { message: format!("{self} ({remark})"), ..self }
     }
 
-    pub(super) fn missing(what: &str) -> Self {
-        Self::input(format!("expected {what}, found the end of the input"))
+    pub(super) fn missing(what: impl Display) -> Self {
+        Self::input(format_args!("expected {what}, found the end of the input"))
     }
 
-    pub(super) fn row_length(expected: usize, found: usize) -> Self {
-        Self::input(format!("expected a row of length {expected}, found {found}"))
+    pub(super) fn unreadable(cause: impl Display) -> Self {
+        Self::input(format_args!("cannot read the input: {cause}"))
+    }
+
+    pub(super) fn row_length(expected: usize, found: impl Display) -> Self {
+        Self::input(format_args!("expected a row of length {expected}, found {found}"))
     }
 
     pub(super) fn at(self, line: LineNumber) -> Self {
-        let message = format!("{line}: {self}");
-        Self { message, ..self }
+        Self { message: format!("{line}: {self}"), ..self }
     }
 }
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self {
-            fault: Fault::Output(error.kind()),
-            message: format!("cannot write the answer: {error}"),
-        }
+        let message = format!("cannot write the answer: {error}");
+        Self { message, failed_write: Some(error.kind()) }
     }
 }
 
@@ -79,6 +76,12 @@ impl Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl Display for LineNumber {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "line {}", self.0)
+    }
+}
 
 /// The start of `text`, in quotes and with control characters escaped.
 pub fn quoted(text: &str) -> String {

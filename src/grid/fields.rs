@@ -1,5 +1,6 @@
-//! The fields of one line, however it was typed, as a source for proconio's `input!`.
+//! The fields of one line, however it was typed.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufRead};
 use std::ops::RangeInclusive;
@@ -7,34 +8,12 @@ use std::str::FromStr;
 
 use proconio::source::{RuntimeReadable, Source};
 
-use super::lines::RawLine;
-use super::{Error, Result, scan};
+use super::{Error, Result};
 
-/// A space for every separator, and ASCII for its full-width form and for the minus sign.
-pub fn plain(char: char) -> char {
-    match char {
-        '\u{FF01}'..='\u{FF5E}' => plain(char::from((char as u32 - 0xFEE0) as u8)),
-        '\u{2212}' => '-',
-        ',' | ';' => ' ',
-        _ if is_space(char) => ' ',
-        _ => char,
-    }
-}
+/// This much of a line decides whether it is a title.
+const TITLE_BYTES: usize = 1000;
 
-/// White space, and the two characters of no width that pages and editors leave in a text.
-pub fn is_space(char: char) -> bool {
-    char.is_whitespace() || matches!(char, '\u{200B}' | '\u{FEFF}')
-}
-
-/// The line's fields with spaces between them. It is empty for a blank line.
-pub fn normalise(line: &RawLine) -> Result<String> {
-    let mut fields = String::with_capacity(line.saved.len());
-    fields.extend(line.text()?.chars().map(plain).skip_while(|&char| char == ' '));
-    fields.truncate(fields.trim_ascii_end().len());
-    Ok(fields)
-}
-
-/// The fields of one line; there is at least one.
+/// The fields of one line, as a source for `input!`. There is at least one.
 ///
 /// Read numbers `with` [`Number`]: proconio's plain types panic on bad input.
 pub struct Line {
@@ -42,23 +21,31 @@ pub struct Line {
     pub(super) taken: usize,
 }
 
-impl Source<io::Empty> for Line {
-    fn next_token(&mut self) -> Option<&str> {
-        let rest = self.text[self.taken..].trim_ascii_start();
-        let token = rest.split_ascii_whitespace().next()?;
-        self.taken = self.text.len() - rest.len() + token.len();
-        Some(token)
-    }
-
-    fn is_empty(&mut self) -> bool {
-        self.taken == self.text.len()
-    }
-}
-
 /// What a number is called and where it must lie, for `input!`.
 ///
 /// `row: with Number("a row", 1..=9)` makes `row` a [`Result`].
 pub struct Number<T>(pub &'static str, pub RangeInclusive<T>);
+
+impl Line {
+    /// Takes the remaining fields, with nothing between them.
+    pub fn joined(&mut self) -> String {
+        let start = std::mem::replace(&mut self.taken, self.text.len());
+        split(&self.text[start..]).collect()
+    }
+}
+
+impl Source<io::Empty> for Line {
+    fn next_token(&mut self) -> Option<&str> {
+        let rest = self.text[self.taken..].trim_start_matches(is_separator);
+        let field = split(rest).next()?;
+        self.taken = self.text.len() - rest.len() + field.len();
+        Some(field)
+    }
+
+    fn is_empty(&mut self) -> bool {
+        split(&self.text[self.taken..]).next().is_none()
+    }
+}
 
 impl<T: FromStr + PartialOrd + Display> RuntimeReadable for Number<T> {
     type Output = Result<T>;
@@ -68,32 +55,77 @@ impl<T: FromStr + PartialOrd + Display> RuntimeReadable for Number<T> {
     }
 }
 
-pub fn number<T>(name: &str, range: &RangeInclusive<T>, token: &str) -> Result<T>
+pub fn number<T>(name: &str, range: &RangeInclusive<T>, field: &str) -> Result<T>
 where
     T: FromStr + PartialOrd + Display,
 {
     let (low, high) = (range.start(), range.end());
-    let number = token.parse().ok().filter(|number| range.contains(number));
-    number.ok_or_else(|| Error::expected(format_args!("{name} from {low} to {high}"), token))
-}
-
-/// The numbers of a line that holds just these, within `range` and with one space between them.
-#[inline]
-pub fn tidy_numbers<T, const N: usize>(mut text: &str, range: &RangeInclusive<T>) -> Option<[T; N]>
-where
-    T: FromStr + PartialOrd + Copy,
-{
-    let mut numbers = [*range.start(); N];
-    for number in &mut numbers {
-        let (field, rest) = text.split_at_checked(scan::length_above(b' ', text.as_bytes()))?;
-        *number =
-            field.parse().ok().filter(|number| !field.is_empty() && range.contains(number))?;
-        text = if rest.is_empty() { rest } else { rest.strip_prefix(' ')? };
-    }
-    (N > 0 && text.is_empty()).then_some(numbers)
+    let number = field.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| Error::expected(format_args!("{name} from {low} to {high}"), field))
 }
 
 /// Refuses a field that stands where the line should end.
 pub fn end(extra: Option<&str>) -> Result<()> {
     extra.map_or(Ok(()), |extra| Err(Error::expected("the end of the line", extra)))
+}
+
+/// Whether a line holds a word, or begins like neither a number nor a border.
+///
+/// A word has two letters or more, or is not in ASCII. So `1e5` and `3 x` are no titles.
+pub fn is_title(line: &str) -> bool {
+    let line = line.trim_start_matches(is_separator);
+    let is_word =
+        |run: &str| !run.is_ascii() || run.len() > 1 && run.chars().all(char::is_alphabetic);
+    let is_number = line.trim_start_matches(['-', '.']).starts_with(|c: char| c.is_ascii_digit());
+    line.split(|c: char| !c.is_alphanumeric()).any(is_word)
+        || !is_number && !line.starts_with(['+', '|'])
+}
+
+/// The start of a line, if it is a title. A title may be in any encoding but UTF-16.
+pub fn title(line: &[u8]) -> Option<String> {
+    let start = String::from_utf8_lossy(&line[..line.len().min(TITLE_BYTES)]);
+    (is_title(&narrowed(&start)) && !line.contains(&0)).then(|| start.trim_matches(is_space).into())
+}
+
+/// Whether a line is blank or a closing Markdown fence.
+pub fn is_filler(line: &[u8]) -> bool {
+    let is_filling = |char| matches!(char, '`' | '~') || is_separator(narrow(char));
+    text(line).is_ok_and(|text| text.chars().all(is_filling))
+}
+
+pub fn split(text: &str) -> impl Iterator<Item = &str> {
+    text.split(is_separator).filter(|field| !field.is_empty())
+}
+
+pub fn is_separator(char: char) -> bool {
+    matches!(char, ',' | ';') || is_space(char)
+}
+
+/// White space, Ctrl-Z, and the two characters of no width that pages and editors leave in a text.
+pub fn is_space(char: char) -> bool {
+    char.is_whitespace() || matches!(char, '\x1A' | '\u{200B}' | '\u{FEFF}')
+}
+
+/// ASCII for its full-width form and for the minus sign.
+pub fn narrow(char: char) -> char {
+    match char {
+        '\u{FF01}'..='\u{FF5E}' => char::from((char as u32 - 0xFEE0) as u8),
+        '\u{2212}' => '-',
+        _ => char,
+    }
+}
+
+pub fn narrowed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.chars().map(narrow).collect() }
+}
+
+/// A line or a token as text.
+#[inline]
+pub fn text(bytes: &[u8]) -> Result<&str> {
+    let fault = match str::from_utf8(bytes) {
+        _ if bytes.contains(&0) => "holds NUL bytes, as UTF-16 without a BOM does",
+        Err(_) => "is not in UTF-8",
+        Ok(text) => return Ok(text),
+    };
+    Err(Error::input(format_args!("the input {fault} (save it as UTF-8)")))
 }

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::mem;
 
-use super::run::OUTPUT_BUFFER;
+/// Writes that end in mid-page cost the kernel extra, so they should be few.
+const OUTPUT_BUFFER: usize = 256 << 10;
 
 /// A number's digits and a space in the low bytes, and their length in the top three bits.
 type Numeral = u64;
@@ -49,7 +50,6 @@ pub fn write_rows(
         }
         end += copy(rest, &numerals, &mut text[end..]) + usize::from(numbers.is_empty());
         text[end - 1] = b'\n';
-        // A write this large goes past the output's own buffer.
         if end >= OUTPUT_BUFFER {
             output.write_all(&text[..mem::take(&mut end)])?;
         }

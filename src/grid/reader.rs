@@ -1,37 +1,51 @@
-//! The input a line at a time.
+//! The input, a line or a token at a time.
 
 use std::fmt::Display;
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use proconio::source::Source;
+use proconio::source::Source as _;
 
-use super::fields::{self, normalise};
-use super::lines::{Lines, RawLine};
-use super::titles::starts_as_data;
-use super::{Error, Line, LineNumber, Result};
+use super::error::quoted;
+use super::fields::{self, is_filler, is_space, is_title, narrowed, split};
+use super::source::{Source, count_blanks};
+use super::{Error, Line, LineNumber, Result, report};
 
-const MAX_BLANK_LINES: usize = 1_000_000;
+const MAX_TITLES: usize = 10;
 
-/// Hands out the lines of the data, and puts their numbers on errors.
+/// Hands out the lines of the data, skips blank ones, and puts their numbers on errors.
 ///
-/// Blank lines are skipped. So are [titles](Self::skip_titles) above the data, with a note.
+/// If the first read wants numbers or symbols, it also skips each line that it refuses and that
+/// [looks like a title](is_title). A note on stderr names those lines.
 pub struct Reader {
-    pub(super) lines: Lines,
-    /// The last line that was read. Titles can only come before the first.
+    source: Source,
+    /// The last line or token that was read.
+    bytes: Vec<u8>,
+    /// Its line, or `None` before the first.
     pub(super) last: Option<LineNumber>,
     /// Whether more input may come only in reply to output.
-    pub(super) may_be_interactive: bool,
-    /// What `peek` lends out.
-    peeked: Option<String>,
+    may_be_interactive: bool,
 }
 
+/// Whether a read skips titles, if it is the first.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Titles {
+    Skipped,
+    Data,
+}
+
+/// What [`Reader::tokens`] gives.
+pub struct Tokens<'a>(&'a mut Reader);
+
 impl Reader {
-    /// A reader of `source`, which may be UTF-8, or UTF-16 with a BOM.
-    pub fn new(source: impl Read + 'static) -> Result<Self> {
-        let lines = Lines::new(source)?;
-        Ok(Self { lines, last: None, may_be_interactive: false, peeked: None })
+    /// A reader of `bytes` in place of stdin.
+    pub fn new(bytes: impl Read + 'static) -> Self {
+        Self { source: Source::new(Some(Box::new(BufReader::new(bytes)))), ..Self::stdin() }
+    }
+
+    pub(super) fn stdin() -> Self {
+        Self { source: Source::new(None), bytes: Vec::new(), last: None, may_be_interactive: false }
     }
 
     /// Reads a line that holds one number within `range`.
@@ -51,19 +65,12 @@ impl Reader {
     where
         T: FromStr + PartialOrd + Display + Copy,
     {
-        if let Some(line) = self.lines.current()?
-            && let Some(numbers) = fields::tidy_numbers(line.saved, &range)
-        {
-            self.last = Some(line.number);
-            self.lines.advance();
-            return Ok(numbers);
-        }
-        let what = || names.join(" and ");
-        let is_number = |field: &str| field.parse::<T>().is_ok();
-        self.skip_titles_unless(&|text| text.split_whitespace().all(is_number), &what)?;
-        self.read(what, |line| {
-            let Some((_, text)) = numbered_fields(line)? else { return Ok(None) };
-            let mut fields = text.split_ascii_whitespace();
+        self.read(&|| names.join(" and "), Titles::Skipped, |line, _| {
+            let text = narrowed(fields::text(line)?);
+            let mut fields = split(&text).peekable();
+            if fields.peek().is_none() {
+                return Ok(None);
+            }
             let mut numbers = [*range.start(); N];
             for (number, name) in numbers.iter_mut().zip(names) {
                 *number = fields::number(name, &range, fields.next().unwrap_or(""))?;
@@ -72,103 +79,146 @@ impl Reader {
         })
     }
 
-    /// Reads a line as it was typed, without the white space around it. It is never a title.
+    /// Reads a line as it was typed, without the white space around it.
     pub fn text(&mut self, what: impl Display) -> Result<String> {
-        let text = |line: &RawLine| match line.text()?.trim() {
-            "" => Ok(None),
-            text if text.contains(char::REPLACEMENT_CHARACTER) => {
-                Err(Error::expected(format_args!("{what} in UTF-8"), text))
-            }
-            text => Ok(Some(text.into())),
-        };
-        self.read(|| what.to_string(), text)
+        self.read(&|| what.to_string(), Titles::Data, |line, _| {
+            let text = fields::text(line)?.trim_matches(is_space);
+            Ok((!text.is_empty()).then(|| text.into()))
+        })
     }
 
     /// Gives the next line to `parse`, which must use all of it. `what` names a missing line.
-    ///
-    /// As the first read, it takes a line that begins like a number or a border. For input that
-    /// begins with a word, use [`tokens`](Self::tokens).
     pub fn line<T>(
         &mut self,
         what: impl Display,
         parse: impl FnOnce(&mut Line) -> Result<T>,
     ) -> Result<T> {
-        let what = || what.to_string();
-        self.skip_titles_unless(&starts_as_data, &what)?;
-        let (number, text) = self.read(what, numbered_fields)?;
-        let mut line = Line { text, taken: 0 };
+        self.parse_line(what, Titles::Data, parse)
+    }
+
+    /// [`line`](Self::line) for a first line that never [looks like a title](is_title).
+    pub fn line_below_titles<T>(
+        &mut self,
+        what: impl Display,
+        parse: impl FnOnce(&mut Line) -> Result<T>,
+    ) -> Result<T> {
+        self.parse_line(what, Titles::Skipped, parse)
+    }
+
+    /// The rest of the input for `input! { from reader.tokens(), .. }`. Tokens are as typed.
+    ///
+    /// If the input ends too soon or cannot be read, the program ends with exit code 2.
+    pub fn tokens(&mut self) -> Tokens<'_> {
+        self.may_be_interactive = true;
+        Tokens(self)
+    }
+
+    fn parse_line<T>(
+        &mut self,
+        what: impl Display,
+        titles: Titles,
+        parse: impl FnOnce(&mut Line) -> Result<T>,
+    ) -> Result<T> {
+        let (mut line, number) = self.read(&|| what.to_string(), titles, |line, number| {
+            let text = narrowed(fields::text(line)?);
+            if split(&text).next().is_none() {
+                Ok(None)
+            } else if titles == Titles::Skipped && is_title(&text) {
+                Err(Error::expected(&what, &text))
+            } else {
+                Ok(Some((Line { text: text.into(), taken: 0 }, number)))
+            }
+        })?;
         let value = parse(&mut line).map_err(|error| error.at(number))?;
         fields::end(line.next_token()).map_err(|error| error.at(number))?;
         Ok(value)
     }
 
-    /// The text that a coming [`line`](Self::line) would get (0 is the next one). No later read is
-    /// changed by it.
-    pub fn peek(&mut self, index: usize) -> Result<Option<&str>> {
-        let start = self.lines.cursor;
-        self.lines.is_looking_ahead = true;
-        let found = self.pass_titles(&starts_as_data).and_then(|_| self.look(index));
-        self.lines.is_looking_ahead = false;
-        self.lines.cursor = start;
-        self.peeked = found?.map(|(_, text)| text);
-        Ok(self.peeked.as_deref())
-    }
-
-    /// Reads the next line in which `parse` finds something. `what` names a missing line.
+    /// Reads lines until `parse` gives a value. For a blank line, `parse` gives `None`.
     pub(super) fn read<T>(
         &mut self,
-        what: impl Fn() -> String,
-        mut parse: impl FnMut(&RawLine) -> Result<Option<T>>,
+        what: &dyn Fn() -> String,
+        titles: Titles,
+        mut parse: impl FnMut(&[u8], LineNumber) -> Result<Option<T>>,
     ) -> Result<T> {
-        let found = self.find(|line| Ok(parse(line).transpose()))?;
-        let number = self.lines.cursor.number;
-        self.last = Some(number);
-        self.lines.advance();
-        found.unwrap_or_else(|| Err(Error::missing(&what()))).map_err(|error| error.at(number))
-    }
-
-    /// Moves to the next line in which `parse` finds something, and leaves that line unread.
-    #[inline]
-    pub(super) fn find<T>(
-        &mut self,
-        mut parse: impl FnMut(&RawLine) -> Result<Option<T>>,
-    ) -> Result<Option<T>> {
-        for _ in 0..=MAX_BLANK_LINES {
-            let Some(line) = self.lines.current()? else { return Ok(None) };
-            if let Some(found) = parse(&line).map_err(|error| error.at(line.number))? {
-                return Ok(Some(found));
+        let skips_titles = self.begin()? && titles == Titles::Skipped;
+        let mut skipped = Vec::new();
+        let note = |skipped: &[String]| format!("{}: skipped as a title", skipped.join(", "));
+        let mut blanks = 0;
+        loop {
+            let line = *self.last.insert(self.source.line);
+            if !self.source.read_line(&mut self.bytes).map_err(|error| error.at(line))? {
+                let error = Error::missing(what()).at(line);
+                return Err(if skipped.is_empty() { error } else { error.noting(note(&skipped)) });
             }
-            self.lines.advance();
-        }
-        let message = format!("more than {MAX_BLANK_LINES} blank lines in a row");
-        Err(Error::input(message).at(self.lines.cursor.number))
-    }
-
-    /// Moves past `count` lines that hold fields, and gives the next such line, still unread.
-    pub(super) fn look(&mut self, count: usize) -> Result<Option<(LineNumber, String)>> {
-        for _ in 0..count {
-            if self.find(numbered_fields)?.is_none() {
-                break;
+            match parse(&self.bytes, line) {
+                Ok(Some(value)) => {
+                    if !skipped.is_empty() {
+                        report(format_args!("note: {}", note(&skipped)));
+                    }
+                    return Ok(value);
+                }
+                Ok(None) => count_blanks(&mut blanks, &self.bytes).map_err(|e| e.at(line))?,
+                Err(error) => match fields::title(&self.bytes).filter(|_| skips_titles) {
+                    None => return Err(error.at(line)),
+                    Some(title) if skipped.len() == MAX_TITLES => {
+                        let what = format!("data after at most {MAX_TITLES} title lines");
+                        return Err(Error::expected(what, &title).at(line));
+                    }
+                    Some(title) => skipped.push(format!("{line}: {}", quoted(&title))),
+                },
             }
-            self.lines.advance();
         }
-        self.find(numbered_fields)
     }
 
-    /// Where unread input starts, if there is any besides a closing Markdown fence.
+    /// Tells whether this read is the first. Until then, stdin is left alone.
+    fn begin(&mut self) -> Result<bool> {
+        if self.last.is_none() {
+            self.source.decode().map_err(|error| error.at(self.source.line))?;
+        }
+        Ok(self.last.is_none())
+    }
+
+    /// The line where unread input starts, if there is any besides a closing Markdown fence.
     pub(super) fn surplus(&mut self) -> Option<LineNumber> {
-        if self.may_be_interactive {
-            self.lines.source = Box::new(io::empty());
+        if self.last.is_none() || self.source.is_taken() {
+            return None;
         }
-        let mut next = self.look(0);
-        if matches!(&next, Ok(Some((_, text))) if text.trim_matches(['`', '~']).is_empty()) {
-            next = self.look(1);
+        let mut blanks = 0;
+        // An interactor may send nothing more, so only a line that has begun is read.
+        while !self.may_be_interactive || self.source.next.is_some() {
+            let line = self.source.line;
+            match self.source.read_line(&mut self.bytes) {
+                Ok(false) => break,
+                Ok(true) if is_filler(&self.bytes) => {
+                    count_blanks(&mut blanks, &self.bytes).ok()?
+                }
+                _ => return Some(line),
+            }
         }
-        (!matches!(next, Ok(None))).then_some(self.lines.cursor.number)
+        None
+    }
+
+    fn token(&mut self) -> Result<&str> {
+        self.begin()?;
+        let line = self.source.read_token(&mut self.bytes).map_err(|e| e.at(self.source.line))?;
+        self.last = Some(line);
+        fields::text(&self.bytes).map_err(|error| error.at(line))
     }
 }
 
-fn numbered_fields(line: &RawLine) -> Result<Option<(LineNumber, String)>> {
-    let text = normalise(line)?;
-    Ok((!text.is_empty()).then_some((line.number, text)))
+impl proconio::source::Source<io::Empty> for Tokens<'_> {
+    fn next_token(&mut self) -> Option<&str> {
+        Some(self.0.token().unwrap_or_else(|error| error.stop())).filter(|token| !token.is_empty())
+    }
+
+    fn next_token_unwrap(&mut self) -> &str {
+        let line = self.0.source.line;
+        self.next_token().unwrap_or_else(|| Error::missing("a token").at(line).stop())
+    }
+
+    fn is_empty(&mut self) -> bool {
+        let has_more = self.0.begin().and_then(|_| self.0.source.skip_spaces());
+        !has_more.unwrap_or_else(|error| error.at(self.0.source.line).stop())
+    }
 }

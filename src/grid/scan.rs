@@ -12,42 +12,10 @@ const BATCH: usize = 15;
 /// The number of bytes before the first CR or LF.
 #[inline]
 pub fn line_length(bytes: &[u8]) -> usize {
-    let mut length = BLOCK * bytes.as_chunks().0.iter().take_while(has_no_control).count();
-    loop {
-        length += length_above(b'\r', &bytes[length..]);
-        match bytes.get(length) {
-            None | Some(b'\r' | b'\n') => return length,
-            Some(_) => length += 1,
-        }
-    }
-}
-
-/// The number of bytes after the last CR or LF.
-pub fn unended_length(bytes: &[u8]) -> usize {
-    let skipped = BLOCK * bytes.as_rchunks().1.iter().rev().take_while(has_no_control).count();
-    let rest = bytes[..bytes.len() - skipped].iter().rev();
-    skipped + rest.take_while(|&&byte| byte != b'\n' && byte != b'\r').count()
-}
-
-#[inline]
-fn has_no_control(block: &&[u8; BLOCK]) -> bool {
-    all(*block, |byte| byte > b'\r')
-}
-
-/// How many of the first bytes are ASCII and above `floor`. It looks at eight at a time.
-#[inline]
-pub fn length_above(floor: u8, bytes: &[u8]) -> usize {
-    const ONES: u64 = u64::MAX / 0xFF;
-    let (words, rest) = bytes.as_chunks::<8>();
-    for (at, &word) in words.iter().enumerate() {
-        // A byte's top bit is set if it is no ASCII, or if the subtraction borrows.
-        let word = u64::from_le_bytes(word);
-        let stops = (word | word.wrapping_sub(ONES * u64::from(floor + 1))) & ONES << 7;
-        if stops != 0 {
-            return 8 * at + stops.trailing_zeros() as usize / 8;
-        }
-    }
-    8 * words.len() + rest.iter().take_while(|&&byte| byte > floor && byte.is_ascii()).count()
+    let is_inside = |byte: u8| (byte != b'\n') & (byte != b'\r');
+    let blocks = bytes.as_chunks::<32>().0.iter().take_while(|block| all(*block, is_inside));
+    let length = 32 * blocks.count();
+    length + bytes[length..].iter().take_while(|&&byte| is_inside(byte)).count()
 }
 
 /// Adds the integers of a line to `cells`, if it holds only spaces and plain integers in `range`.

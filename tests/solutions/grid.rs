@@ -1,7 +1,7 @@
 //! The grid module as a fourth solution uses it.
 
 use std::fmt::{self, Debug, Display};
-use std::io::Cursor;
+use std::io::{self, Cursor};
 use std::str::FromStr;
 
 use grid_solvers::grid::{Cell, Grid, Reader, Result, write_rows};
@@ -13,7 +13,7 @@ use proconio::source::Source;
 use crate::common::with_stderr;
 
 fn reader(text: impl AsRef<[u8]>) -> Reader {
-    Reader::new(Cursor::new(text.as_ref().to_vec())).unwrap()
+    Reader::new(Cursor::new(text.as_ref().to_vec()))
 }
 
 fn error(result: Result<impl Debug>) -> String {
@@ -47,7 +47,7 @@ fn mistakes_name_their_line() {
     let mazes = [
         ("2 2\nS#\n.x", r##"line 3: expected one of "#.SG", found "x""##),
         ("2 2\nS\n..", "line 2: expected a row of length 2, found 1"),
-        ("2 2\nS#\n...", "line 3: expected a row of length 2, found 3"),
+        ("2 2\nS#\n...", "line 3: expected a row of length 2, found a longer one"),
         ("2 2\nS#\n", "line 3: expected row 2 of 2, found the end of the input"),
         ("\n99999 99999\n", "line 2: a grid of 99999 x 99999 is too large to hold"),
         (
@@ -81,7 +81,7 @@ fn text_and_characters_are_never_titles_and_stay_as_typed() {
     assert_eq!(lines.text("the moves").unwrap(), "RD, ａ;b");
     assert_eq!(lines.text("a comma").unwrap(), ",");
     assert_eq!(lines.number("n", 1..=9).unwrap(), 2);
-    assert!(error(reader(b"caf\xE9").text("a word")).contains("in UTF-8"));
+    assert!(error(reader(b"caf\xE9").text("a word")).contains("not in UTF-8"));
 
     let tall = Grid::chars(&mut reader("#.\n".repeat(20)), 20, 2, "#.").unwrap();
     assert_eq!(tall.cells(), ['#', '.'].repeat(20));
@@ -90,35 +90,103 @@ fn text_and_characters_are_never_titles_and_stay_as_typed() {
 }
 
 #[test]
-fn only_a_number_or_a_border_skips_titles_that_look_like_data() {
+fn the_first_read_of_numbers_skips_titles() {
     let body = || {
-        for title in ["1. Sample", "2025 January Silver", "=====", "-----"] {
+        for title in ["1. Sample", "2025 January Silver", "=====", "-----", "```", "3 样"] {
             let titled = |data| reader(format!("{title}\n{data}"));
             assert_eq!(titled("5").number("n", 1..=9).unwrap(), 5);
-            assert_eq!(Grid::values(&mut titled("-5"), 1, 1, -9..=9).unwrap()[(0, 0)], -5);
-            assert_eq!(Grid::boxed(&mut titled("+-+\n|5|\n+-+"), 1).unwrap()[(0, 0)], 5);
+            assert_eq!(Grid::values(&mut titled("-5 1"), 1, 2, -9..=9).unwrap().cells(), [-5, 1]);
+            let border = titled("+-+").line_below_titles("a border", |line| Ok(line.joined()));
+            assert_eq!(border.unwrap(), "+-+");
         }
-        for mistake in ["-", "1e5", "1O", "3 x"] {
+        for mistake in ["-1", ".5", "1e5", "1O", "3 x", "+", "|"] {
             let result = reader(format!("{mistake}\n5")).number("n", 1..=9);
             assert!(error(result).starts_with("line 1: "), "{mistake}");
         }
-        let mut lines = reader("abc 2\n3 apples\nSample\n5");
-        assert_eq!(lines.peek(0).unwrap(), Some("3 apples"));
-        let fields = lines.line("a count and a name", |line| {
-            input! { from line, count: u8, name: String }
-            Ok((count, name))
-        });
-        assert_eq!(fields.unwrap(), (3, "apples".into()));
-        assert!(error(lines.number("n", 1..=9)).starts_with("line 3: "));
     };
-    with_stderr(
-        "grid::only_a_number_or_a_border_skips_titles_that_look_like_data",
-        body,
-        |notes| {
-            assert_eq!(notes.lines().count(), 13);
-            assert!(notes.ends_with("note: line 1: \"abc 2\": skipped as a title\n"));
-        },
+    with_stderr("grid::the_first_read_of_numbers_skips_titles", body, |notes| {
+        assert_eq!(notes.lines().count(), 18);
+        assert!(notes.ends_with("note: line 1: \"3 样\": skipped as a title\n"));
+    });
+}
+
+#[test]
+fn line_takes_a_word_and_no_title_comes_after_data() {
+    let mut lines = reader("ff 1\n20 2");
+    let fields = lines.line("a word and a count", |line| {
+        input! { from &mut *line, word: String }
+        assert!(!line.is_empty());
+        input! { from &mut *line, count: u8 }
+        assert!(line.is_empty());
+        Ok((word, count))
+    });
+    assert_eq!(fields.unwrap(), ("ff".into(), 1));
+
+    let mut lines = reader("3\nabc\n5");
+    assert_eq!(lines.tokens().next_token(), Some("3"));
+    assert!(error(lines.number("n", 1..=9)).starts_with("line 2: "));
+}
+
+#[test]
+fn an_error_quotes_only_the_start_of_a_long_token() {
+    let message = error(reader("9".repeat(99)).number("n", 1..=9));
+    assert!(message.ends_with(&format!("found \"{}\"...", "9".repeat(24))), "{message}");
+    let ragged = || Ok::<_, io::Error>(Grid::from_rows(vec![vec![1], vec![]])?);
+    assert_eq!(ragged().unwrap_err().to_string(), "expected a row of length 1, found 0 (row 2)");
+}
+
+#[test]
+fn blank_space_has_a_limit_for_each_read() {
+    let blanks = |bytes: usize| format!("{}\n5", " ".repeat(bytes - 1));
+    assert_eq!(reader(blanks(2 << 20)).number("n", 1..=9).unwrap(), 5);
+    assert_eq!(
+        error(reader(blanks((2 << 20) + 1)).number("n", 1..=9)),
+        "line 1: cannot read the input: over 2 MiB in a row is blank"
     );
+}
+
+#[test]
+fn the_largest_grid_has_two_to_the_28_cells() {
+    let size = |height, width| error(Grid::values(&mut reader(""), height, width, 0..=1u8));
+    assert!(size(1 << 14, 1 << 14).ends_with("the end of the input"));
+    assert!(size(1, (1 << 28) + 1).ends_with("too large to hold"));
+    assert!(size(0, usize::MAX).ends_with("too large to hold"));
+}
+
+#[test]
+fn a_row_is_read_only_to_its_first_cell_too_many() {
+    let longer = "line 1: expected a row of length 2, found a longer one";
+    assert_eq!(error(Grid::values(&mut reader("1,2,3,x"), 2, 2, 0..=9)), longer);
+    assert_eq!(error(Grid::chars(&mut reader("###x"), 2, 2, "#")), longer);
+    assert_eq!(error(Grid::symbols(&mut reader("012?"), 2)), longer);
+    let spaced = format!("1{}2", " ".repeat(999));
+    assert_eq!(Grid::values(&mut reader(spaced), 1, 2, 0..=9).unwrap().cells(), [1, 2]);
+}
+
+#[test]
+fn a_grid_is_made_walked_and_mapped() {
+    let grid = Grid::from_fn(2, 3, |(row, column)| 10 * row + column);
+    assert_eq!(grid.positions().map(|cell| grid[cell]).collect_vec(), [0, 1, 2, 10, 11, 12]);
+    assert_eq!(grid.map(|value| value + 1).to_string(), "1 2 3\n11 12 13");
+    let steps = [(1, 1), (0, -1), (-1, 0), (0, 2), (2, 0), (0, isize::MIN)];
+    let ends = steps.map(|by| grid.step((0, 1), by));
+    assert_eq!(ends, [Some((1, 2)), Some((0, 0)), None, None, None, None]);
+    assert_eq!(format!("{grid:?}"), "Grid of 2 x 3:\n[0, 1, 2]\n[10, 11, 12]");
+    assert_eq!(Grid::filled(1, 3, 0).get((0, 2)), Some(&0));
+    let middle = Grid::filled(3, 3, 0).positions().filter(|&cell| cell != (1, 1));
+    assert!(Grid::filled(3, 3, 0).neighbours8((1, 1)).eq(middle));
+}
+
+#[test]
+#[should_panic = "cell (0, 2) is outside a grid of 2 x 2"]
+fn a_column_past_the_edge_is_not_the_next_row() {
+    Grid::filled(2, 2, 0)[(0, 2)] = 1;
+}
+
+#[test]
+#[should_panic = "row 2 is outside a grid of 2 x 0"]
+fn a_row_past_the_edge_panics() {
+    Grid::filled(2, 0, 0).row(2);
 }
 
 #[test]
@@ -146,15 +214,6 @@ fn a_line_that_the_first_read_can_take_is_no_title() {
     with_stderr("grid::a_line_that_the_first_read_can_take_is_no_title", body, |notes| {
         assert_eq!(notes, "note: line 1: \"ABC\": skipped as a title\n");
     });
-}
-
-#[test]
-fn peek_changes_no_later_read() {
-    let mut reader = reader("  \n# \n1\n2");
-    assert_eq!(reader.peek(1).unwrap(), Some("2"));
-    assert_eq!(reader.peek(usize::MAX).unwrap(), None);
-    assert_eq!(Grid::chars(&mut reader, 2, 2, "# ").unwrap().to_string(), "  \n# ");
-    assert_eq!(reader.number("n", 1..=9).unwrap(), 1);
 }
 
 #[test]

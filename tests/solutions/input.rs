@@ -139,7 +139,7 @@ fn errors_name_the_line_and_the_cause() {
         ("4001", r#"line 1: expected N from 1 to 4000, found "4001""#),
         ("-1\n1\n2", r#"line 1: expected N from 1 to 4000, found "-1""#),
         ("1,000", r#"line 1: expected the end of the line, found "000""#),
-        ("2\n2 3 4\n3", "line 2: expected a row of length 2, found 3"),
+        ("2\n2 3 4\n3", "line 2: expected a row of length 2, found a longer one"),
         ("1\n65538", r#"line 2: expected a value from 2 to 2, found "65538""#),
         ("1\n10002", r#"line 2: expected a value from 2 to 2, found "10002""#),
         ("1\n2.0", r#"line 2: expected a value from 2 to 2, found "2.0""#),
@@ -156,7 +156,11 @@ fn errors_name_the_line_and_the_cause() {
         ("7 1 2", "7 1 0", r#"line 21: expected a digit from 1 to 9, found "0""#),
         ("7 1 2", "7 1 258", r#"line 21: expected a digit from 1 to 9, found "258""#),
         ("Print", "Print 1", r#"line 29: expected the end of the line, found "1""#),
-        ("|5|", "|55|", r#"line 12: expected one digit, found "|55|""#),
+        (
+            "|5|",
+            "|55|",
+            r#"line 12: expected nine digits with | around each, found "|55|7|0|0|0|0|0|0|0|""#,
+        ),
         (
             "+-+",
             "+",
@@ -188,10 +192,11 @@ fn a_foreign_symbol_gives_minus_one_and_a_note() {
 fn the_default_binary_names_the_line_and_the_commands_when_it_cannot_tell() {
     let inputs = [
         ("", 1, "the end of the input"),
-        ("\nS#G\n...\n", 2, "\"S#G\" (every line was taken for a title)"),
+        ("\nS#G\n", 3, "the end of the input (line 2: \"S#G\": skipped as a title)"),
         ("\n3 4\n1 2 3\n", 2, "\"3 4\" (cannot tell"),
         ("3\n", 1, "\"3\""),
         ("2\n02 03\n03 04\n", 2, "\"02 03\""),
+        ("3\n006 002 006\n2 3 6\n", 2, "\"006 002 006\""),
     ];
     for (input, line, found) in inputs {
         let run = run(DEFAULT, input);
@@ -212,6 +217,14 @@ fn the_default_binary_says_what_it_took_bad_input_for() {
         ("3\n2 3\n", "table-recovery"),
         ("2\n2 30\n", "table-recovery"),
         ("5000\n", "table-recovery"),
+        ("+5\n", "table-recovery"),
+        ("3\n234\n", "table-recovery"),
+        ("3\n2345\n", "rotated-blocks"),
+        ("3\n23 4567\n", "table-recovery"),
+        ("3\n234 4567\n", "rotated-blocks"),
+        ("3\n234 456 78\n", "table-recovery"),
+        ("2\n02 05\n02 03\n", "rotated-blocks"),
+        ("3\n006 006 006\n1 2 3\n", "rotated-blocks"),
     ];
     for (input, problem) in inputs {
         let run = run(DEFAULT, input);

@@ -5,5 +5,6 @@ mod common;
 mod grid;
 mod input;
 mod process;
+mod programs;
 mod reader;
 mod stress;

@@ -2,12 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, Cursor, Read};
+use std::iter;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use fastrand::Rng;
 use grid_solvers::grid::{Grid, Reader, write_rows};
 use itertools::Itertools;
+use proconio::source::Source;
 
 use crate::common::{for_each_seed, with_stderr};
 
@@ -23,15 +25,14 @@ impl Read for Split {
 }
 
 /// What each of the layouts makes of `bytes`: a grid or an error.
-fn outcomes(bytes: &[u8], reads: &[usize], side: usize) -> [String; 6] {
+fn outcomes(bytes: &[u8], reads: &[usize], side: usize) -> [String; 5] {
     let reader = || Reader::new(Split(Cursor::new(bytes.to_vec()), reads.to_vec()));
     [
-        format!("{:?}", reader().and_then(|mut r| Grid::numbers(&mut r, side, 0..=9999))),
-        format!("{:?}", reader().and_then(|mut r| Grid::symbols(&mut r, side))),
-        format!("{:?}", reader().and_then(|mut r| Grid::boxed(&mut r, side))),
-        format!("{:?}", reader().and_then(|mut r| Grid::chars(&mut r, 2, side, "12x,"))),
-        format!("{:?}", reader().and_then(|mut r| r.text("a line"))),
-        format!("{:?}", reader().and_then(|mut r| r.peek(side).map(drop).and(r.text("a line")))),
+        format!("{:?}", Grid::values(&mut reader(), side, side, 0..=9999)),
+        format!("{:?}", Grid::symbols(&mut reader(), side)),
+        format!("{:?}", Grid::chars(&mut reader(), 2, side, "12x,")),
+        format!("{:?}", reader().text("a line")),
+        format!("{:?}", reader().line("a line", |line| Ok(line.joined()))),
     ]
 }
 
@@ -97,7 +98,7 @@ where
     let parse = |token: &str| token.parse().ok().filter(|number| range.contains(number));
     let plain: Option<Vec<T>> = row.split_whitespace().map(parse).collect();
     let text = Cursor::new(format!("{row}\n{row}").into());
-    let mut reader = Reader::new(Split(text, vec![read])).unwrap();
+    let mut reader = Reader::new(Split(text, vec![read]));
     let grid = Grid::values(&mut reader, 2, row.split_whitespace().count(), range).ok();
     grid.map(|grid| grid.cells().to_vec()) == plain.map(|row| row.repeat(2))
 }
@@ -137,6 +138,19 @@ fn values_agree_with_str_parse() {
         assert!(agrees_with_str_parse(&row, i64::MIN..=i64::MAX, read), "{row}");
         assert!(agrees_with_str_parse(&row, 0..=u64::MAX, read), "{row}");
         assert!(agrees_with_str_parse(&row, i128::MIN..=i128::MAX, read), "{row}");
+    });
+}
+
+#[test]
+fn tokens_agree_with_split_whitespace() {
+    for_each_seed(|rng| {
+        let pieces =
+            ["a", "1,", "é", "题", "😀", " ", "\t", "\n", "\r\n", "\r", "\u{A0}", "\u{3000}"];
+        let text = (0..rng.usize(0..40)).map(|_| rng.choice(pieces).unwrap()).join("");
+        let mut reader =
+            Reader::new(Split(Cursor::new(text.clone().into()), vec![rng.usize(1..9)]));
+        let tokens = iter::from_fn(|| reader.tokens().next_token().map(String::from));
+        assert_eq!(tokens.collect_vec(), text.split_whitespace().collect_vec());
     });
 }
 

@@ -62,7 +62,7 @@ fn lines(rng: &mut Rng, n: usize) -> Vec<usize> {
     bands.flat_map(|band| shuffled(rng, band * n..(band + 1) * n)).collect()
 }
 
-/// Scrambled sudokus, some of them damaged by exchanging two cells of a block or changing one.
+/// Scrambled sudokus. Some are near misses, with one cell changed or two of a block exchanged.
 pub fn case(rng: &mut Rng) -> Case {
     let n = rng.choice([2, 2, 2, 2, 3, 3, 3, 3, 4]).unwrap();
     let side = n * n;
@@ -71,13 +71,21 @@ pub fn case(rng: &mut Rng) -> Case {
     let cell = |r: usize, c: usize| symbols[(r % n * n + r / n + c) % side];
     let row = |r| columns.iter().map(|&c| cell(r, c)).collect_vec();
     let solved = lines(rng, n).into_iter().map(row).collect_vec();
-    let mut sudoku = turned(&solved, n, &(0..side).map(|_| rng.usize(0..4)).collect_vec());
+    let mut sudoku = solved;
     let (r, c) = (rng.usize(0..side), rng.usize(0..side));
-    match rng.u8(0..7) {
-        0 => sudoku[r].swap(c, c / n * n),
-        1 => sudoku[r][c] = r,
+    let in_block = |rng: &mut Rng, line: usize| line / n * n + rng.usize(0..n);
+    match rng.u8(0..6) {
+        // Only two columns clash.
+        0 => sudoku[r].swap(c, in_block(rng, c)),
+        // Only two rows clash.
+        1 => {
+            let other = in_block(rng, r);
+            (sudoku[r][c], sudoku[other][c]) = (sudoku[other][c], sudoku[r][c]);
+        }
+        2 => sudoku[r][c] = r,
         _ => {}
     }
+    let sudoku = turned(&sudoku, n, &(0..side).map(|_| rng.usize(0..4)).collect_vec());
     let hex = |row: &Vec<usize>| row.iter().map(|value| format!("{value:X}")).join("");
     Case {
         input: format!("{n}\n{}\n", sudoku.iter().map(hex).join("\n")),

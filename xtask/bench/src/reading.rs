@@ -27,12 +27,12 @@ pub fn bench(workspace: &Workspace, compiler: &Compiler, runner: &mut Runner) ->
     let (large, small) =
         (workloads::pairs(500_000, 1_000_000_000), workloads::pairs(500_000, 1000));
     targets::print(&[
-        race("Grid::values", ["grid-sum", "plain-sum"], &workloads::signed_grid(1000), 1.5)?,
-        race("Grid::chars", ["grid-maze", "plain-maze"], &workloads::maze(2000), 1.5)?,
-        race("numbers, to 1e9", ["numbers-pairs", "plain-pairs"], &large, 1.2)?,
-        race("numbers, to 1000", ["numbers-pairs", "plain-pairs"], &small, 1.2)?,
-        race("tokens, to 1e9", ["tokens-pairs", "plain-pairs"], &large, 1.2)?,
-        race("tokens, to 1000", ["tokens-pairs", "plain-pairs"], &small, 1.2)?,
+        race("Grid::values", ["grid-sum", "plain-sum"], &workloads::signed_grid(1000), 2.0)?,
+        race("Grid::chars", ["grid-maze", "plain-maze"], &workloads::maze(2000), 1.3)?,
+        race("numbers, to 1e9", ["numbers-pairs", "plain-pairs"], &large, 1.0)?,
+        race("numbers, to 1000", ["numbers-pairs", "plain-pairs"], &small, 1.0)?,
+        race("tokens, to 1e9", ["tokens-pairs", "plain-pairs"], &large, 1.0)?,
+        race("tokens, to 1000", ["tokens-pairs", "plain-pairs"], &small, 1.0)?,
     ]);
     workspace.remove("baseline");
     Ok(())

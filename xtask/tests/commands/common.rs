@@ -56,7 +56,7 @@ fn update(path: &Path, content: &[u8]) {
 fn manifest(name: &str) -> toml::Table {
     let mut manifest: toml::Table =
         fs::read_to_string(repository().join("Cargo.toml")).unwrap().parse().unwrap();
-    manifest.retain(|key, _| ["package", "dependencies"].contains(&key));
+    manifest.retain(|key, _| ["package", "dependencies", "features"].contains(&key));
     manifest["package"]["version"] = format!("0.1.0-{name}").into();
     manifest["package"].as_table_mut().unwrap().remove("default-run");
     manifest.extend("workspace = {}\nprofile.dev.debug = false".parse::<toml::Table>().unwrap());

@@ -6,7 +6,6 @@ mod cargo_test;
 mod checks;
 mod common;
 mod crates;
-mod grid;
 mod hints;
 mod itertools;
 mod judge;

@@ -1,0 +1,161 @@
+//! Cuts bytes into lines and tokens. It takes no byte too many, so other code can share stdin.
+
+use std::io::{self, BufRead};
+
+use super::fields::is_space;
+use super::{Error, LineNumber, Result, scan};
+
+/// The limits of one line or token, and of the blank space before it. They stop endless input.
+const MAX_LINE_MIB: usize = 100;
+const MAX_BLANK_MIB: usize = 2;
+
+/// The longest space in UTF-8.
+const MAX_SPACE_BYTES: usize = 3;
+
+pub struct Source {
+    /// `None` is stdin, which is locked only during a read.
+    bytes: Option<Box<dyn BufRead>>,
+    /// The line of the next byte.
+    pub line: LineNumber,
+    /// The next byte, if it had already come when the last read ended.
+    pub next: Option<u8>,
+}
+
+impl Source {
+    pub fn new(bytes: Option<Box<dyn BufRead>>) -> Self {
+        Self { bytes, line: LineNumber(1), next: None }
+    }
+
+    /// Turns UTF-16 into UTF-8 from here on. Its BOM begins with a byte that UTF-8 never has.
+    pub fn decode(&mut self) -> Result<()> {
+        #[cfg(feature = "utf-16")]
+        if let Some(0xFE | 0xFF) = self.peek()? {
+            let text = match self.bytes.take() {
+                Some(bytes) => encoding_rs_io::DecodeReaderBytes::new(bytes as Box<dyn io::Read>),
+                None => encoding_rs_io::DecodeReaderBytes::new(Box::new(io::stdin()) as _),
+            };
+            self.bytes = Some(Box::new(io::BufReader::new(text)));
+        }
+        Ok(())
+    }
+
+    /// Whether plain `input!` has read stdin. Its buffer hides how much it took.
+    pub fn is_taken(&self) -> bool {
+        self.bytes.is_none() && proconio::STDIN_SOURCE.get().is_some()
+    }
+
+    /// Reads a line, without its LF, CR or CRLF. It gives `false` at the end of the input.
+    pub fn read_line(&mut self, line: &mut Vec<u8>) -> Result<bool> {
+        line.clear();
+        Ok(self.read_until(scan::line_length, line)?.is_some() || !line.is_empty())
+    }
+
+    /// Reads a token, and the spaces after it up to the end of its line. It gives the token's line.
+    /// The token is empty at the end of the input.
+    pub fn read_token(&mut self, token: &mut Vec<u8>) -> Result<LineNumber> {
+        let plain_length = |bytes: &[u8]| bytes.iter().take_while(|b| b.is_ascii_graphic()).count();
+        let mut line = self.line;
+        let mut blanks = 0;
+        token.clear();
+        while let Some(end) = self.read_until(plain_length, token)? {
+            if !ends_in_space(end, token) {
+                continue;
+            }
+            if !token.is_empty() {
+                break;
+            }
+            line = self.line;
+            count_blanks(&mut blanks, &[])?;
+        }
+        while self.line == line && self.upcoming()?.is_some_and(|b| b.is_ascii_whitespace()) {
+            self.read_until(|_| 0, token)?;
+            count_blanks(&mut blanks, &[])?;
+        }
+        Ok(line)
+    }
+
+    /// Skips white space, and tells whether anything follows.
+    pub fn skip_spaces(&mut self) -> Result<bool> {
+        let space_length = |bytes: &[u8]| {
+            let start = String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_SPACE_BYTES)]);
+            start.chars().next().filter(|&char| is_space(char)).map(char::len_utf8)
+        };
+        let mut blanks = 0;
+        while let Some(length) = self.with_bytes(|bytes| Ok(space_length(bytes.fill_buf()?)))? {
+            self.read_until(|_| length - 1, &mut Vec::new())?;
+            count_blanks(&mut blanks, &[])?;
+        }
+        Ok(self.peek()?.is_some())
+    }
+
+    /// Adds bytes to `piece`, as many as `length` says. Then it takes the next byte and gives it.
+    fn read_until(
+        &mut self,
+        length: impl Fn(&[u8]) -> usize,
+        piece: &mut Vec<u8>,
+    ) -> Result<Option<u8>> {
+        let [end, next] = self.with_bytes(|bytes| {
+            loop {
+                let chunk = bytes.fill_buf()?;
+                let (taken, rest) = chunk.split_at(length(chunk));
+                piece.extend_from_slice(taken);
+                if piece.len() > MAX_LINE_MIB << 20 {
+                    return Err(io::Error::other(format!("the line is over {MAX_LINE_MIB} MiB")));
+                }
+                let [end, next] = [rest.first().copied(), rest.get(1).copied()];
+                let count = taken.len() + usize::from(end.is_some());
+                bytes.consume(count);
+                // After the CR of a CRLF, the next round takes the LF.
+                let is_crlf = end == Some(b'\r') && bytes.fill_buf()?.starts_with(b"\n");
+                if count == 0 || end.is_some() && !is_crlf {
+                    return Ok([end, next]);
+                }
+            }
+        })?;
+        self.line.0 += usize::from(matches!(end, Some(b'\r' | b'\n')));
+        self.next = next;
+        Ok(end)
+    }
+
+    /// The byte after a read. It waits for that byte only if it has not come yet.
+    fn upcoming(&mut self) -> Result<Option<u8>> {
+        self.next.map_or_else(|| self.peek(), |byte| Ok(Some(byte)))
+    }
+
+    fn peek(&mut self) -> Result<Option<u8>> {
+        self.with_bytes(|bytes| Ok(bytes.fill_buf()?.first().copied()))
+    }
+
+    fn with_bytes<T>(&mut self, read: impl FnOnce(&mut dyn BufRead) -> io::Result<T>) -> Result<T> {
+        if self.is_taken() {
+            let remedy = "write `input! { from reader.tokens(), .. }`";
+            return Err(Error::unreadable("plain `input!` has taken it").noting(remedy));
+        }
+        match &mut self.bytes {
+            Some(bytes) => read(bytes),
+            None => read(&mut io::stdin().lock()),
+        }
+        .map_err(Error::unreadable)
+    }
+}
+
+/// Adds a byte to a token. If the byte completes a space, it drops the space and gives `true`.
+fn ends_in_space(byte: u8, token: &mut Vec<u8>) -> bool {
+    if byte.is_ascii_whitespace() {
+        return true;
+    }
+    token.push(byte);
+    let end = String::from_utf8_lossy(&token[token.len().saturating_sub(MAX_SPACE_BYTES)..]);
+    let space = end.chars().next_back().filter(|&char| is_space(char));
+    token.truncate(token.len() - space.map_or(0, char::len_utf8));
+    space.is_some()
+}
+
+/// Counts `blank` and the byte that ends it, among the blank bytes that one read has passed.
+pub fn count_blanks(count: &mut usize, blank: &[u8]) -> Result<()> {
+    *count += blank.len() + 1;
+    if *count > MAX_BLANK_MIB << 20 {
+        return Err(Error::unreadable(format_args!("over {MAX_BLANK_MIB} MiB in a row is blank")));
+    }
+    Ok(())
+}
