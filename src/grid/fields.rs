@@ -64,6 +64,26 @@ where
     number.ok_or_else(|| Error::expected(format_args!("{name} from {low} to {high}"), field))
 }
 
+/// A number for each of `names`, or `None` if there is no field at all.
+pub fn numbers<'a, T, const N: usize>(
+    names: [&str; N],
+    range: &RangeInclusive<T>,
+    fields: impl Iterator<Item = &'a str>,
+) -> Result<Option<[T; N]>>
+where
+    T: FromStr + PartialOrd + Display + Copy,
+{
+    let mut fields = fields.peekable();
+    if fields.peek().is_none() {
+        return Ok(None);
+    }
+    let mut numbers = [*range.start(); N];
+    for (value, name) in numbers.iter_mut().zip(names) {
+        *value = number(name, range, fields.next().unwrap_or(""))?;
+    }
+    end(fields.next()).map(|()| Some(numbers))
+}
+
 /// Refuses a field that stands where the line should end.
 pub fn end(extra: Option<&str>) -> Result<()> {
     extra.map_or(Ok(()), |extra| Err(Error::expected("the end of the line", extra)))

@@ -66,16 +66,12 @@ impl Reader {
         T: FromStr + PartialOrd + Display + Copy,
     {
         self.read(&|| names.join(" and "), Titles::Skipped, |line, _| {
-            let text = narrowed(fields::text(line)?);
-            let mut fields = split(&text).peekable();
-            if fields.peek().is_none() {
-                return Ok(None);
+            // Most lines are plain, and need no look at each character.
+            let plain = str::from_utf8(line).unwrap_or("").split_ascii_whitespace();
+            match fields::numbers(names, &range, plain) {
+                Ok(Some(numbers)) => Ok(Some(numbers)),
+                _ => fields::numbers(names, &range, split(&narrowed(fields::text(line)?))),
             }
-            let mut numbers = [*range.start(); N];
-            for (number, name) in numbers.iter_mut().zip(names) {
-                *number = fields::number(name, &range, fields.next().unwrap_or(""))?;
-            }
-            fields::end(fields.next()).map(|()| Some(numbers))
         })
     }
 

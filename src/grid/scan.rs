@@ -12,10 +12,18 @@ const BATCH: usize = 15;
 /// The number of bytes before the first CR or LF.
 #[inline]
 pub fn line_length(bytes: &[u8]) -> usize {
-    let is_inside = |byte: u8| (byte != b'\n') & (byte != b'\r');
-    let blocks = bytes.as_chunks::<32>().0.iter().take_while(|block| all(*block, is_inside));
-    let length = 32 * blocks.count();
-    length + bytes[length..].iter().take_while(|&&byte| is_inside(byte)).count()
+    let mut length = 0;
+    for &eight in bytes.as_chunks::<8>().0 {
+        // The top bit of each byte up to CR. Only the first such bit is sure.
+        let word = u64::from_le_bytes(eight);
+        let low = word.wrapping_sub(0x0E0E_0E0E_0E0E_0E0E) & !word & 0x8080_8080_8080_8080;
+        if low != 0 {
+            length += low.trailing_zeros() as usize / 8;
+            break;
+        }
+        length += 8;
+    }
+    length + bytes[length..].iter().take_while(|&&byte| byte != b'\n' && byte != b'\r').count()
 }
 
 /// Adds the integers of a line to `cells`, if it holds only spaces and plain integers in `range`.
