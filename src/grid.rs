@@ -169,14 +169,12 @@ fn outside(row: usize, column: usize, height: usize, width: usize) -> ! {
 impl<T> Index<Cell> for Grid<T> {
     type Output = T;
 
-    #[track_caller]
     fn index(&self, cell: Cell) -> &T {
         &self.cells[self.offset(cell)]
     }
 }
 
 impl<T> IndexMut<Cell> for Grid<T> {
-    #[track_caller]
     fn index_mut(&mut self, cell: Cell) -> &mut T {
         let offset = self.offset(cell);
         &mut self.cells[offset]

@@ -1,7 +1,7 @@
 //! The grid module as a fourth solution uses it.
 
 use std::fmt::{self, Debug, Display};
-use std::io::{self, Cursor};
+use std::io::{self, Cursor, Read};
 use std::str::FromStr;
 
 use grid_solvers::grid::{Cell, Grid, Reader, Result, write_rows};
@@ -73,6 +73,12 @@ fn mistakes_name_their_line() {
         error(Grid::from_rows(vec![vec![1, 2], vec![3]])),
         "expected a row of length 2, found 1 (row 2)"
     );
+    assert!(Grid::from_rows(vec![vec![1], vec![2, 3]]).is_err());
+    assert!(error(reader("").numbers(["H", "W"], 1..=9)).contains("expected H and W, found"));
+    assert!(error(Grid::symbols(&mut reader("01\n1é"), 2)).ends_with("a letter, found \"é\""));
+    assert!(Grid::values(&mut reader("-0"), 1, 1, 0..=9u8).is_err());
+    let late_mistake = format!("{}x", "1 ".repeat(999));
+    assert!(Grid::values(&mut reader(late_mistake + "1"), 1, 1000, 0..=9999).is_err());
 }
 
 #[test]
@@ -87,12 +93,15 @@ fn text_and_characters_are_never_titles_and_stay_as_typed() {
     assert_eq!(tall.cells(), ['#', '.'].repeat(20));
     let spaced = Grid::chars(&mut reader(" ,#\n   \n"), 2, 3, " ,#").unwrap();
     assert_eq!(String::from_iter(spaced.cells()), " ,#   ");
+    assert_eq!(Grid::chars(&mut reader("＃ ＃"), 1, 2, "＃").unwrap().cells(), ['＃'; 2]);
+    // The bytes of `é` are the numbers of `Ã` and `©`.
+    assert!(Grid::chars(&mut reader("é"), 1, 2, "Ã©").is_err());
 }
 
 #[test]
 fn the_first_read_of_numbers_skips_titles() {
     let body = || {
-        for title in ["1. Sample", "2025 January Silver", "=====", "-----", "```", "3 样"] {
+        for title in ["1. Sample", "2025 January Silver", "=====", "-----", "```", "3 样a1"] {
             let titled = |data| reader(format!("{title}\n{data}"));
             assert_eq!(titled("5").number("n", 1..=9).unwrap(), 5);
             assert_eq!(Grid::values(&mut titled("-5 1"), 1, 2, -9..=9).unwrap().cells(), [-5, 1]);
@@ -106,13 +115,13 @@ fn the_first_read_of_numbers_skips_titles() {
     };
     with_stderr("grid::the_first_read_of_numbers_skips_titles", body, |notes| {
         assert_eq!(notes.lines().count(), 18);
-        assert!(notes.ends_with("note: line 1: \"3 样\": skipped as a title\n"));
+        assert!(notes.ends_with("note: line 1: \"3 样a1\": skipped as a title\n"));
     });
 }
 
 #[test]
 fn line_takes_a_word_and_no_title_comes_after_data() {
-    let mut lines = reader("ff 1\n20 2");
+    let mut lines = reader("ff 1 \n20 2 3");
     let fields = lines.line("a word and a count", |line| {
         input! { from &mut *line, word: String }
         assert!(!line.is_empty());
@@ -121,6 +130,11 @@ fn line_takes_a_word_and_no_title_comes_after_data() {
         Ok((word, count))
     });
     assert_eq!(fields.unwrap(), ("ff".into(), 1));
+    let rest = lines.line("three fields", |line| {
+        line.next_token();
+        Ok(line.joined())
+    });
+    assert_eq!(rest.unwrap(), "23");
 
     let mut lines = reader("3\nabc\n5");
     assert_eq!(lines.tokens().next_token(), Some("3"));
@@ -235,6 +249,19 @@ fn tokens_cross_lines_and_mix_with_the_other_reads() {
     assert_eq!(reader.tokens().next_token(), Some("x"));
     assert!(reader.tokens().is_empty());
     assert!(error(reader.text("more")).starts_with("line 8: "));
+}
+
+#[test]
+fn the_spaces_after_a_token_are_no_row() {
+    let mut reader = Reader::new(Cursor::new("5 ").chain(Cursor::new("  \n##")));
+    assert_eq!(reader.tokens().next_token(), Some("5"));
+    assert_eq!(Grid::chars(&mut reader, 1, 2, "# ").unwrap().cells(), ['#'; 2]);
+}
+
+#[test]
+#[should_panic = "capacity overflow"]
+fn a_size_that_overflows_panics() {
+    Grid::filled(2, usize::MAX / 2 + 1, 1u8);
 }
 
 #[test]

@@ -29,6 +29,9 @@ fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         text.replace(' ', "\u{3000}").chars().map(full_width).join(""),
         text.replace(' ', ", ").replace('\n', ",,\n,,,\n"),
         text.replace(' ', ";"),
+        text.replace(' ', " \u{200B}"),
+        format!("{text}~~~\n"),
+        format!("{}{text}", "\n".repeat(20_000)),
         text.replace(' ', "，"),
         text.to_lowercase(),
         text.to_uppercase(),
@@ -150,6 +153,8 @@ fn errors_name_the_line_and_the_cause() {
         assert_eq!(run("table-recovery", input).refusal(), message);
     }
 
+    assert!(run("rotated-blocks", "1\n0").refusal().contains("n from 2 to 4"));
+
     let (sudoku, _) = sample("sudoku-ops");
     let edits = [
         ("\n9\n", "\n1000001\n", r#"line 20: expected T from 0 to 1000000, found "1000001""#),
@@ -160,6 +165,16 @@ fn errors_name_the_line_and_the_cause() {
             "|5|",
             "|55|",
             r#"line 12: expected nine digits with | around each, found "|55|7|0|0|0|0|0|0|0|""#,
+        ),
+        (
+            "|\n",
+            "||\n",
+            r#"line 2: expected nine digits with | around each, found "|0|0|0|0|0|0|0|0|0||""#,
+        ),
+        (
+            "+\n",
+            "++\n",
+            r#"line 1: expected the border +-+-+-+-+-+-+-+-+-+, found "+-+-+-+-+-+-+-+-+-++""#,
         ),
         (
             "+-+",

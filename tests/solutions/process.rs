@@ -34,11 +34,13 @@ fn the_answer_comes_before_the_input_is_closed() {
         let mut child = piped(DEFAULT).spawn().unwrap();
         let mut stdin = child.stdin.take().unwrap();
         stdin.write_all(input.as_bytes()).unwrap();
-        let mut output = vec![0; answer.len()];
-        child.stdout.as_mut().unwrap().read_exact(&mut output).unwrap();
-        assert_eq!(output, answer.as_bytes());
+        let mut start = [0];
+        child.stdout.as_mut().unwrap().read_exact(&mut start).unwrap();
+        stdin.write_all(b"more").unwrap();
         drop(stdin);
-        assert_eq!(finish(child).answer(), "");
+        let run = finish(child);
+        assert_eq!([&start, run.answer().as_bytes()].concat(), answer.as_bytes());
+        assert!(run.stderr.contains("ignored from here on"), "{run:?}");
     }
 }
 
@@ -58,6 +60,7 @@ fn a_closed_pipe_ends_quietly() {
 fn help_is_the_only_argument() {
     let with = |argument| finish(piped(DEFAULT).arg(argument).spawn().unwrap());
     assert!(with("--help").answer().contains("cargo run < FILE"));
+    assert_eq!(with("-h"), with("--help"));
     assert!(with("1.in").refusal().starts_with("unexpected argument \"1.in\""));
 }
 

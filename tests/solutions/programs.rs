@@ -83,6 +83,7 @@ fn plain_input_goes_on_where_the_reader_stopped() {
 fn the_reader_stops_after_plain_input() {
     let run = run("3\n4\n", |reader, _| {
         input! { _n: u8 }
+        Reader::new(&b"5"[..]).number("another input", 1..=9).unwrap();
         reader.number("m", 1..=9).map(drop)
     });
     assert!(run.refusal().contains("`input! { from reader.tokens(), .. }`"));
@@ -92,6 +93,18 @@ fn the_reader_stops_after_plain_input() {
 fn a_reader_that_was_never_used_warns_of_nothing() {
     let run = run("1\n2\n", |_, output| Ok(write!(output, "done")?));
     assert_eq!((run.answer(), &*run.stderr), ("done", ""));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_failed_write_of_an_unended_line_is_an_error() {
+    let run = run("", |_, output| {
+        let full = std::fs::File::create("/dev/full")?;
+        // SAFETY: the call takes no pointer.
+        unsafe { libc::dup2(std::os::fd::AsRawFd::as_raw_fd(&full), libc::STDOUT_FILENO) };
+        Ok(write!(output, "7")?)
+    });
+    assert_eq!(run.code, Some(1));
 }
 
 #[test]
@@ -106,7 +119,8 @@ fn a_bad_index_panics_at_the_callers_line() {
 
 #[test]
 fn bad_tokens_stop_the_program_at_their_line() {
-    let inputs: [(&[u8], _); 3] = [
+    let inputs: [(&[u8], _); 4] = [
+        (&[b' '; 3 << 20], "line 1: cannot read the input: over 2 MiB in a row is blank"),
         (b"", "line 1: expected a token, found the end of the input"),
         (b"1\0\n\0", "line 1: the input holds NUL bytes, as UTF-16 without a BOM does"),
         (b"\n \xE9\n", "line 2: the input is not in UTF-8"),
