@@ -14,10 +14,10 @@ use std::thread;
 
 use anyhow::Result;
 use itertools::Itertools;
-use verdict::json::Diagnostic;
-use verdict::{Compiler, quoted};
+use verdict::Compiler;
+use verdict::diagnostic::{Diagnostic, blamed, bytes, lint, quoted};
 
-use crate::check::{self, Outcome, lint};
+use crate::check::{self, Outcome};
 use crate::inline::Program;
 use crate::load::{Origin, Root};
 use crate::print::{Draft, print};
@@ -283,9 +283,9 @@ impl<'a> Search<'a> {
     /// A configuration that cannot be checked here may need any function.
     fn dead_everywhere(&self, draft: &Draft, outcomes: &[Outcome]) -> Ids {
         let functions = |warnings: &[Diagnostic]| -> Ids {
-            let spans = lint(warnings, DEAD).flat_map(Diagnostic::primary_spans);
+            let spans = lint(warnings, DEAD).flat_map(blamed);
             spans
-                .filter_map(|span| draft.function_at(&self.program.tree, span.byte_start))
+                .filter_map(|span| draft.function_at(&self.program.tree, bytes(span).start))
                 .collect()
         };
         let dead = outcomes.iter().filter_map(|outcome| match &outcome.result {

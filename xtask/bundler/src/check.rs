@@ -14,7 +14,7 @@ use std::thread::{self, ScopedJoinHandle};
 use anyhow::{Result, anyhow};
 use itertools::Itertools;
 use proc_macro2::TokenTree;
-use verdict::json::Diagnostic;
+use verdict::diagnostic::Diagnostic;
 use verdict::{Compiler, OS_MODULES, Rejected, Site};
 
 use super::source::{Source, range};
@@ -168,11 +168,6 @@ pub fn warnings(outcomes: Vec<Outcome>) -> Result<Vec<String>, Rejected> {
         }
     }
     Ok(warnings)
-}
-
-/// The warnings of one lint.
-pub fn lint<'a>(warnings: &'a [Diagnostic], name: &'a str) -> impl Iterator<Item = &'a Diagnostic> {
-    warnings.iter().filter(move |warning| warning.code() == Some(name))
 }
 
 impl Questions {

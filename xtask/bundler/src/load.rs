@@ -23,9 +23,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
+use cargo_metadata::{Package, PackageId};
 use fs_err as fs;
 use syn::{Attribute, Item};
-use verdict::json::{Package, PackageId};
 use verdict::{Compiler, Rejected};
 
 use super::notice::Notice;
@@ -131,12 +131,13 @@ impl Root {
 
 impl Loader<'_> {
     fn add(&mut self, id: &PackageId, dependency: Option<&String>) -> Used {
-        let package = &self.compiler.project[id];
+        let package = &self.compiler.project.metadata[id];
         let library =
-            package.targets.iter().find(|t| t.is("lib") || t.is("rlib") || t.is("proc-macro"));
-        let mut name = library.map_or(&*package.name, |target| &target.name).replace('-', "_");
+            package.targets.iter().find(|t| t.is_lib() || t.is_rlib() || t.is_proc_macro());
+        let mut name =
+            library.map_or(package.name.as_str(), |target| &target.name).replace('-', "_");
         let is_published =
-            package.source.as_ref().is_some_and(|source| !source.starts_with("git+"));
+            package.source.as_ref().is_some_and(|source| !source.repr.starts_with("git+"));
         if is_published && self.compiler.site.rules().has_crates {
             self.external.insert(name.clone(), id.clone());
             return Used::External(name);
@@ -158,7 +159,7 @@ impl Loader<'_> {
         let crates = self.compiler.crates()?;
         let target = &crates[&package.id].target;
         let cfg = Settled(crates[&package.id].cfg.clone());
-        if target.is("proc-macro") {
+        if target.is_proc_macro() {
             let exports = proc_macros(Source::new(fs::read_to_string(&target.src_path)?));
             let origin = Origin::ProcMacro { package: package.name.to_string(), exports };
             return Ok(Crate {

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use cargo_metadata::Package;
 use itertools::Itertools;
-use verdict::json::Package;
 
 /// A licence up to this long, such as MIT or BSD, is quoted whole. Longer ones are only named.
 const SHORT_LICENCE: usize = 2000;

@@ -1,7 +1,8 @@
 //! Why there is no file, with the cause on the first line.
 
 use itertools::Itertools;
-use verdict::{Rejected, Site, quoted};
+use verdict::diagnostic::{bytes, quoted};
+use verdict::{Rejected, Site};
 
 use crate::inline::Program;
 use crate::load::Origin;
@@ -36,7 +37,7 @@ pub fn explain(errors: Rejected, program: &Program, draft: &Draft, site: Site) -
         return Refusal { rejected: Rejected::new(cause), is_final: true };
     }
     let first = errors.message.lines().next().unwrap_or_default();
-    let mut message = match errors.spans.iter().find_map(|span| draft.item_at(span.byte_start)) {
+    let mut message = match errors.spans.iter().find_map(|span| draft.item_at(bytes(span).start)) {
         Some(id) => blame(id, &format!("does not compile in one file: {first}"), program),
         None => format!("cargo builds the solution, but one file does not: {first}\n{errors}"),
     };
@@ -72,7 +73,7 @@ fn outside_data(errors: &Rejected, program: &Program, draft: &Draft) -> Option<S
             _ => return None,
         };
         let fault = format!("reads {what}, which a judge does not have");
-        Some(blame(draft.item_at(span.byte_start)?, &fault, program))
+        Some(blame(draft.item_at(bytes(span).start)?, &fault, program))
     })
 }
 

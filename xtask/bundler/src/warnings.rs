@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use cargo_metadata::PackageId;
 use itertools::Itertools;
-use verdict::json::PackageId;
-use verdict::{Compiler, printable, quoted};
+use verdict::diagnostic::{bytes, quoted};
+use verdict::{Compiler, printable};
 
 use crate::check::check;
 use crate::inline::Program;
@@ -60,7 +61,7 @@ pub fn dbg(draft: &Draft, links: &[String], compiler: &Compiler) -> Result<Optio
     let errors = outcomes.into_iter().take(1).filter_map(|outcome| outcome.result.err());
     let call = errors.flat_map(|error| error.spans).find(|span| quoted(span).contains(RENAMED));
     Ok(call.map(|span| {
-        let line = draft.source.text()[span.byte_start..].lines().next().unwrap_or_default();
+        let line = draft.source.text()[bytes(&span).start..].lines().next().unwrap_or_default();
         let start = printable(&String::from_iter(line.chars().take(60)));
         format!("warning: the judge would compile a `dbg!`, which is slow: {start}")
     }))
@@ -73,7 +74,7 @@ pub fn crates_needed(
     compiler: &Compiler,
 ) -> Option<String> {
     let used = external.iter().filter(|(name, _)| draft.source.text().contains(*name));
-    let used = used.map(|(_, id)| &compiler.project[id]);
+    let used = used.map(|(_, id)| &compiler.project.metadata[id]);
     let used = used.map(|package| format!("{} {}", package.name, package.version)).join(", ");
     (!used.is_empty()).then(|| format!("note: {} must have {used}", compiler.site.rules().name))
 }

@@ -66,8 +66,8 @@ impl Saves {
 
 /// The samples, and the manifest and the sources of each of the user's own crates.
 fn folders(project: &Project) -> impl Iterator<Item = (PathBuf, RecursiveMode)> {
-    let own = project.metadata.packages.iter().filter(|package| package.is_own());
-    let homes = own.filter_map(|package| package.manifest_path.parent());
+    let own = project.metadata.packages.iter().filter(|package| verdict::is_own(package));
+    let homes = own.filter_map(|package| package.manifest_path.as_std_path().parent());
     let homes = homes.filter(|home| !home.starts_with(project.root().join("xtask")));
     let of_crate = |home: &Path| {
         [(home.into(), RecursiveMode::NonRecursive), (home.join("src"), RecursiveMode::Recursive)]

@@ -19,14 +19,14 @@ use anyhow::{Context, Result, bail};
 use fs_err as fs;
 use rustc_version::VersionMeta;
 
-use crate::json::{self, Diagnostic};
+use crate::diagnostic::Diagnostic;
 use crate::temporary::new_folder_in;
 use crate::{Project, Site, runner, shown};
 pub(crate) use cache::Record;
 pub use crates::Crates;
 pub(crate) use inputs::Inputs;
 pub use inputs::hash;
-pub use rejected::{Rejected, quoted};
+pub use rejected::Rejected;
 
 /// What a backtrace needs to name lines.
 const WITH_LINES: [&str; 2] = ["-Cdebuginfo=line-tables-only", "-Cstrip=none"];
@@ -242,7 +242,8 @@ impl<'a> Compiler<'a> {
 
     fn run(&self, command: &mut Command) -> Result<Vec<Diagnostic>> {
         let output = command.output().with_context(|| format!("cannot run {self}"))?;
-        let diagnostics = json::lines(&output.stderr);
+        let lines = output.stderr.split(|&byte| byte == b'\n');
+        let diagnostics = lines.flat_map(serde_json::from_slice).collect();
         match output.status.success() {
             true => Ok(diagnostics),
             false => Err(rejected::failure(

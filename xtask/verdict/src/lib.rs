@@ -5,9 +5,9 @@
 
 mod cases;
 mod compiler;
+pub mod diagnostic;
 mod examiner;
 mod helper;
-pub mod json;
 mod panic;
 mod project;
 mod report;
@@ -19,11 +19,11 @@ mod temporary;
 mod testlib;
 
 pub use cases::{Case, cases, decode};
-pub use compiler::{Compiler, Crates, Profile, Program, Rejected, hash, quoted};
+pub use compiler::{Compiler, Crates, Profile, Program, Rejected, hash};
 pub use examiner::Examiner;
 pub use helper::Helper;
 pub use panic::Panic;
-pub use project::{Project, Solution, cargo, printable, shown};
+pub use project::{Project, Solution, cargo, is_own, printable, shown};
 pub use report::{Excerpt, Report, Verdict};
 pub use settings::{Check, Keys, Limit, Settings};
 pub use site::{OS_MODULES, Rules, Site};

@@ -5,11 +5,10 @@ use std::ffi::OsString;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use cargo_metadata::{Metadata, MetadataCommand, Package};
 use itertools::Itertools;
 use rustc_version::VersionMeta;
-
-use crate::json::{Metadata, Package, PackageId};
 
 #[derive(Clone)]
 pub struct Project {
@@ -51,25 +50,22 @@ impl Project {
     /// The workspace around the current directory.
     pub fn locate() -> Result<Self> {
         let rustc = VersionMeta::for_command(Command::new(rustc())).context("cannot run rustc")?;
-        let mut command = cargo();
-        command.args(["metadata", "--format-version=1", "--filter-platform", &rustc.host]);
-        let output = command.output().context("cannot run cargo")?;
-        let errors = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.success(), "cargo cannot read the workspace\n{}", errors.trim_end());
-        let metadata: Metadata = serde_json::from_slice(&output.stdout)?;
+        let metadata = MetadataCommand::new()
+            .other_options([format!("--filter-platform={}", rustc.host)])
+            .exec()
+            .context("cargo cannot read the workspace")?;
         let manifest = metadata.workspace_root.join("Cargo.toml");
-        let mut packages = metadata.packages.iter();
-        let package = packages.find(|package| package.manifest_path == manifest);
+        let package = metadata.packages.iter().find(|package| package.manifest_path == manifest);
         let package = package.context("the workspace has no root package")?.clone();
         Ok(Self { metadata, package, rustc })
     }
 
     pub fn root(&self) -> &Path {
-        self.metadata.workspace_root.as_path()
+        self.metadata.workspace_root.as_std_path()
     }
 
     pub fn target(&self) -> &Path {
-        self.metadata.target_directory.as_path()
+        self.metadata.target_directory.as_std_path()
     }
 
     /// Where the tools keep what they build.
@@ -86,10 +82,10 @@ impl Project {
     pub fn solutions(&self) -> Vec<Solution> {
         let home = self.root().join("src/bin");
         (self.package.targets.iter())
-            .filter(|target| target.is("bin") && target.src_path.starts_with(&home))
+            .filter(|target| target.is_bin() && target.src_path.starts_with(&home))
             .sorted_by_key(|target| &target.name)
             .map(|target| Solution {
-                source: target.src_path.clone(),
+                source: target.src_path.clone().into(),
                 ..Solution::at(self.root(), &target.name)
             })
             .collect()
@@ -100,13 +96,9 @@ impl Project {
     }
 }
 
-impl std::ops::Index<&PackageId> for Project {
-    type Output = Package;
-
-    fn index(&self, id: &PackageId) -> &Package {
-        let package = self.metadata.packages.iter().find(|package| package.id == *id);
-        package.expect("cargo lists every package that it names")
-    }
+/// Whether it is the user's code: this workspace, or a crate by path.
+pub fn is_own(package: &Package) -> bool {
+    package.source.is_none()
 }
 
 /// The cargo that started this program, if one did.

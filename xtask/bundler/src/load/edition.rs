@@ -3,13 +3,14 @@
 //! rustc checks the crate in its old edition and proposes fixes, such as `r#gen` for `gen`.
 
 use anyhow::Result;
+use cargo_metadata::Package;
+use cargo_metadata::diagnostic::Applicability;
 use itertools::Itertools;
-use verdict::json::{Diagnostic, Package, Span};
+use verdict::diagnostic::{Diagnostic, Span, blamed, bytes, code, lint};
 use verdict::{Compiler, Rejected};
 
 use super::old_macros;
 use super::outside::blanked;
-use crate::check::lint;
 use crate::doubt::Doubt;
 use crate::source::Source;
 
@@ -35,7 +36,7 @@ const UNMOVED: &str = r#"const _: () = compile_error!("this crate does not compi
 pub fn migrate(mut source: Source, package: &Package, compiler: &Compiler) -> Result<Source> {
     let crates = compiler.crates()?;
     let own_edition = crates[&package.id].target.edition.as_str();
-    let is_own = package.is_own();
+    let is_own = verdict::is_own(package);
     if own_edition < "2024" {
         source = old_macros::mark(&source, own_edition, is_own)?;
     }
@@ -48,14 +49,12 @@ pub fn migrate(mut source: Source, package: &Package, compiler: &Compiler) -> Re
         match Rejected::catch(compiler.check(blanked(&source)?.text(), &flags))? {
             Ok(warnings) => {
                 for (span, with) in fixes(&warnings) {
-                    edits.replace(span.byte_start..span.byte_end, with);
+                    edits.replace(bytes(span), with);
                 }
                 let reorderings =
                     lint(&warnings, DROP_ORDER).filter(|found| is_own || has_drop(found));
-                for span in
-                    reorderings.flat_map(Diagnostic::primary_spans).filter(|span| is_here(span))
-                {
-                    edits.insert(span.byte_start, Doubt::DropOrder.comment());
+                for span in reorderings.flat_map(blamed).filter(|span| is_here(span)) {
+                    edits.insert(bytes(span).start, Doubt::DropOrder.comment());
                 }
             }
             Err(_) => {
@@ -77,11 +76,11 @@ fn has_drop(reordering: &Diagnostic) -> bool {
 /// The replacements that rustc is sure of. One inside a macro comes once for each call.
 fn fixes(warnings: &[Diagnostic]) -> impl Iterator<Item = (&Span, &str)> {
     let is_sure = |warning: &Diagnostic, span: &Span| {
-        span.suggestion_applicability.as_deref() == Some("MachineApplicable")
-            || warning.code() == Some(PATTERNS) && span.suggested_replacement.is_some()
+        span.suggestion_applicability == Some(Applicability::MachineApplicable)
+            || code(warning) == Some(PATTERNS) && span.suggested_replacement.is_some()
     };
     (warnings.iter())
-        .filter(|warning| warning.code().is_some_and(|code| code != HARMLESS))
+        .filter(|warning| code(warning).is_some_and(|code| code != HARMLESS))
         .filter_map(move |warning| {
             warning
                 .children
@@ -90,7 +89,7 @@ fn fixes(warnings: &[Diagnostic]) -> impl Iterator<Item = (&Span, &str)> {
         })
         .flat_map(|fix| fix.spans.iter().filter(|span| is_here(span)))
         .filter_map(|span| Some((span, span.suggested_replacement.as_deref()?)))
-        .unique_by(|&(span, with)| (span.byte_start, span.byte_end, with))
+        .unique_by(|&(span, with)| (bytes(span), with))
 }
 
 /// Whether `span` is in the checked text, and not in another crate's macro.

@@ -1,8 +1,8 @@
 //! A library as one source: flat, without remarks, in edition 2024, and without unused imports.
 
 use anyhow::Result;
+use cargo_metadata::Package;
 use fs_err as fs;
-use verdict::json::Package;
 use verdict::{Compiler, hash, runner, write_whole};
 
 use super::cfg::Settled;
@@ -15,9 +15,11 @@ use crate::source::Source;
 pub fn load(package: &Package, compiler: &Compiler) -> Result<Source> {
     let crates = compiler.crates()?;
     let built = &crates[&package.id];
-    let join = || modules::join(&built.target.src_path, &Settled(built.cfg.clone()), compiler.site);
+    let join = || {
+        modules::join(built.target.src_path.as_ref(), &Settled(built.cfg.clone()), compiler.site)
+    };
     // Only the user's own code can change under the same id.
-    let is_own = package.is_own();
+    let is_own = verdict::is_own(package);
     let own = is_own.then(join).transpose()?;
     let build = own.as_ref().map(|source| (source.text(), compiler.flags(), crates.stamp));
     let tools = (fs::metadata(runner::this_program()?)?.modified()?, compiler.to_string());

@@ -5,16 +5,17 @@
 use std::ops::Range;
 
 use anyhow::Result;
+use cargo_metadata::PackageId;
 use fs_err as fs;
 use itertools::Itertools;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::{ItemExternCrate, ItemUse, Visibility};
-use verdict::json::{Diagnostic, PackageId};
-use verdict::{Compiler, Rejected};
+use verdict::diagnostic::{Diagnostic, blamed, bytes, lint};
+use verdict::{Compiler, Rejected, is_own};
 
 use super::outside::blanked;
-use crate::check::{self, Need, Outcome, lint};
+use crate::check::{self, Need, Outcome};
 use crate::imports::{Import, STD, imports};
 use crate::prune::ACTING_ATTRIBUTES;
 use crate::source::{Edits, Source, range};
@@ -70,7 +71,7 @@ impl Survey {
         flags.extend([IMPORTS, CRATES].map(|lint| format!("--force-warn={lint}")));
         let may_act =
             crates.own_files.iter().flat_map(fs::read_to_string).any(has_acting_attribute);
-        let acting = known().filter(|(_, id)| may_act && compiler.project[id].is_own());
+        let acting = known().filter(|(_, id)| may_act && is_own(&compiler.project.metadata[id]));
         Ok(Self {
             acting: acting.map(|(name, _)| name.clone()).collect(),
             crates: known().map(|(name, _)| name.clone()).collect(),
@@ -98,9 +99,9 @@ impl Survey {
 
     pub fn imports(&self) -> UnusedImports {
         let places = |warnings: &Vec<Diagnostic>| {
-            let spans = lint(warnings, IMPORTS).flat_map(Diagnostic::primary_spans);
+            let spans = lint(warnings, IMPORTS).flat_map(blamed);
             let spans = spans.filter(|span| span.expansion.is_none());
-            spans.map(|span| span.byte_start..span.byte_end).collect()
+            spans.map(bytes).collect()
         };
         let is_blind = |outcome: &Outcome| outcome.result.is_err() && !outcome.is_conclusive;
         UnusedImports {

@@ -8,15 +8,25 @@ use std::process::Command;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
+use cargo_metadata::{Artifact, BuildScript, Message};
 use fs_err as fs;
 
 use super::lock::lock;
 use super::{Compiler, Inputs, rejected};
-use crate::json::{self, Message};
-use crate::{Site, remark};
+use crate::{is_own, remark};
 
-/// Cargo's messages, and what it read for each of the user's own crates.
-pub fn build(compiler: &Compiler) -> Result<(Vec<Message>, Vec<Inputs>)> {
+/// What one run of cargo built, or found built.
+#[derive(Default)]
+pub struct Products {
+    pub artifacts: Vec<Artifact>,
+    pub scripts: Vec<BuildScript>,
+    /// What the compiler read for the user's own crates.
+    pub inputs: Vec<Inputs>,
+    /// Whether cargo reused a build whose inputs have changed.
+    is_stale: bool,
+}
+
+pub fn build(compiler: &Compiler) -> Result<Products> {
     let folder = folder(compiler);
     if !folder.exists() {
         remark!("note: building the crates with {compiler}, which is needed only once");
@@ -25,29 +35,40 @@ pub fn build(compiler: &Compiler) -> Result<(Vec<Message>, Vec<Inputs>)> {
     let _turn = lock(&folder.join("lock"))?;
     loop {
         let start = SystemTime::now();
-        let messages = run(&mut command(compiler, &folder), compiler.site)?;
-        let (mut all_inputs, mut is_stale) = (Vec::new(), false);
-        for message in &messages {
-            let is_own = |id| compiler.project[id].is_own();
-            let metadata = message.file("rmeta").filter(|_| message.package_id.iter().any(is_own));
-            let Some(metadata) = metadata else { continue };
-            let inputs = Inputs::read(&dep_info(metadata), compiler.project.root())?;
-            let (record, recipe) =
-                (metadata.with_extension("digest"), fs::metadata(metadata)?.modified()?);
-            if !message.fresh {
-                fs::write(record, format!("{:?}", inputs.digest_since(start, recipe)))?;
-            } else if fs::read_to_string(record).ok()
-                != Some(format!("{:?}", Some(inputs.digest(recipe))))
-            {
-                fs::remove_file(metadata)?;
-                is_stale = true;
-            }
-            all_inputs.push(inputs);
-        }
-        if !is_stale {
-            return Ok((messages, all_inputs));
+        let mut products = run(compiler)?;
+        products.remove_stale(start, compiler)?;
+        if !products.is_stale {
+            return Ok(products);
         }
     }
+}
+
+impl Products {
+    /// Writes the digest of each new build, and removes each old build whose digest differs.
+    fn remove_stale(&mut self, start: SystemTime, compiler: &Compiler) -> Result<()> {
+        let project = compiler.project;
+        let own =
+            self.artifacts.iter().filter(|built| is_own(&project.metadata[&built.package_id]));
+        for artifact in own {
+            let Some(output) = file(artifact, "rmeta") else { continue };
+            let inputs = Inputs::read(&dep_info(&output), project.root())?;
+            let record = output.with_extension("digest");
+            let built_at = fs::metadata(&output)?.modified()?;
+            if !artifact.fresh {
+                let digest = inputs.digest_since(start, built_at);
+                fs::write(record, digest.unwrap_or_default().to_string())?;
+            } else if fs::read_to_string(record).ok() != Some(inputs.digest(built_at).to_string()) {
+                fs::remove_file(output)?;
+                self.is_stale = true;
+            }
+            self.inputs.push(inputs);
+        }
+        Ok(())
+    }
+}
+
+pub fn file(artifact: &Artifact, extension: &str) -> Option<PathBuf> {
+    artifact.filenames.iter().find(|file| file.extension() == Some(extension)).map(Into::into)
 }
 
 /// Where the crates are built. One compiler cannot link what another built.
@@ -62,30 +83,38 @@ fn dep_info(metadata: &Path) -> PathBuf {
 }
 
 /// The package's own features are off, as they are in a file that is pasted.
-fn command(compiler: &Compiler, folder: &Path) -> Command {
+fn command(compiler: &Compiler) -> Command {
     let Compiler { project, version, .. } = compiler;
     let mut command = crate::cargo();
     command
         .current_dir(project.root())
         .args(["build", "--lib", "--release", "--no-default-features", "--ignore-rust-version"])
-        .args(["--message-format=json", "--package", &project.package.id.0])
+        .args(["--message-format=json", "--package", &project.package.id.repr])
         // With a target named, the flags leave proc macros alone, so all judges share those.
         .args(["--target", &version.host])
         .env("CARGO_ENCODED_RUSTFLAGS", compiler.flags().join("\x1F"))
         .env("RUSTC", &compiler.program)
         .envs(compiler.site.rules().variable)
-        .envs(["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, folder)))
+        .envs(["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, folder(compiler))))
         .envs([("CARGO_PROFILE_RELEASE_LTO", "false"), ("CARGO_PROFILE_RELEASE_PANIC", "unwind")]);
     command
 }
 
-fn run(command: &mut Command, site: Site) -> Result<Vec<Message>> {
-    let output = command.output().context("cannot run cargo")?;
-    let messages: Vec<Message> = json::lines(&output.stdout);
-    if output.status.success() {
-        return Ok(messages);
+fn run(compiler: &Compiler) -> Result<Products> {
+    let output = command(compiler).output().context("cannot run cargo")?;
+    let mut products = Products::default();
+    let mut diagnostics = Vec::new();
+    for message in Message::parse_stream(&output.stdout[..]) {
+        match message? {
+            Message::CompilerArtifact(artifact) => products.artifacts.push(artifact),
+            Message::BuildScriptExecuted(script) => products.scripts.push(script),
+            Message::CompilerMessage(said) => diagnostics.push(said.message),
+            _ => {}
+        }
     }
-    let diagnostics = messages.into_iter().filter_map(|message| message.message).collect();
+    if output.status.success() {
+        return Ok(products);
+    }
     let stderr = String::from_utf8_lossy(&output.stderr);
-    Err(rejected::failure(diagnostics, site, "cargo cannot build the crates", &stderr))
+    Err(rejected::failure(diagnostics, compiler.site, "cargo cannot build the crates", &stderr))
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use cargo_metadata::{Artifact, DependencyKind, NodeDep, PackageId, Target};
 use fs_err as fs;
 use itertools::Itertools;
 
 use super::{Compiler, cargo, hash};
 use crate::Project;
-use crate::json::{Message, NodeDep, PackageId, Target};
 
 pub struct Crates {
     built: BTreeMap<PackageId, Built>,
@@ -33,13 +33,13 @@ pub struct Built {
 
 impl Crates {
     pub(super) fn build(compiler: &Compiler) -> Result<Self> {
-        let (messages, inputs) = cargo::build(compiler)?;
+        let cargo::Products { artifacts, scripts, inputs, .. } = cargo::build(compiler)?;
         let judges = compiler.judges_variable();
         let may_reach_outside = (inputs.iter()).any(|inputs| {
             inputs.may_reach_outside() || !inputs.private_variables(judges).is_empty()
         });
 
-        let mut libraries = messages.iter().filter_map(Built::of).collect_vec();
+        let mut libraries = artifacts.iter().filter_map(Built::of).collect_vec();
         // A crate that a build script uses is built for it too. The build for solutions wins.
         let for_solutions = cargo::folder(compiler).join(&compiler.version.host);
         libraries.sort_by_key(|(_, built)| built.file.starts_with(&for_solutions));
@@ -48,8 +48,8 @@ impl Crates {
         for (id, library) in &mut built {
             let uses = dependencies(compiler.project, id).filter(|used| ids.contains(&used.pkg));
             library.uses = uses.map(|used| (used.name.clone(), used.pkg.clone())).collect();
-            let own = messages.iter().filter(|message| message.package_id.as_ref() == Some(id));
-            library.cfg.extend(own.flat_map(|message| message.cfgs.clone()));
+            let scripts = scripts.iter().filter(|script| script.package_id == *id);
+            library.cfg.extend(scripts.flat_map(|script| script.cfgs.clone()));
         }
         let files = built.values().map(|built| &built.file);
         let times =
@@ -99,20 +99,21 @@ impl std::ops::Index<&PackageId> for Crates {
 }
 
 fn dependencies<'a>(project: &'a Project, id: &'a PackageId) -> impl Iterator<Item = &'a NodeDep> {
-    let nodes = project.metadata.resolve.nodes.iter();
+    let nodes = project.metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
     let all = nodes.filter(move |node| node.id == *id).flat_map(|node| &node.deps);
-    all.filter(|used| used.dep_kinds.iter().any(|used| used.kind.is_none()))
+    all.filter(|used| used.dep_kinds.iter().any(|used| used.kind == DependencyKind::Normal))
 }
 
 impl Built {
-    /// The library that `message` reports, if it reports one.
-    fn of(message: &Message) -> Option<(PackageId, Self)> {
-        let target = message.target.clone().filter(|target| !target.is("custom-build"))?;
+    /// The library that `artifact` is, if it is one.
+    fn of(artifact: &Artifact) -> Option<(PackageId, Self)> {
+        let target = Some(artifact.target.clone()).filter(|target| !target.is_custom_build())?;
         // Cargo reports a copy of our library that other builds overwrite. The original lies
         // beside its metadata.
-        let original = message.file("rmeta").map(|file| file.with_extension("rlib"));
-        let file = original.or(message.file("rlib").or(message.filenames.first()).cloned())?;
-        let cfg = message.features.iter().map(|name| format!("feature={name:?}")).collect();
-        Some((message.package_id.clone()?, Self { target, cfg, uses: BTreeMap::new(), file }))
+        let original = cargo::file(artifact, "rmeta").map(|file| file.with_extension("rlib"));
+        let first = artifact.filenames.first().map(Into::into);
+        let file = original.or(cargo::file(artifact, "rlib")).or(first)?;
+        let cfg = artifact.features.iter().map(|name| format!("feature={name:?}")).collect();
+        Some((artifact.package_id.clone(), Self { target, cfg, uses: BTreeMap::new(), file }))
     }
 }

@@ -3,10 +3,11 @@
 use std::fmt::{self, Display};
 
 use anyhow::{Error, anyhow};
+use cargo_metadata::diagnostic::DiagnosticLevel;
 use itertools::Itertools;
 
 use crate::Site;
-use crate::json::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Span, blamed, code, split};
 
 pub const OUTSIDE_DATA: &str = "`env!`, `include!`, `include_bytes!` or `include_str!` reads what \
     a judge does not have: put the content in the source";
@@ -54,17 +55,16 @@ impl std::error::Error for Rejected {}
 /// An error that points at no source and has no code, such as a full disk, is the tools' own.
 pub fn failure(mut errors: Vec<Diagnostic>, site: Site, what: &str, stderr: &str) -> Error {
     let warnings = super::warnings::brief(&errors);
-    errors.retain(|error| error.level == "error");
+    errors.retain(|error| error.level == DiagnosticLevel::Error);
     let rendered = errors.iter().filter_map(|error| error.rendered.as_ref()).join("");
-    if errors.iter().all(|error| error.spans.is_empty() && error.code().is_none()) {
+    if errors.iter().all(|error| error.spans.is_empty() && code(error).is_none()) {
         return anyhow!("{what}\n{}", if errors.is_empty() { stderr } else { &rendered });
     }
     let needs_judges_platform = needs_judges_platform(&errors, site);
     let advice = errors.iter().filter_map(advice).unique();
     let advice = advice.chain(needs_judges_platform.then(|| OTHER_PLATFORM.into()));
     let message = rendered + &advice.map(|advice| format!("help: {advice}\n")).join("");
-    let spans = errors.into_iter().flat_map(|error| error.spans);
-    let spans = spans.filter(|span| span.is_primary).collect();
+    let spans = errors.iter().flat_map(blamed).cloned().collect();
     Rejected { message, spans, warnings, needs_judges_platform }.into()
 }
 
@@ -74,18 +74,17 @@ fn needs_judges_platform(errors: &[Diagnostic], site: Site) -> bool {
         site.rules().os_modules().any(|module| text.contains(&format!("`{module}` in `os`")))
     };
     // The methods of the module's traits are missing with it. The closing count has no span.
-    let follows = |error: &Diagnostic| error.code() == Some("E0599") || error.spans.is_empty();
+    let follows = |error: &Diagnostic| code(error) == Some("E0599") || error.spans.is_empty();
     errors.iter().any(lacks_module)
         && errors.iter().all(|error| lacks_module(error) || follows(error))
 }
 
 fn advice(error: &Diagnostic) -> Option<String> {
-    let span = error.spans.iter().find(|span| span.is_primary)?;
-    let (before, text) = split(span)?;
+    let (before, text) = split(blamed(error).next()?)?;
     let name = text.trim_start_matches("extern crate ").trim_end_matches(';');
     let is_crate =
         !before.ends_with("::") && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));
-    match error.code() {
+    match code(error) {
         // An import, a path or a crate that cannot be found.
         Some("E0432" | "E0433" | "E0463") if is_crate => Some(format!(
             "if `{name}` is a crate, add it with `cargo add {}`",
@@ -97,15 +96,4 @@ fn advice(error: &Diagnostic) -> Option<String> {
         }
         _ => None,
     }
-}
-
-/// The source that `span` covers, as far as its first line goes.
-pub fn quoted(span: &Span) -> String {
-    split(span).unwrap_or_default().1
-}
-
-fn split(span: &Span) -> Option<(String, String)> {
-    let line = span.text.first()?;
-    let mut chars = line.text.chars().take(line.highlight_end - 1);
-    Some((chars.by_ref().take(line.highlight_start - 1).collect(), chars.collect()))
 }

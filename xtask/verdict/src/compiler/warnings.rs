@@ -1,8 +1,9 @@
 //! The compiler's warnings, short enough to stand beside a verdict.
 
+use cargo_metadata::diagnostic::DiagnosticLevel;
 use itertools::Itertools;
 
-use crate::json::Diagnostic;
+use crate::diagnostic::{Diagnostic, blamed, code};
 use crate::{printable, shown};
 
 const MOST: usize = 5;
@@ -12,7 +13,7 @@ const HABITS: [&str; 4] = ["dead_code", "non_snake_case", "unused_imports", "unu
 
 pub fn brief(diagnostics: &[Diagnostic]) -> Vec<String> {
     let line = |warning: &Diagnostic| {
-        let mut span = warning.primary_spans().next()?;
+        let mut span = blamed(warning).next()?;
         // The user can only change the call of someone else's macro.
         while let Some(expansion) = &span.expansion {
             span = &expansion.span;
@@ -20,9 +21,8 @@ pub fn brief(diagnostics: &[Diagnostic]) -> Vec<String> {
         let (file, line) = (shown(span.file_name.as_ref()), span.line_start);
         Some(printable(&format!("warning: {file}:{line}: {}", warning.message)))
     };
-    let warnings = diagnostics.iter().filter(|diagnostic| diagnostic.level == "warning");
-    let is_habit =
-        |warning: &&Diagnostic| warning.code().is_some_and(|code| HABITS.contains(&code));
+    let warnings = diagnostics.iter().filter(|found| found.level == DiagnosticLevel::Warning);
+    let is_habit = |warning: &&Diagnostic| code(warning).is_some_and(|code| HABITS.contains(&code));
     let mut lines = warnings.sorted_by_key(is_habit).filter_map(line).unique().collect_vec();
     if lines.len() > MOST {
         let more = lines.drain(MOST..).count();
