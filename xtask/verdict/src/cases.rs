@@ -13,7 +13,7 @@ use fs_err as fs;
 use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::{Settings, printable, shown};
+use crate::{Settings, decode, printable, shown};
 
 /// Polygon's and Kattis's folders of inputs for a validator or a checker.
 const NO_CASES: [&str; 6] = [
@@ -196,19 +196,5 @@ impl Case {
             );
         }
         Ok(Some(answer))
-    }
-}
-
-/// A file's bytes as UTF-8 without a BOM.
-pub fn decode(bytes: Vec<u8>) -> Vec<u8> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units).into_bytes()
-    };
-    match bytes.as_slice() {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => rest.to_vec(),
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => bytes,
     }
 }

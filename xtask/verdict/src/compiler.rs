@@ -20,7 +20,6 @@ use fs_err as fs;
 use rustc_version::VersionMeta;
 
 use crate::diagnostic::Diagnostic;
-use crate::temporary::new_folder_in;
 use crate::{Project, Site, runner, shown};
 pub(crate) use cache::Record;
 pub use crates::Crates;
@@ -220,8 +219,13 @@ impl<'a> Compiler<'a> {
         self.site.rules().variable.map(|(name, _)| name)
     }
 
+    /// An empty folder that lasts as long as the scratch folder.
+    fn new_folder(&self) -> Result<PathBuf> {
+        Ok(tempfile::tempdir_in(&self.scratch)?.keep())
+    }
+
     fn folder_with(&self, text: &str) -> Result<PathBuf> {
-        let folder = new_folder_in(&self.scratch)?;
+        let folder = self.new_folder()?;
         fs::write(folder.join("main.rs"), text)?;
         Ok(folder)
     }

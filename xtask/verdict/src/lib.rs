@@ -7,6 +7,7 @@ mod cases;
 mod compiler;
 pub mod diagnostic;
 mod examiner;
+mod files;
 mod helper;
 mod panic;
 mod project;
@@ -15,20 +16,19 @@ pub mod runner;
 mod settings;
 mod site;
 mod size;
-mod temporary;
 mod testlib;
 
-pub use cases::{Case, cases, decode};
+pub use cases::{Case, cases};
 pub use compiler::{Compiler, Crates, Profile, Program, Rejected, hash};
 pub use examiner::Examiner;
+pub use files::{decode, printable, shown, write_whole};
 pub use helper::Helper;
 pub use panic::Panic;
-pub use project::{Project, Solution, cargo, is_own, printable, shown};
+pub use project::{Project, Solution, cargo, is_own};
 pub use report::{Excerpt, Report, Verdict};
 pub use settings::{Check, Keys, Limit, Settings};
 pub use site::{OS_MODULES, Rules, Site};
 pub use size::Bytes;
-pub use temporary::{TempDir, write_whole};
 
 /// Writes a line to stderr. Unlike `eprintln!`, it does not panic when that fails.
 #[macro_export]

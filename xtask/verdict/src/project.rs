@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -114,17 +114,4 @@ pub(crate) fn rustc() -> OsString {
         (env::var_os("RUSTUP_TOOLCHAIN").is_some() && path.is_file()).then(|| path.into())
     };
     env::var_os("RUSTC").or_else(beside_cargo).unwrap_or_else(|| "rustc".into())
-}
-
-/// `path` as the user would type it from where they are. Windows takes `/` too.
-pub fn shown(path: &Path) -> String {
-    let here = env::current_dir().unwrap_or_default();
-    let path = path.strip_prefix(here).unwrap_or(path).to_string_lossy();
-    printable(&path.replace(MAIN_SEPARATOR, "/"))
-}
-
-/// `text` with its control characters spelt out, so that a terminal obeys none of them.
-pub fn printable(text: &str) -> String {
-    let spelt = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
-    text.chars().map(spelt).collect()
 }

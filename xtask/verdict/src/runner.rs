@@ -22,8 +22,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
 
-use crate::{Bytes, TempDir};
+use crate::Bytes;
 
 pub use dialogue::Dialogue;
 pub use platform::{CAVEAT, Family, most_stack, own_group};
@@ -98,9 +99,10 @@ pub struct Runner {
 impl Runner {
     /// The calling program's `main` must start with [`supervise_if_asked`].
     pub fn start(parent: &Path) -> Result<Self> {
-        let scratch = TempDir::new_in(parent)?;
+        fs_err::create_dir_all(parent)?;
+        let scratch = TempDir::with_prefix_in(format!(".tmp-{}-", std::process::id()), parent)?;
         let mut command = Command::new(this_program()?);
-        command.arg(supervisor::ARGUMENT).arg(&*scratch);
+        command.arg(supervisor::ARGUMENT).arg(scratch.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         platform::own_group(&mut command);
         let supervisor = command.spawn().context("cannot start the supervisor")?;
@@ -109,7 +111,7 @@ impl Runner {
 
     /// A folder that lasts as long as the runner.
     pub fn scratch(&self) -> &Path {
-        &self.scratch
+        self.scratch.path()
     }
 
     pub fn run(&mut self, process: Process, input: &Path, output: &Path) -> Result<Run> {

@@ -247,7 +247,8 @@ fn parent(path: &Path) -> PathBuf {
 
 #[test]
 fn files_become_one_source_without_what_is_switched_off() {
-    let folder = verdict::TempDir::new_in(&std::env::temp_dir()).unwrap();
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
     let root = "mod a;\n#[cfg(test)]\nmod gone;\n#[cfg(feature = \"on\")]\nfn f() {}\n";
     fs::write(folder.join("lib.rs"), root).unwrap();
     fs::write(folder.join("a.rs"), "\u{FEFF}// kept\r\nconst B: bool = cfg!(feature = \"on\");")

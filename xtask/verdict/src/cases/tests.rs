@@ -39,10 +39,3 @@ fn cases_come_in_natural_order_and_keep_distinct_names() {
         ["1.in: 1.in 1.out", "1.in.txt: 1.in.txt 1.out.txt"]
     );
 }
-
-#[test]
-fn a_bom_chooses_the_encoding() {
-    for bytes in [&b"1\n"[..], b"\xEF\xBB\xBF1\n", b"\xFF\xFE1\0\n\0", b"\xFE\xFF\x001\0\n"] {
-        assert_eq!(decode(bytes.into()), b"1\n");
-    }
-}

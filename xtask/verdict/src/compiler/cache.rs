@@ -8,7 +8,6 @@ use fs_err as fs;
 use serde::{Deserialize, Serialize};
 
 use super::{Compiler, Inputs, executable};
-use crate::temporary::new_folder_in;
 
 /// On Windows, a backtrace finds its lines in this file beside the program.
 const LINES: &str = "main.pdb";
@@ -31,7 +30,7 @@ impl Compiler<'_> {
     ) -> Result<(PathBuf, Record)> {
         let folder = self.project.build_dir().join(format!("programs/{slot:x}"));
         let (list, kept) = (folder.join("record"), |digest| folder.join(format!("{digest:x}")));
-        let program = executable(&new_folder_in(&self.scratch)?);
+        let program = executable(&self.new_folder()?);
         if let Ok(record) = serde_json::from_slice::<Record>(&fs::read(&list).unwrap_or_default())
             && fs::hard_link(kept(record.inputs.digest(recipe)), &program).is_ok()
         {

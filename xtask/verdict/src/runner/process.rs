@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use fs_err as fs;
 
 use super::{Ending, Process, Run, Surroundings, platform};
-use crate::{Bytes, TempDir};
+use crate::Bytes;
 
 /// How long to wait for the end of a pipe. A descendant that left its group may never close it.
 pub const LINGER: Duration = Duration::from_secs(1);
@@ -51,7 +51,8 @@ pub fn run(
 ) -> Result<Run> {
     let (stderr, stderr_end) = io::pipe()?;
     let stderr = keep_ends(stderr);
-    let (mut command, folder) = (Command::new(&process.program), TempDir::new_in(scratch)?);
+    let folder = tempfile::tempdir_in(scratch)?;
+    let mut command = Command::new(&process.program);
     command.args(&process.arguments).stdin(stdin).stdout(stdout).stderr(stderr_end);
     // A backtrace would bury the message. Cargo's library path slows down every start.
     command.env_remove("RUST_BACKTRACE").env_remove("LD_LIBRARY_PATH");
@@ -61,7 +62,7 @@ pub fn run(
         command.env_clear().envs(needed).envs(variables.clone());
     }
     if !matches!(process.surroundings, Surroundings::Inherited) {
-        command.current_dir(&*folder);
+        command.current_dir(&folder);
     }
 
     let limits = &process.limits;

@@ -1,0 +1,46 @@
+//! Reading, writing and naming files.
+
+use std::env;
+use std::io;
+use std::path::{MAIN_SEPARATOR, Path};
+
+use encoding_rs::Encoding;
+use fs_err as fs;
+
+/// A file's bytes as UTF-8 without a BOM.
+pub fn decode(bytes: Vec<u8>) -> Vec<u8> {
+    match Encoding::for_bom(&bytes) {
+        Some((encoding, _)) => encoding.decode_with_bom_removal(&bytes).0.into_owned().into(),
+        None => bytes,
+    }
+}
+
+/// The file appears whole or not at all.
+pub fn write_whole(path: &Path, text: &str) -> io::Result<()> {
+    let folder = path.with_file_name("");
+    fs::create_dir_all(&folder)?;
+    let drafts = tempfile::tempdir_in(folder)?;
+    let draft = drafts.path().join("draft");
+    fs::write(&draft, text)?;
+    fs::rename(draft, path)
+}
+
+/// `path` as the user would type it from where they are. Windows takes `/` too.
+pub fn shown(path: &Path) -> String {
+    let here = env::current_dir().unwrap_or_default();
+    let path = path.strip_prefix(here).unwrap_or(path).to_string_lossy();
+    printable(&path.replace(MAIN_SEPARATOR, "/"))
+}
+
+/// `text` with its control characters spelt out, so that a terminal obeys none of them.
+pub fn printable(text: &str) -> String {
+    let spelt = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
+    text.chars().map(spelt).collect()
+}
+
+#[test]
+fn a_bom_chooses_the_encoding() {
+    for bytes in [&b"1\n"[..], b"\xEF\xBB\xBF1\n", b"\xFF\xFE1\0\n\0", b"\xFE\xFF\x001\0\n"] {
+        assert_eq!(decode(bytes.into()), b"1\n");
+    }
+}
