@@ -7,9 +7,6 @@ use std::thread;
 use anyhow::{Context, Result};
 use verdict::{remark, runner};
 
-/// `Command` looks for `code.exe` alone, and VS Code's launcher is `code.cmd`.
-const SCRIPTS: &[&str] = if cfg!(windows) { &[".cmd", ".bat"] } else { &[] };
-
 #[derive(Clone)]
 pub struct Editor {
     program: String,
@@ -29,17 +26,13 @@ impl Editor {
     /// It does not wait, and the editor outlasts a Ctrl-C.
     pub fn open(&self, file: &Path) -> Result<()> {
         let name = format!("--open {:?}", self.program);
-        let start = |extension: &str| {
-            let mut command = Command::new(self.program.clone() + extension);
-            command.args(&self.arguments).arg(file);
-            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-            runner::own_group(&mut command);
-            command.spawn()
-        };
-        let editor = start("").or_else(|error| {
-            SCRIPTS.iter().find_map(|extension| start(extension).ok()).ok_or(error)
-        });
-        let mut editor = editor.with_context(|| format!("{name} cannot be run"))?;
+        let failure = || format!("{name} cannot be run");
+        // `Command` looks for `code.exe` alone, and VS Code's launcher is `code.cmd`.
+        let mut command = Command::new(which::which(&self.program).with_context(failure)?);
+        command.args(&self.arguments).arg(file);
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        runner::own_group(&mut command);
+        let mut editor = command.spawn().with_context(failure)?;
         thread::spawn(move || match editor.wait() {
             Ok(status) if !status.success() => remark!("warning: {name} failed ({status})"),
             _ => {}

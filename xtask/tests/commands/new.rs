@@ -1,6 +1,6 @@
 //! `cargo xtask new`, and the whole loop that starts with it.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Stdio};
 
@@ -31,11 +31,12 @@ fn listen(workspace: &Workspace, name: &str) -> (Child, String) {
     (child, address.into())
 }
 
+/// The status line of the response.
 pub fn send(address: &str, request: &str) -> String {
     let mut stream = TcpStream::connect(address).unwrap();
     stream.write_all(request.as_bytes()).unwrap();
     let mut response = String::new();
-    stream.read_to_string(&mut response).unwrap();
+    BufReader::new(stream).read_line(&mut response).unwrap();
     response
 }
 
@@ -132,7 +133,7 @@ fn a_problem_that_cannot_be_imported_leaves_nothing() {
         workspace.write("data/problem.json", text);
         workspace.xtask("new a --from data/problem.json").exits(2).says(cause);
     }
-    for (request, cause) in [(post(1, "{"), "malformed JSON"), (post(1 << 30, ""), "over 16 MB")] {
+    for (request, cause) in [(post(1, "{"), "malformed JSON"), (post(1 << 60, ""), "over 16 MB")] {
         let (child, address) = listen(&workspace, "a");
         assert!(send(&address, &request).starts_with("HTTP/1.1 400"));
         finish(child).exits(2).says(cause);

@@ -4,7 +4,6 @@ mod cache;
 mod cargo;
 mod crates;
 mod inputs;
-mod lock;
 mod rejected;
 mod warnings;
 

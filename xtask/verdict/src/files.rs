@@ -25,6 +25,15 @@ pub fn write_whole(path: &Path, text: &str) -> io::Result<()> {
     fs::rename(draft, path)
 }
 
+/// Waits until no other process holds `folder`. The turn lasts until the file is dropped.
+pub fn lock(folder: &Path) -> io::Result<std::fs::File> {
+    fs::create_dir_all(folder)?;
+    let file = fs::File::create(folder.join("lock"))?.into_file();
+    // A file system without locks goes without.
+    let _ = fs4::FileExt::lock(&file);
+    Ok(file)
+}
+
 /// `path` as the user would type it from where they are. Windows takes `/` too.
 pub fn shown(path: &Path) -> String {
     let here = env::current_dir().unwrap_or_default();

@@ -21,7 +21,7 @@ mod testlib;
 pub use cases::{Case, cases};
 pub use compiler::{Compiler, Crates, Profile, Program, Rejected, hash};
 pub use examiner::Examiner;
-pub use files::{decode, printable, shown, write_whole};
+pub use files::{decode, lock, printable, shown, write_whole};
 pub use helper::Helper;
 pub use panic::Panic;
 pub use project::{Project, Solution, cargo, is_own};

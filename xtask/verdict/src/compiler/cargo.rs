@@ -11,9 +11,8 @@ use anyhow::{Context, Result};
 use cargo_metadata::{Artifact, BuildScript, Message};
 use fs_err as fs;
 
-use super::lock::lock;
 use super::{Compiler, Inputs, rejected};
-use crate::{is_own, remark};
+use crate::{is_own, lock, remark};
 
 /// What one run of cargo built, or found built.
 #[derive(Default)]
@@ -31,8 +30,7 @@ pub fn build(compiler: &Compiler) -> Result<Products> {
     if !folder.exists() {
         remark!("note: building the crates with {compiler}, which is needed only once");
     }
-    fs::create_dir_all(&folder)?;
-    let _turn = lock(&folder.join("lock"))?;
+    let _turn = lock(&folder)?;
     loop {
         let start = SystemTime::now();
         let mut products = run(compiler)?;
