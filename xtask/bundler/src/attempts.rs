@@ -4,20 +4,19 @@
 //!
 //! 1. Following names keeps `Itertools::sorted`. It also keeps `Itertools::get` and all that this
 //!    needs, since a name does not say whose `get` is meant.
-//! 2. rustc knows. It calls `Itertools::get` dead in every configuration, so that one is barred.
+//! 2. rustc knows. It calls `Itertools::get` dead in every configuration, so that one is excluded.
 //! 3. The names are followed again without it, and rustc checks what is left.
 //!
-//! Most solutions end there. [`Search::fall_back`] lists what is tried for the others.
+//! Most solutions end there. [`Search::run`] lists what is tried for the others.
 
-use std::path::PathBuf;
-use std::thread;
+use std::mem;
 
 use anyhow::Result;
 use itertools::Itertools;
 use verdict::Compiler;
 use verdict::diagnostic::{Diagnostic, blamed, bytes, lint, quoted};
 
-use crate::check::{self, Outcome};
+use crate::check::{self, Checked};
 use crate::inline::Program;
 use crate::load::{Origin, Root};
 use crate::print::{Draft, print};
@@ -31,201 +30,154 @@ const DEAD: &str = "dead_code";
 /// Dropping dead code cannot save a draft of this many times the limit, and checking it is slow.
 const HOPELESS: usize = 3;
 
-/// The flags for the crates that the judge has, as each of the two compilers built them.
-pub struct Links {
-    pub own: Vec<String>,
-    pub judges: Vec<String>,
-}
-
 pub struct Found {
     pub draft: Draft,
     pub warnings: Vec<String>,
-    pub build: Build,
-}
-
-/// How to come by the draft's program.
-pub enum Build {
-    Done(PathBuf),
-    /// Compile this. For a draft over the limit, it is the last text that was checked.
-    From(String),
+    /// The text to compile. For a draft over the limit, it is the last one that was checked.
+    pub checked: String,
 }
 
 pub struct Search<'a> {
     program: &'a Program,
     graph: Graph<'a>,
     root: &'a Root,
-    /// The user's own.
     compiler: &'a Compiler<'a>,
+    flags: Vec<String>,
     selection: Selection,
-    /// The draft without bars, once one compiles.
-    unbarred: Option<Unbarred>,
-    /// Whether the crates that the chosen judge does not need have been looked for.
-    has_narrowed: bool,
-    has_barred_floats: bool,
+    has_left_out_crates: bool,
+    has_excluded_floats: bool,
 }
 
-struct Unbarred {
+/// A draft that compiles, with its dead code still in it.
+struct Full {
     text: String,
     warnings: Vec<String>,
     /// The configurations that fail even so, and do not have to compile.
     failing: Vec<String>,
-    /// Dead functions that an impl may call. Barring them often fails, so it is put off.
+    /// The functions that rustc calls dead.
+    dead: Ids,
+    /// Dead functions that an impl may call. Excluding them often fails, so it is put off.
     spared: Ids,
 }
 
-/// What is wrong with a draft.
-enum Fault {
-    /// It compiles, and rustc calls these functions dead.
-    Dead(Ids),
-    /// It compiled before there were bars. These are the words that rustc blames.
-    Barred(Vec<String>),
-    Broken(Refusal),
-    TooLarge,
-}
-
 impl<'a> Search<'a> {
-    pub fn new(program: &'a Program, root: &'a Root, compiler: &'a Compiler<'a>) -> Self {
+    /// `links` are the flags for the crates that the judge has.
+    pub fn new(
+        program: &'a Program,
+        root: &'a Root,
+        compiler: &'a Compiler<'a>,
+        links: &[String],
+    ) -> Self {
         Self {
             program,
             graph: Graph::new(program),
             root,
             compiler,
+            flags: [links, &["--edition=2024".into(), format!("--force-warn={DEAD}")]].concat(),
             selection: Selection::default(),
-            unbarred: None,
-            has_narrowed: false,
-            has_barred_floats: false,
+            has_left_out_crates: false,
+            has_excluded_floats: false,
         }
     }
 
-    /// The first draft that will do.
-    pub fn run(mut self, links: &Links, judge: &Compiler) -> Result<Found> {
-        let mut refusal = None;
+    /// The first draft that compiles and fits, or else the last one that is too large.
+    pub fn run(mut self) -> Result<Found> {
+        let Some(mut full) = self.full_draft()? else {
+            let draft = self.draft();
+            return Ok(Found { checked: draft.source.text().into(), draft, warnings: Vec::new() });
+        };
+        self.selection.excluded = mem::take(&mut full.dead);
         loop {
             let draft = self.draft();
-            let (fault, program) = self.examine(&draft, links, judge)?;
-            let is_plain = self.selection.whole.is_empty();
-            let goes_on = fault.as_ref().map_or(Ok(false), |fault| self.fall_back(fault))?;
-            let mut text = draft.source.text().to_owned();
-            match fault {
-                // Keeping whole crates can add errors of its own, which would hide the cause.
-                Some(Fault::Broken(cause)) if is_plain => refusal = Some(cause.rejected),
-                Some(Fault::TooLarge) if !goes_on => {
-                    text = self.unbarred.as_ref().map_or(text, |checked| checked.text.clone());
-                    refusal = None;
+            if self.fits(&draft) {
+                let Some(words) = self.missing_names(&draft, &full)? else {
+                    let checked = draft.source.text().into();
+                    return Ok(Found { draft, warnings: full.warnings, checked });
+                };
+                self.take_back(&words);
+            } else if !full.spared.is_empty() {
+                self.selection.excluded.append(&mut full.spared);
+            } else if self.leave_out_unneeded_crates()? {
+                return self.run();
+            } else if !self.exclude_floats() {
+                return Ok(Found { draft, warnings: full.warnings, checked: full.text });
+            }
+        }
+    }
+
+    /// The first draft that compiles, or `None` if it is far too large to check.
+    fn full_draft(&mut self) -> Result<Option<Full>> {
+        let mut cause = None;
+        loop {
+            let draft = self.draft();
+            if draft.source.text().len() > self.limit() * HOPELESS {
+                if self.leave_out_unneeded_crates()? {
+                    continue;
                 }
-                None => refusal = None,
-                _ => {}
+                return Ok(None);
             }
-            if !goes_on {
-                let warnings = self.unbarred.map_or(Vec::new(), |checked| checked.warnings);
-                let build = program.map_or(Build::From(text), Build::Done);
-                return refusal
-                    .map_or(Ok(Found { draft, warnings, build }), |cause| Err(cause.into()));
+            let Refusal { rejected, is_final } = match self.check_full(&draft)? {
+                Ok(full) => return Ok(Some(full)),
+                Err(refusal) => refusal,
+            };
+            // Keeping whole crates can add errors of its own, which would hide the cause.
+            let rejected = cause.filter(|_| !self.selection.whole.is_empty()).unwrap_or(rejected);
+            // A macro may hide a name from us. Then it helps to keep more.
+            let has_fallback =
+                self.leave_out_unneeded_crates()? || !is_final && self.keep_another_crate_whole();
+            if !has_fallback {
+                return Err(rejected.into());
             }
+            cause = Some(rejected);
         }
     }
 
-    /// A draft with bars is most likely the last, so it is built at once, in place of one check.
-    fn examine(
-        &mut self,
-        draft: &Draft,
-        links: &Links,
-        judge: &Compiler,
-    ) -> Result<(Option<Fault>, Option<PathBuf>)> {
-        let (text, has_bars) = (draft.source.text(), self.unbarred.is_some());
-        if text.len() > self.limit() * if has_bars { 1 } else { HOPELESS } {
-            return Ok((Some(Fault::TooLarge), None));
-        }
-        let flags =
-            [&links.own[..], &["--edition=2024".into(), format!("--force-warn={DEAD}")]].concat();
-        if has_bars {
-            let (others, build) = thread::scope(|scope| {
-                let build = scope.spawn(|| judge.submission(text, &links.judges));
-                (check::others(&draft.source, &flags, self.compiler), build.join())
-            });
-            if let Ok(Ok(program)) = build {
-                return Ok((self.fault(draft, others?), Some(program)));
-            }
-        }
-        let outcomes = check::check(&draft.source, &flags, self.compiler)?;
-        Ok((self.fault(draft, outcomes), None))
-    }
-
-    /// Sets up the next attempt, and tells whether there is one. The first that applies is taken.
-    fn fall_back(&mut self, fault: &Fault) -> Result<bool> {
-        let tree = &self.program.tree;
-        Ok(match fault {
-            Fault::Dead(functions) => {
-                self.selection.barred = functions.clone();
-                true
-            }
-            // A dead trait impl stays, and may call a dead function.
-            Fault::Barred(blamed) => {
-                let barred = &mut self.selection.barred;
-                let _ = narrow(barred, |id| !blamed.iter().any(|word| word == self.graph.name_of(id)))
-                    || narrow(barred, |id| !self.program.is_for_floats(id))
-                    // The provided methods of traits such as `Itertools` hold most of the weight.
-                    || narrow(barred, |id| matches!(tree[tree[id].parent].kind, Kind::Trait))
-                    || narrow(barred, |_| false);
-                true
-            }
-            Fault::TooLarge => {
-                self.bar_the_spared() || self.leave_out_unneeded_crates()? || self.bar_floats()
-            }
-            // A macro may hide a name from us.
-            Fault::Broken(refusal) => {
-                self.leave_out_unneeded_crates()?
-                    || !refusal.is_final && self.keep_another_crate_whole()
-            }
+    fn check_full(&self, draft: &Draft) -> Result<Result<Full, Refusal>> {
+        let checks = check::check(&draft.source, &self.flags, self.compiler)?;
+        let is_spared = |&id: &Id| self.graph.serves_a_trait_impl(id, &draft.kept);
+        let (spared, dead) = self.dead_everywhere(draft, &checks).into_iter().partition(is_spared);
+        let failing = checks.iter().filter(|checked| checked.result.is_err());
+        let failing = failing.map(|checked| checked.name.clone()).collect();
+        let text = draft.source.text().into();
+        Ok(match check::warnings(checks) {
+            Ok(warnings) => Ok(Full { text, warnings, failing, dead, spared }),
+            Err(errors) => Err(refusal::explain(errors, self.program, draft, self.compiler.site)),
         })
     }
 
-    fn fault(&mut self, draft: &Draft, outcomes: Vec<Outcome>) -> Option<Fault> {
-        if let Some(Unbarred { failing, .. }) = &self.unbarred {
-            let new = outcomes.iter().filter(|outcome| !failing.contains(&outcome.name));
-            let errors = new.filter_map(|outcome| outcome.result.as_ref().err()).collect_vec();
-            if !errors.is_empty() && !self.selection.barred.is_empty() {
-                let blamed = errors.iter().flat_map(|error| &error.spans).map(quoted).join(" ");
-                return Some(Fault::Barred(
-                    split_words(&blamed)
-                        .filter(|word| !word.is_empty())
-                        .map(String::from)
-                        .collect(),
-                ));
-            }
-        } else {
-            let dead = self.dead_everywhere(draft, &outcomes).into_iter();
-            let (spared, dead): (Ids, Ids) =
-                dead.partition(|&id| self.graph.serves_a_trait_impl(id, &draft.kept));
-            let failing = outcomes.iter().filter(|outcome| outcome.result.is_err());
-            let failing = failing.map(|outcome| outcome.name.clone()).collect();
-            match check::warnings(outcomes) {
-                Ok(warnings) => {
-                    let text = draft.source.text().into();
-                    self.unbarred = Some(Unbarred { text, warnings, failing, spared });
-                }
-                Err(errors) => {
-                    let refusal = refusal::explain(errors, self.program, draft, self.compiler.site);
-                    return Some(Fault::Broken(refusal));
-                }
-            }
-            if !dead.is_empty() {
-                return Some(Fault::Dead(dead));
-            }
+    /// The words that rustc blames, if the exclusions have broken the draft.
+    fn missing_names(&self, draft: &Draft, full: &Full) -> Result<Option<Vec<String>>> {
+        if self.selection.excluded.is_empty() {
+            return Ok(None);
         }
-        (!self.fits(draft)).then_some(Fault::TooLarge)
+        let checks = check::check(&draft.source, &self.flags, self.compiler)?;
+        let new = checks.into_iter().filter(|checked| !full.failing.contains(&checked.name));
+        let errors = new.filter_map(|checked| checked.result.err()).collect_vec();
+        let text = errors.iter().flat_map(|error| &error.spans).map(quoted).join(" ");
+        let words = split_words(&text).filter(|word| !word.is_empty()).map(String::from);
+        Ok((!errors.is_empty()).then(|| words.collect()))
     }
 
-    fn bar_the_spared(&mut self) -> bool {
-        let Some(Unbarred { spared, .. }) = &mut self.unbarred else { return false };
-        let has_any = !spared.is_empty();
-        self.selection.barred.append(spared);
-        has_any
+    /// A dead trait impl stays, and may call a dead function. So the first of these groups that
+    /// has an excluded item comes back.
+    fn take_back(&mut self, blamed: &[String]) {
+        let tree = &self.program.tree;
+        let groups: [&dyn Fn(&Id) -> bool; 4] = [
+            &|&id| blamed.iter().any(|word| word == self.graph.name_of(id)),
+            &|&id| self.program.is_for_floats(id),
+            // The provided methods of traits such as `Itertools` hold most of the weight.
+            &|&id| !matches!(tree[tree[id].parent].kind, Kind::Trait),
+            &|_| true,
+        ];
+        let excluded = &mut self.selection.excluded;
+        if let Some(is_in_group) = groups.iter().find(|group| excluded.iter().any(group)) {
+            excluded.retain(|id| !is_in_group(id));
+        }
     }
 
     /// A crate that only switched-off code uses is no reason to refuse.
     fn leave_out_unneeded_crates(&mut self) -> Result<bool> {
-        if std::mem::replace(&mut self.has_narrowed, true) {
+        if mem::replace(&mut self.has_left_out_crates, true) {
             return Ok(false);
         }
         let left_out = self.program.unreached_from(&self.root.needs(self.compiler)?);
@@ -233,7 +185,6 @@ impl<'a> Search<'a> {
             return Ok(false);
         }
         self.selection = Selection { left_out, ..Selection::default() };
-        self.unbarred = None;
         Ok(true)
     }
 
@@ -242,30 +193,29 @@ impl<'a> Search<'a> {
         let libraries = self.program.libraries.iter();
         let (own, foreign): (Vec<_>, Vec<_>) =
             libraries.partition(|(_, library)| matches!(library.origin, Origin::Own));
-        [own, foreign].into_iter().any(|libraries| {
-            let before = self.selection.whole.len();
-            for (name, _) in libraries {
+        let before = self.selection.whole.len();
+        for group in [own, foreign] {
+            for (name, _) in group {
                 if self.selection.whole.insert(name.clone()) && !self.fits(&self.draft()) {
                     self.selection.whole.remove(name);
                 }
             }
-            self.selection.whole.len() > before
-        })
+            if self.selection.whole.len() > before {
+                return true;
+            }
+        }
+        false
     }
 
-    /// Bars the impls for `f32` and `f64` in other people's crates, if the file then fits. Such an
-    /// impl is kept with its trait, and can bring along all of a crate's code for floats.
-    fn bar_floats(&mut self) -> bool {
-        if std::mem::replace(&mut self.has_barred_floats, true) {
+    /// Excludes the impls for `f32` and `f64` in other people's crates, if the file then fits.
+    /// Such an impl is kept with its trait, and can bring along all of a crate's code for floats.
+    fn exclude_floats(&mut self) -> bool {
+        if mem::replace(&mut self.has_excluded_floats, true) {
             return false;
         }
-        let (program, before) = (self.program, self.selection.barred.clone());
-        self.selection.barred.extend(program.tree.ids().filter(|&id| program.is_for_floats(id)));
-        let fits = self.fits(&self.draft());
-        if !fits {
-            self.selection.barred = before;
-        }
-        fits
+        let floats = self.program.tree.ids().filter(|&id| self.program.is_for_floats(id));
+        self.selection.excluded.extend(floats);
+        self.fits(&self.draft())
     }
 
     fn draft(&self) -> Draft {
@@ -281,24 +231,15 @@ impl<'a> Search<'a> {
     }
 
     /// A configuration that cannot be checked here may need any function.
-    fn dead_everywhere(&self, draft: &Draft, outcomes: &[Outcome]) -> Ids {
+    fn dead_everywhere(&self, draft: &Draft, checks: &[Checked]) -> Ids {
         let functions = |warnings: &[Diagnostic]| -> Ids {
-            let spans = lint(warnings, DEAD).flat_map(blamed);
-            spans
-                .filter_map(|span| draft.function_at(&self.program.tree, bytes(span).start))
-                .collect()
+            let starts = lint(warnings, DEAD).flat_map(blamed).map(|span| bytes(span).start);
+            starts.filter_map(|start| draft.function_at(&self.program.tree, start)).collect()
         };
-        let dead = outcomes.iter().filter_map(|outcome| match &outcome.result {
+        let dead = checks.iter().filter_map(|checked| match &checked.result {
             Ok(warnings) => Some(functions(warnings)),
-            Err(_) => (!outcome.is_conclusive).then(Ids::new),
+            Err(_) => (!checked.is_conclusive).then(Ids::new),
         });
         dead.reduce(|a, b| &a & &b).unwrap_or_default()
     }
-}
-
-/// Keeps the `ids` that pass `test`, and tells whether any went.
-fn narrow(ids: &mut Ids, test: impl Fn(Id) -> bool) -> bool {
-    let before = ids.len();
-    ids.retain(|&id| test(id));
-    ids.len() < before
 }

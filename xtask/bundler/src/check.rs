@@ -30,7 +30,7 @@ pub enum Need {
     Foreign,
 }
 
-pub struct Outcome {
+pub struct Checked {
     pub name: String,
     pub need: Need,
     /// False if it may have failed only because this machine lacks the platform's part of `std`.
@@ -65,22 +65,8 @@ struct Questions {
     modules: Vec<(String, usize)>,
 }
 
-/// One outcome for each configuration that differs, the chosen judge's first.
-pub fn check(source: &Source, flags: &[String], compiler: &Compiler) -> Result<Vec<Outcome>> {
-    check_but(None, source, flags, compiler)
-}
-
-/// The same, without the configuration that a build on this machine tries.
-pub fn others(source: &Source, flags: &[String], compiler: &Compiler) -> Result<Vec<Outcome>> {
-    check_but(Some(Way::here(compiler.site, &compiler.version.host)), source, flags, compiler)
-}
-
-fn check_but(
-    skipped: Option<Way>,
-    source: &Source,
-    flags: &[String],
-    compiler: &Compiler,
-) -> Result<Vec<Outcome>> {
+/// One check for each configuration that differs, the chosen judge's first.
+pub fn check(source: &Source, flags: &[String], compiler: &Compiler) -> Result<Vec<Checked>> {
     let questions = Questions::of(source)?;
     let host = &compiler.version.host;
     let ways = ways(compiler.site, host);
@@ -91,12 +77,10 @@ fn check_but(
     let job =
         |way: &Way| questions.job(source.text(), way, &platforms[&way.target], &platforms[host]);
     let jobs = ways.iter().map(|way| (way, job(way))).unique_by(|(_, job)| job.clone());
-    let skipped = skipped.as_ref().map(job);
-    let jobs = jobs.filter(|(_, job)| Some(job) != skipped.as_ref());
 
     let run = |way: &Way, job: Job| {
         let result = Rejected::catch(compiler.check(&job.text, &[flags, &job.flags].concat()))?;
-        Ok(Outcome { name: way.name(), need: way.need, is_conclusive: job.is_conclusive, result })
+        Ok(Checked { name: way.name(), need: way.need, is_conclusive: job.is_conclusive, result })
     };
     thread::scope(|scope| {
         let threads = jobs.map(|(way, job)| scope.spawn(move || run(way, job))).collect_vec();
@@ -116,7 +100,7 @@ fn ways(chosen: Site, host: &str) -> Vec<Way> {
     };
     let mut ways = vec![
         way(chosen, false, Need::Required),
-        Way::here(chosen, host),
+        Way { target: host.into(), ..way(chosen, false, Need::Required) },
         way(chosen, chosen.rules().has_debug, Need::Offered),
     ];
     for site in Site::ALL.into_iter().filter(|&site| site != chosen) {
@@ -128,11 +112,6 @@ fn ways(chosen: Site, host: &str) -> Vec<Way> {
 }
 
 impl Way {
-    /// How this machine builds it for the samples.
-    fn here(site: Site, host: &str) -> Self {
-        Self { site, target: host.into(), is_debug: false, need: Need::Required }
-    }
-
     fn name(&self) -> String {
         let rules = self.site.rules();
         if self.is_debug {
@@ -146,9 +125,9 @@ impl Way {
 }
 
 /// The error of a configuration that has to compile, or else the warnings about the others.
-pub fn warnings(outcomes: Vec<Outcome>) -> Result<Vec<String>, Rejected> {
+pub fn warnings(checks: Vec<Checked>) -> Result<Vec<String>, Rejected> {
     let mut warnings = Vec::new();
-    for Outcome { name, need, is_conclusive, result } in outcomes {
+    for Checked { name, need, is_conclusive, result } in checks {
         let Err(mut rejected) = result else { continue };
         let cause = rejected.message.lines().next().unwrap_or("");
         match need {
@@ -156,7 +135,7 @@ pub fn warnings(outcomes: Vec<Outcome>) -> Result<Vec<String>, Rejected> {
             _ if !is_conclusive => {
                 warnings.push(format!("warning: the code for {name} cannot be checked here"))
             }
-            // The outcome for the judge's platform already warns that it cannot be checked.
+            // The check for the judge's platform already warns that it cannot be checked.
             _ if rejected.needs_judges_platform => {}
             Need::Offered => {
                 warnings.push(format!("warning: it will not compile for {name}: {cause}"))

@@ -58,11 +58,11 @@ pub fn inline(Crates { solution, libraries, .. }: Crates) -> Result<Program> {
     for library in &libraries {
         let source = outlines.rewrite_library(library, &crates)?;
         doubts.extend(Doubt::all_in(source.text()).map(|(at, doubt)| (&library.name, at, doubt)));
-        modules.push((library.name.as_str(), source.syntax_without_bodies()?));
+        modules.push((library.name.as_str(), source.into_syntax()?));
     }
     let rewritten = outlines.rewrite_solution(&solution, &libraries)?;
     let text = rewritten.text().into();
-    let tree = Tree::new(rewritten.syntax_without_bodies()?, modules);
+    let tree = Tree::new(rewritten.into_syntax()?, modules);
     let placed = |(name, at, doubt): (&String, _, _)| Some((tree.item_at(name, at)?, doubt));
     let doubts = doubts.into_iter().filter_map(placed).collect();
     let describe = |Crate { name, uses, origin, .. }| (name, Library { origin, uses });

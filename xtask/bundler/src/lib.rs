@@ -12,7 +12,6 @@
 //! behave otherwise than under cargo, or [`refusal`] says why no draft will.
 
 mod attempts;
-mod bodies;
 mod check;
 mod doubt;
 mod imports;
@@ -34,7 +33,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use verdict::{Compiler, Rejected, Site};
 
-use attempts::{Build, Found, Links, Search};
+use attempts::{Found, Search};
 use load::Root;
 pub use print::{Part, Sizes};
 
@@ -44,7 +43,8 @@ pub struct Bundle {
     /// Each begins with `warning:` or `note:`.
     pub warnings: Vec<String>,
     site: Site,
-    build: Build,
+    /// The text to compile, which differs only for a file over the limit.
+    checked: String,
     /// The flags for the crates that the judge has to provide.
     links: Vec<String>,
 }
@@ -66,20 +66,18 @@ pub fn bundle(solution: &Path, compiler: &Compiler) -> Result<Bundle> {
         true => Ok(Vec::new()),
         false => compiler.crates().map(|crates| crates.links_to(external.iter())),
     };
-    let links = Links { own: links_by(own)?, judges: links_by(compiler)? };
-
-    let Found { draft, mut warnings, build } =
-        Search::new(&program, &root, own).run(&links, compiler)?;
+    let links = links_by(own)?;
+    let Found { draft, mut warnings, checked } = Search::new(&program, &root, own, &links).run()?;
     warnings.extend(warnings::about(&program, &draft)?);
-    warnings.extend(warnings::dbg(&draft, &links.own, own)?);
+    warnings.extend(warnings::dbg(&draft, &links, own)?);
     warnings.extend(warnings::crates_needed(&external, &draft, own));
     Ok(Bundle {
         text: draft.source.text().into(),
         sizes: draft.sizes(&program),
         warnings,
         site: own.site,
-        build,
-        links: links.judges,
+        checked,
+        links: links_by(compiler)?,
     })
 }
 
@@ -95,10 +93,7 @@ impl Bundle {
 
     /// Compiles the file alone, as the judge would.
     pub fn build(&self, compiler: &Compiler) -> Result<PathBuf> {
-        let program = match &self.build {
-            Build::Done(program) => Ok(program.clone()),
-            Build::From(text) => compiler.submission(text, &self.links),
-        };
+        let program = compiler.submission(&self.checked, &self.links);
         program.with_context(|| format!("{compiler} does not compile the bundle"))
     }
 }

@@ -201,6 +201,6 @@ fn proc_macros(source: Source) -> Vec<String> {
         }
         _ => None,
     };
-    let items = source.syntax_without_bodies().map(|file| file.items);
+    let items = source.into_syntax().map(|file| file.items);
     items.into_iter().flatten().filter_map(name).collect()
 }

@@ -35,7 +35,7 @@ pub use reach::prune;
 #[derive(Default)]
 pub struct Selection {
     /// Functions that are kept only if something imports them.
-    pub barred: Ids,
+    pub excluded: Ids,
     /// Libraries of which everything is kept.
     pub whole: BTreeSet<String>,
     /// Libraries of which nothing is.

@@ -7,8 +7,6 @@ use std::ops::Range;
 use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 
-use crate::bodies;
-
 /// One crate's text. Its tokens and its syntax are parsed at most once, and point into the text.
 #[derive(Clone, Default)]
 pub struct Source {
@@ -48,9 +46,8 @@ impl Source {
         Ok(self.syntax.get_or_init(|| syntax))
     }
 
-    /// Quicker, for those who want only the items. [`bodies::show`] restores an item's tokens.
-    pub fn syntax_without_bodies(&self) -> syn::Result<syn::File> {
-        syn::parse2(bodies::hide(self.tokens()?))
+    pub fn into_syntax(self) -> syn::Result<syn::File> {
+        syn::parse2(self.tokens()?)
     }
 
     pub fn edit(&self) -> Edits<'_> {

@@ -10,7 +10,6 @@ use syn::{
     TraitItem, Visibility, parse_quote,
 };
 
-use super::bodies;
 use super::imports::{Import, Path, imports};
 use super::source::range;
 use super::tokens::{find_attribute, is, split_words};
@@ -175,7 +174,7 @@ impl Tree {
             is_private: !is_public && !matches!(kind, Kind::Macro { .. } | Kind::Expansion),
             kind,
             name: name.to_string(),
-            tokens: bodies::show(tokens),
+            tokens,
             parent,
             children: Vec::new(),
         });

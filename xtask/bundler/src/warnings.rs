@@ -57,8 +57,8 @@ pub fn dbg(draft: &Draft, links: &[String], compiler: &Compiler) -> Result<Optio
             edits.replace(range(token), RENAMED);
         }
     });
-    let outcomes = check(&edits.apply(), &[links, &["--edition=2024".into()]].concat(), compiler)?;
-    let errors = outcomes.into_iter().take(1).filter_map(|outcome| outcome.result.err());
+    let checks = check(&edits.apply(), &[links, &["--edition=2024".into()]].concat(), compiler)?;
+    let errors = checks.into_iter().take(1).filter_map(|outcome| outcome.result.err());
     let call = errors.flat_map(|error| error.spans).find(|span| quoted(span).contains(RENAMED));
     Ok(call.map(|span| {
         let line = draft.source.text()[bytes(&span).start..].lines().next().unwrap_or_default();

@@ -15,7 +15,7 @@ use verdict::diagnostic::{Diagnostic, blamed, bytes, lint};
 use verdict::{Compiler, Rejected, is_own};
 
 use super::outside::blanked;
-use crate::check::{self, Need, Outcome};
+use crate::check::{self, Checked, Need};
 use crate::imports::{Import, STD, imports};
 use crate::prune::ACTING_ATTRIBUTES;
 use crate::source::{Edits, Source, range};
@@ -35,7 +35,7 @@ pub struct Survey {
     /// The crates that the source may use.
     crates: Vec<String>,
     acting: Vec<String>,
-    outcomes: Vec<Outcome>,
+    checks: Vec<Checked>,
 }
 
 pub struct UnusedImports {
@@ -75,23 +75,23 @@ impl Survey {
         Ok(Self {
             acting: acting.map(|(name, _)| name.clone()).collect(),
             crates: known().map(|(name, _)| name.clone()).collect(),
-            outcomes: check::check(checked, &flags, compiler)?,
+            checks: check::check(checked, &flags, compiler)?,
         })
     }
 
     pub fn ensure_it_compiles(self) -> Result<(), Rejected> {
-        check::warnings(self.outcomes).map(drop)
+        check::warnings(self.checks).map(drop)
     }
 
     /// The crates that the source names, as the chosen judge builds it or in any configuration.
     pub fn crates_used(&self, only_by_the_judge: bool) -> Vec<String> {
-        let counts = |outcome: &&Outcome| !only_by_the_judge || outcome.need == Need::Required;
+        let counts = |checked: &&Checked| !only_by_the_judge || checked.need == Need::Required;
         let is_used = |name: &&String| {
             // The message has no span, so the name comes from its text.
             let is_unused = |warning: &Diagnostic| warning.message.split('`').nth(1) == Some(name);
-            self.outcomes.iter().filter(counts).any(|outcome| match &outcome.result {
+            self.checks.iter().filter(counts).any(|checked| match &checked.result {
                 Ok(warnings) => !lint(warnings, CRATES).any(is_unused),
-                Err(_) => !outcome.is_conclusive,
+                Err(_) => !checked.is_conclusive,
             })
         };
         self.crates.iter().filter(is_used).cloned().collect()
@@ -103,10 +103,10 @@ impl Survey {
             let spans = spans.filter(|span| span.expansion.is_none());
             spans.map(bytes).collect()
         };
-        let is_blind = |outcome: &Outcome| outcome.result.is_err() && !outcome.is_conclusive;
+        let is_blind = |checked: &Checked| checked.result.is_err() && !checked.is_conclusive;
         UnusedImports {
-            places: self.outcomes.iter().flat_map(|outcome| &outcome.result).map(places).collect(),
-            has_blind_spot: self.outcomes.iter().any(is_blind),
+            places: self.checks.iter().flat_map(|checked| &checked.result).map(places).collect(),
+            has_blind_spot: self.checks.iter().any(is_blind),
             acting: self.acting.clone(),
         }
     }

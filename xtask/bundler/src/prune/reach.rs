@@ -19,7 +19,7 @@ pub fn prune(graph: &Graph, selection: &Selection) -> Ids {
     };
     let mut search = Search {
         graph,
-        barred: &selection.barred,
+        excluded: &selection.excluded,
         left_out: of_libraries(&selection.left_out),
         kept: Ids::new(),
         members: BTreeSet::new(),
@@ -39,7 +39,7 @@ pub fn prune(graph: &Graph, selection: &Selection) -> Ids {
 
 struct Search<'a> {
     graph: &'a Graph<'a>,
-    barred: &'a Ids,
+    excluded: &'a Ids,
     left_out: Ids,
     kept: Ids,
     /// The member names in use.
@@ -67,7 +67,7 @@ impl Search<'_> {
         let is_unused = matches!(tree[id].kind, Kind::Member) && !self.members.contains(name);
         let is_overridden =
             matches!(tree[tree[id].parent].kind, Kind::Trait) && self.overridden.contains(name);
-        is_overridden || !is_unused && !self.barred.contains(&id)
+        is_overridden || !is_unused && !self.excluded.contains(&id)
     }
 
     /// Like [`Self::keep`], but an import is kept with all its meanings, not just the one in use.
@@ -113,7 +113,7 @@ impl Search<'_> {
         }
         for route in mentions.paths.iter().flat_map(|path| scopes.resolve(module, path)) {
             // A path that ends at a module or a macro is a variable of the same name.
-            let is_wrong = |id| is_macro(id) || tree.is_module(id) || self.barred.contains(&id);
+            let is_wrong = |id| is_macro(id) || tree.is_module(id) || self.excluded.contains(&id);
             if !route.target.is_some_and(is_wrong) {
                 self.take(&route);
             }

@@ -29,8 +29,8 @@ fn imports_are_followed_and_printed_together() {
 fn a_selection_overrides_the_names() {
     let libraries = [("a", "pub fn f() { g() } fn g() {}"), ("b", "pub fn h() {}")];
     let program = program("fn main() { a::f(); b::h() }", &libraries);
-    let barred = program.tree.ids().filter(|&id| program.tree[id].name == "g").collect();
-    let selection = Selection { barred, left_out: ["b".into()].into(), ..Selection::default() };
+    let excluded = program.tree.ids().filter(|&id| program.tree[id].name == "g").collect();
+    let selection = Selection { excluded, left_out: ["b".into()].into(), ..Selection::default() };
     assert_eq!(printed(&program, &selection), "pub mod a{pub fn f(){g()}}}");
 }
 
