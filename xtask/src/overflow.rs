@@ -34,7 +34,8 @@ pub fn watch_over<T>(
         return work(runner, &mut small);
     }
     let (outcome, checked) = thread::scope(|scope| {
-        let checked = scope.spawn(|| trial.compiler.own().overflow_checked(&trial.solution.source));
+        let checked =
+            scope.spawn(|| trial.compiler.local().overflow_checked(&trial.solution.source));
         (work(runner, &mut small), checked.join())
     });
     // If that build fails, so does the real one, which says why.

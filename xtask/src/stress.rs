@@ -144,7 +144,7 @@ impl Hunt<'_> {
         };
         run(&self.generator, Some(seed.to_string()), &nothing, &case.input)?;
         let written = fs::read(&case.input)?;
-        let input = Helper::as_input(&written).into_owned();
+        let input = verdict::runner::as_input(&written).into_owned();
         if input != written {
             fs::write(&case.input, &input)?;
         }

@@ -1,24 +1,19 @@
 //! Stage 5: rustc type-checks a source in each way that a judge may build it.
 //!
 //! Only ways that the source's own `cfg`s can tell apart are tried, so there is mostly one.
-//! rustc does not let us unset `unix`. So for another platform the conditions are capitalised,
-//! which moves no byte, and set by flags:
-//!
-//! ```text
-//! #[cfg(windows)] f();   becomes   #[cfg(Windows)] f();   with --cfg Windows
-//! ```
 
-use std::collections::{BTreeMap, BTreeSet};
+mod questions;
+
+use std::collections::BTreeMap;
 use std::thread::{self, ScopedJoinHandle};
 
 use anyhow::{Result, anyhow};
 use itertools::Itertools;
-use proc_macro2::TokenTree;
 use verdict::diagnostic::Diagnostic;
-use verdict::{Compiler, OS_MODULES, Rejected, Site};
+use verdict::{Compiler, Rejected, Site};
 
-use super::source::{Source, range};
-use super::tokens::{each_level, is, starts_with_colons};
+use crate::source::Source;
+use questions::{Job, Questions};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Need {
@@ -46,25 +41,6 @@ struct Way {
     need: Need,
 }
 
-/// What rustc is given for one way.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Job {
-    text: String,
-    flags: Vec<String>,
-    is_conclusive: bool,
-}
-
-/// The answers that a target gives, such as `unix` and `target_os="linux"`.
-type Platform = BTreeSet<String>;
-
-/// What a text asks about its configuration: each word, and the byte where it starts.
-#[derive(Default)]
-struct Questions {
-    conditions: Vec<(String, usize)>,
-    /// The word after `os::`, and `arch`.
-    modules: Vec<(String, usize)>,
-}
-
 /// One check for each configuration that differs, the chosen judge's first.
 pub fn check(source: &Source, flags: &[String], compiler: &Compiler) -> Result<Vec<Checked>> {
     let questions = Questions::of(source)?;
@@ -74,8 +50,13 @@ pub fn check(source: &Source, flags: &[String], compiler: &Compiler) -> Result<V
     for target in ways.iter().map(|way| &way.target).unique() {
         platforms.insert(target, questions.platform(target, compiler)?);
     }
-    let job =
-        |way: &Way| questions.job(source.text(), way, &platforms[&way.target], &platforms[host]);
+    let job = |way: &Way| {
+        let mut job = questions.job(source.text(), way.site, way.is_debug);
+        if platforms[&way.target] != platforms[host] {
+            questions.disguise(&mut job, &platforms[&way.target]);
+        }
+        job
+    };
     let jobs = ways.iter().map(|way| (way, job(way))).unique_by(|(_, job)| job.clone());
 
     let run = |way: &Way, job: Job| {
@@ -147,93 +128,4 @@ pub fn warnings(checks: Vec<Checked>) -> Result<Vec<String>, Rejected> {
         }
     }
     Ok(warnings)
-}
-
-impl Questions {
-    fn of(source: &Source) -> Result<Self> {
-        let mut questions = Self::default();
-        let placed = |token: &TokenTree| {
-            matches!(token, TokenTree::Ident(_)).then(|| (token.to_string(), range(token).start))
-        };
-        each_level(source.tokens()?, &mut |tokens| {
-            for (at, token) in tokens.iter().enumerate() {
-                let (token, after) = (Some(token), &tokens[at + 1..]);
-                if let [TokenTree::Group(list), ..] = after
-                    && (is(token, "cfg") || is(token, "cfg_attr"))
-                {
-                    let condition = list.stream().into_iter().take_while(|t| !is(Some(t), ","));
-                    each_level(condition.collect(), &mut |words| {
-                        questions.conditions.extend(words.iter().filter_map(placed));
-                    });
-                } else if is(token, "os") && starts_with_colons(after) {
-                    questions.modules.extend(after.get(2).and_then(placed));
-                } else if is(token, "arch") && starts_with_colons(after) {
-                    questions.modules.extend(token.and_then(placed));
-                }
-            }
-        });
-        Ok(questions)
-    }
-
-    fn asks(&self, key: &str) -> bool {
-        let uses = |module| self.modules.iter().any(|(word, _)| word == module);
-        self.conditions.iter().any(|(word, _)| word == key)
-            || OS_MODULES.iter().any(|&(module, needed)| needed == key && uses(module))
-    }
-
-    fn platform(&self, target: &str, compiler: &Compiler) -> Result<Platform> {
-        if self.modules.is_empty() && !self.conditions.iter().any(|(word, _)| is_platform(word)) {
-            return Ok(BTreeSet::new());
-        }
-        let is_asked = |line: &&str| {
-            line.split('=').next().is_some_and(|key| is_platform(key) && self.asks(key))
-        };
-        Ok(compiler.cfg_of(target)?.lines().filter(is_asked).map(String::from).collect())
-    }
-
-    fn job(&self, text: &str, way: &Way, platform: &Platform, own: &Platform) -> Job {
-        let is_debug = way.is_debug && self.asks("debug_assertions");
-        let mut flags = vec![format!("-Cdebug-assertions={is_debug}")];
-        let cfg = way.site.rules().cfg.filter(|cfg| self.asks(cfg));
-        flags.extend(cfg.map(|cfg| format!("--cfg={cfg}")));
-        let mut job = Job { text: text.into(), flags, is_conclusive: true };
-        if platform != own {
-            let capitalised =
-                |cfg: &String| format!("--cfg={}{}", cfg[..1].to_uppercase(), &cfg[1..]);
-            job.flags.extend(platform.iter().map(capitalised));
-            job.is_conclusive = self.disguise(&mut job.text, platform);
-        }
-        job
-    }
-
-    /// Capitalises the conditions, and the modules that `platform` lacks. Tells whether the text
-    /// can do without any module that this machine may lack.
-    fn disguise(&self, text: &mut str, platform: &Platform) -> bool {
-        let has = |module: &str| {
-            OS_MODULES
-                .iter()
-                .find(|known| known.0 == module)
-                .map(|known| platform.contains(known.1))
-        };
-        let conditions = self.conditions.iter().filter(|(word, _)| is_platform(word));
-        let lacking = self.modules.iter().filter(|(word, _)| has(word) == Some(false));
-        for &(_, at) in conditions.chain(lacking) {
-            text[at..=at].make_ascii_uppercase();
-        }
-        !self.modules.iter().any(|(word, _)| word == "arch" || has(word) == Some(true))
-    }
-}
-
-fn is_platform(key: &str) -> bool {
-    key == "unix" || key == "windows" || key.starts_with("target_")
-}
-
-#[test]
-fn another_platform_is_checked_in_disguise() {
-    let source = Source::new("#[cfg(all(windows, ONLINE_JUDGE))] use std::os::unix; let windows;");
-    let [windows, unix] = ["windows", "unix"].map(|cfg| Platform::from([cfg.into()]));
-    let way = &ways(Site::Codeforces, "host")[0];
-    let job = Questions::of(&source).unwrap().job(source.text(), way, &windows, &unix);
-    assert_eq!(job.text, "#[cfg(all(Windows, ONLINE_JUDGE))] use std::os::Unix; let windows;");
-    assert_eq!(job.flags[1..], ["--cfg=ONLINE_JUDGE", "--cfg=Windows"]);
 }

@@ -24,11 +24,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use crate::doubt::Doubt;
-use crate::load::{Crate, Crates, Origin, Used};
-use crate::outline::Outline;
+use crate::load::{Crate, Loaded, Origin, Used};
+use crate::outline::{Outline, Outlines};
 use crate::tokens::primitives;
 use crate::tree::{Id, Kind, Tree};
-use rewrite::Outlines;
 
 pub struct Program {
     /// As it will be printed.
@@ -47,7 +46,7 @@ pub struct Library {
     uses: BTreeMap<String, Used>,
 }
 
-pub fn inline(Crates { solution, libraries, .. }: Crates) -> Result<Program> {
+pub fn inline(Loaded { solution, libraries, .. }: Loaded) -> Result<Program> {
     let mut outlines =
         Outlines { solution: Outline::of(solution.source.tokens()?), libraries: BTreeMap::new() };
     for library in &libraries {

@@ -53,29 +53,30 @@ pub struct Bundle {
 /// [`Rejected`]. A file over the judge's limit is no error here: see [`Bundle::size`].
 pub fn bundle(solution: &Path, compiler: &Compiler) -> Result<Bundle> {
     // The user's own rustc surely takes their code, which an older one might not.
-    let own = compiler.own();
-    let root = Root::load(solution, own).or_else(|error| {
+    let local = compiler.local();
+    let root = Root::load(solution, local).or_else(|error| {
         // A build against the crates names the user's own files and lines.
-        own.solution(solution).context("the solution does not compile")?;
+        local.solution(solution).context("the solution does not compile")?;
         Err(error)
     })?;
-    let crates = root.with_crates(own)?;
+    let crates = root.with_crates(local)?;
     let external = crates.external.clone();
     let program = inline::inline(crates)?;
     let links_by = |compiler: &Compiler| match external.is_empty() {
         true => Ok(Vec::new()),
         false => compiler.crates().map(|crates| crates.links_to(external.iter())),
     };
-    let links = links_by(own)?;
-    let Found { draft, mut warnings, checked } = Search::new(&program, &root, own, &links).run()?;
+    let links = links_by(local)?;
+    let Found { draft, mut warnings, checked } =
+        Search::new(&program, &root, local, &links).run()?;
     warnings.extend(warnings::about(&program, &draft)?);
-    warnings.extend(warnings::dbg(&draft, &links, own)?);
-    warnings.extend(warnings::crates_needed(&external, &draft, own));
+    warnings.extend(warnings::dbg(&draft, &links, local)?);
+    warnings.extend(warnings::crates_needed(&external, &draft, local));
     Ok(Bundle {
         text: draft.source.text().into(),
         sizes: draft.sizes(&program),
         warnings,
-        site: own.site,
+        site: local.site,
         checked,
         links: links_by(compiler)?,
     })

@@ -41,7 +41,7 @@ pub struct Root {
     crates: Vec<String>,
 }
 
-pub struct Crates {
+pub struct Loaded {
     pub solution: Crate,
     pub libraries: Vec<Crate>,
     /// The crates that the judge provides, by their own names.
@@ -110,7 +110,7 @@ impl Root {
     }
 
     /// The solution with its crates, and with all that they use in turn.
-    pub fn with_crates(&self, compiler: &Compiler) -> Result<Crates> {
+    pub fn with_crates(&self, compiler: &Compiler) -> Result<Loaded> {
         let mut loader = Loader { compiler, queue: Vec::new(), external: BTreeMap::new() };
         let known = compiler.crates()?.uses(&compiler.project.package.id, true);
         let wanted = known.filter(|(name, _)| self.crates.contains(name));
@@ -125,7 +125,7 @@ impl Root {
         while let Some(queued) = loader.queue.get(libraries.len()).cloned() {
             libraries.push(loader.load(queued)?);
         }
-        Ok(Crates { solution, libraries, external: loader.external })
+        Ok(Loaded { solution, libraries, external: loader.external })
     }
 }
 

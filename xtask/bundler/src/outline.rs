@@ -1,11 +1,17 @@
 //! The items of a crate that matter to loading and inlining. Tokens are enough to find them.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 use crate::source::range;
 use crate::tokens::{is, starts_with_call};
+
+pub struct Outlines {
+    pub solution: Outline,
+    pub libraries: BTreeMap<String, Outline>,
+}
 
 #[derive(Default)]
 pub struct Outline {

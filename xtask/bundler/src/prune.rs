@@ -11,24 +11,23 @@
 //! ```
 //!
 //! [`mentions`] lists the names in an item, and [`scope`] says what a name means. [`macros`] finds
-//! the macros behind a call, and [`expansion`] guesses what they write. [`unnamed`] finds what acts
-//! without a name. The [`Graph`] holds all that, and [`reach`] walks it.
+//! the macros behind a call, and [`expansion`] guesses what they write. [`inner_impls`] looks into
+//! functions. The [`Graph`] holds all that, and [`reach`] walks it.
 
 mod expansion;
 mod graph;
+mod inner_impls;
 mod macros;
 mod mentions;
 mod reach;
 mod scope;
 #[cfg(test)]
 mod tests;
-mod unnamed;
 
 use std::collections::BTreeSet;
 
 use crate::tree::Ids;
 pub use graph::Graph;
-pub use mentions::ACTING_ATTRIBUTES;
 pub use reach::prune;
 
 /// What to keep or to drop, whatever the names say.

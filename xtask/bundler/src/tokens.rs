@@ -6,6 +6,10 @@ use std::collections::HashSet;
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use syn::Attribute;
 
+/// An item with one of these acts although nothing names it.
+pub const ACTING_ATTRIBUTES: [&str; 5] =
+    ["global_allocator", "used", "no_mangle", "export_name", "link_section"];
+
 /// Calls `visit` with the tokens of `stream`, and then of each group inside it.
 pub fn each_level(stream: TokenStream, visit: &mut impl FnMut(&[TokenTree])) {
     let tokens: Vec<TokenTree> = stream.into_iter().collect();
@@ -15,6 +19,18 @@ pub fn each_level(stream: TokenStream, visit: &mut impl FnMut(&[TokenTree])) {
             each_level(group.stream(), visit);
         }
     }
+}
+
+/// Calls `visit` with each token at any depth, and with the tokens before and after it.
+pub fn each_place(
+    stream: TokenStream,
+    visit: &mut impl FnMut(&[TokenTree], &TokenTree, &[TokenTree]),
+) {
+    each_level(stream, &mut |tokens| {
+        for (at, token) in tokens.iter().enumerate() {
+            visit(&tokens[..at], token, &tokens[at + 1..]);
+        }
+    });
 }
 
 /// Every name in `stream`.

@@ -112,6 +112,11 @@ impl Tree {
         modules.next().unwrap_or(Self::ROOT)
     }
 
+    /// The names of the items in a trait or an impl.
+    pub fn names_in(&self, id: Id) -> impl Iterator<Item = &String> {
+        self[id].children.iter().map(|&child| &self[child].name)
+    }
+
     pub fn is_module(&self, id: Id) -> bool {
         matches!(self[id].kind, Kind::Module(_))
     }

@@ -69,7 +69,7 @@ impl Worker {
 pub fn main(project: Result<Project>, arguments: &Arguments) -> Result<ExitCode> {
     // Its supervisor stays out of the family, to clean up after a cancelled run.
     let ready = project.and_then(|project| Ok((Runner::start(&project.build_dir())?, project)));
-    let family = Family::found()?;
+    let family = Family::start()?;
     let Some(name) = io::stdin().lines().next().transpose()? else {
         return Ok(ExitCode::FAILURE);
     };

@@ -47,11 +47,11 @@ pub struct Compiler<'a> {
     /// Held by the thread that builds the crates.
     turn: Mutex<()>,
     /// `None` if this is the user's own already.
-    own: Option<Box<Self>>,
+    local: Option<Box<Self>>,
 }
 
 /// A solution, built against the crates.
-pub struct Program {
+pub struct Build {
     pub path: PathBuf,
     /// Whether the build may have used what a judge lacks. Then its bundle is judged instead.
     pub may_reach_outside: bool,
@@ -71,11 +71,11 @@ impl<'a> Compiler<'a> {
             scratch: scratch.into(),
             crates: OnceLock::new(),
             turn: Mutex::new(()),
-            own: None,
+            local: None,
         };
         let named = program_in("JUDGE_RUSTC")?;
-        let own = (named.is_some() || profile != Profile::Release).then(|| plain().into());
-        let compiler = Self { profile, own, ..plain() };
+        let local = (named.is_some() || profile != Profile::Release).then(|| plain().into());
+        let compiler = Self { profile, local, ..plain() };
         let Some(program) = named else { return Ok(compiler) };
         let version = VersionMeta::for_command(Command::new(&program))
             .with_context(|| format!("JUDGE_RUSTC: cannot run {}", program.display()))?;
@@ -83,8 +83,8 @@ impl<'a> Compiler<'a> {
     }
 
     /// The user's own toolchain, for a release build.
-    pub fn own(&self) -> &Self {
-        self.own.as_deref().unwrap_or(self)
+    pub fn local(&self) -> &Self {
+        self.local.as_deref().unwrap_or(self)
     }
 
     pub fn scratch(&self) -> &Path {
@@ -115,13 +115,13 @@ impl<'a> Compiler<'a> {
 
     /// Builds a solution against the crates. As on a judge, it cannot see the user's files and
     /// variables, unless the build is for debugging.
-    pub fn solution(&self, source: &Path) -> Result<Program> {
+    pub fn solution(&self, source: &Path) -> Result<Build> {
         let is_sealed = self.profile == Profile::Release;
         let flags: &[&str] = if is_sealed { &[] } else { &WITH_LINES };
         let (path, record) = self.with_crates(source, flags, is_sealed)?;
         let may_reach_outside =
             is_sealed && (self.crates()?.may_reach_outside || record.inputs.may_reach_outside());
-        Ok(Program { path, may_reach_outside, warnings: record.warnings })
+        Ok(Build { path, may_reach_outside, warnings: record.warnings })
     }
 
     /// A quick build under the judge's `cfg`, which panics where the solution overflows.

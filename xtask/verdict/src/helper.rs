@@ -1,6 +1,5 @@
 //! A program that serves a problem: its checker, interactor, generator or brute force.
 
-use std::borrow::Cow;
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
@@ -79,15 +78,6 @@ impl Helper {
             arguments: self.arguments.iter().cloned().chain(given).collect(),
             surroundings: Surroundings::Helper,
             limits: LIMITS,
-        }
-    }
-
-    /// What a helper wrote for the solution, as it would be on a judge. On Windows, C++ and Python
-    /// end their lines with CRLF.
-    pub fn as_input(written: &[u8]) -> Cow<'_, [u8]> {
-        match cfg!(windows) {
-            true => written.iter().copied().filter(|&byte| byte != b'\r').collect(),
-            false => written.into(),
         }
     }
 

@@ -19,7 +19,7 @@ mod size;
 mod testlib;
 
 pub use cases::{Case, cases};
-pub use compiler::{Compiler, Crates, Profile, Program, Rejected, hash};
+pub use compiler::{Build, Compiler, Crates, Profile, Rejected, hash};
 pub use examiner::Examiner;
 pub use files::{decode, lock, printable, shown, write_whole};
 pub use helper::Helper;

@@ -28,6 +28,7 @@ use crate::Bytes;
 
 pub use dialogue::Dialogue;
 pub use platform::{CAVEAT, Family, most_stack, own_group};
+pub use process::as_input;
 pub use supervisor::supervise_if_asked;
 
 /// How often a running program's limits are looked at.

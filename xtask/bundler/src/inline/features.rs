@@ -5,10 +5,9 @@
 
 use std::collections::BTreeSet;
 
-use super::rewrite::Outlines;
 use crate::doubt::Doubt;
 use crate::load::{Crate, tests_in};
-use crate::outline::{MacroRules, Outline};
+use crate::outline::{MacroRules, Outline, Outlines};
 use crate::source::{Edits, range};
 use crate::tokens::split_words;
 

@@ -11,7 +11,7 @@ use crate::tree::HOME;
 /// What the start of a path, or the name in a macro call, has to become.
 pub struct Renames {
     /// What `crate` becomes; `None` in the solution.
-    pub own: Option<String>,
+    pub root: Option<String>,
     pub crates: BTreeMap<String, String>,
     pub macro_calls: BTreeMap<String, String>,
 }
@@ -27,7 +27,7 @@ impl Renames {
     }
 
     pub fn apply(&self, stream: TokenStream, edits: &mut Edits) {
-        self.rename(stream, self.own.is_none(), edits);
+        self.rename(stream, self.root.is_none(), edits);
     }
 
     /// `sees_crates` holds in the solution's root module, whose glob import finds them by name.
@@ -60,8 +60,8 @@ impl Renames {
         let follows = |word, distance: usize| is(before.iter().nth_back(distance - 1), word);
         if follows("pub", 1) && group.stream().to_string() == "crate" {
             // `pub(crate)` would now show the item to the solution, and win over its own methods.
-            if let Some(own) = &self.own {
-                edits.replace(range(group), format!("(in {own})"));
+            if let Some(root) = &self.root {
+                edits.replace(range(group), format!("(in {root})"));
             }
         } else if !ends_with_colons(before) && !follows("stringify", 2) {
             // The `b` of `use a::{b::c}` starts no path, and `stringify!` keeps its text.
@@ -78,7 +78,7 @@ impl Renames {
         sees_crates: bool,
     ) -> Option<&String> {
         if word == "crate" {
-            return self.own.as_ref().filter(|_| !is(before.last(), "extern"));
+            return self.root.as_ref().filter(|_| !is(before.last(), "extern"));
         }
         let (krate, call) = (self.crates.get(word), self.macro_calls.get(word));
         krate.or(call)?;

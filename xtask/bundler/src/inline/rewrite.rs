@@ -8,7 +8,7 @@ use super::paths::{Renames, path_to};
 use super::{arguments, features};
 use crate::imports::STD;
 use crate::load::{Crate, Used};
-use crate::outline::{ExternCrate, Outline};
+use crate::outline::{ExternCrate, Outline, Outlines};
 use crate::source::{Edits, Source};
 use crate::tree::prefix;
 
@@ -16,11 +16,6 @@ use crate::tree::prefix;
 const STD_MACROS: &str = "assert assert_eq assert_ne concat dbg debug_assert debug_assert_eq \
     debug_assert_ne eprint eprintln format matches panic print println todo unreachable vec write \
     writeln";
-
-pub struct Outlines {
-    pub solution: Outline,
-    pub libraries: BTreeMap<String, Outline>,
-}
 
 struct Rewrite<'a> {
     krate: &'a Crate,
@@ -68,13 +63,19 @@ impl Outlines {
 }
 
 impl<'a> Rewrite<'a> {
-    /// `own` is a library's new path.
-    fn new(krate: &'a Crate, outline: &'a Outline, own: Option<String>, all: &'a Outlines) -> Self {
+    /// `root` is a library's new path.
+    fn new(
+        krate: &'a Crate,
+        outline: &'a Outline,
+        root: Option<String>,
+        all: &'a Outlines,
+    ) -> Self {
         // A crate that the judge has under the same name needs no change.
-        let stays = |name: &String, used: &Used| matches!(used, Used::External(own) if own == name);
+        let stays =
+            |name: &String, used: &Used| matches!(used, Used::External(real) if real == name);
         let moved = krate.uses.iter().filter(|(name, used)| !stays(name, used));
         let crates = moved.map(|(name, used)| (name.clone(), path_of(used))).collect();
-        let renames = Renames { own, crates, macro_calls: BTreeMap::new() };
+        let renames = Renames { root, crates, macro_calls: BTreeMap::new() };
         Self { krate, outline, all, edits: krate.source.edit(), renames }
     }
 
@@ -85,10 +86,10 @@ impl<'a> Rewrite<'a> {
     }
 
     fn replace_extern_crates(&mut self) {
-        let is_library = self.renames.own.is_some();
+        let is_library = self.renames.root.is_some();
         for item in &self.outline.extern_crates {
             match self.krate.uses.get(&item.name) {
-                Some(Used::External(own)) if !is_library => self.use_the_judges_name(item, own),
+                Some(Used::External(real)) if !is_library => self.use_the_judges_name(item, real),
                 Some(used) => {
                     if let (Used::Inlined(library), true) = (used, item.has_macro_use) {
                         let imported = self.all.libraries[library].exported_names();
@@ -106,11 +107,11 @@ impl<'a> Rewrite<'a> {
     }
 
     /// For a crate that the manifest renames.
-    fn use_the_judges_name(&mut self, item: &ExternCrate, own: &str) {
+    fn use_the_judges_name(&mut self, item: &ExternCrate, real: &str) {
         match item.alias {
-            _ if own == item.name => {}
-            Some(_) => self.edits.replace(item.name_range.clone(), own),
-            None => self.edits.replace(item.name_range.clone(), format!("{own} as {}", item.name)),
+            _ if real == item.name => {}
+            Some(_) => self.edits.replace(item.name_range.clone(), real),
+            None => self.edits.replace(item.name_range.clone(), format!("{real} as {}", item.name)),
         }
     }
 
@@ -157,7 +158,7 @@ impl<'a> Rewrite<'a> {
     fn finish(mut self) -> Result<Source> {
         let tokens = self.krate.source.tokens()?;
         self.renames.apply(tokens.clone(), &mut self.edits);
-        if self.renames.own.is_some() {
+        if self.renames.root.is_some() {
             arguments::import_crates(
                 tokens,
                 self.krate.source.text().len(),

@@ -16,7 +16,7 @@ pub fn program(solution: &str, libraries: &[(&str, &str)]) -> Program {
         cfg: Settled(vec![format!("feature={name:?}")]),
     };
     let (solution, libraries) = (krate(&("", solution)), libraries.iter().map(krate).collect());
-    inline(Crates { solution, libraries, external: BTreeMap::new() }).unwrap()
+    inline(Loaded { solution, libraries, external: BTreeMap::new() }).unwrap()
 }
 
 /// What is printed of the libraries, on one line.

@@ -16,7 +16,7 @@ use syn::{Attribute, Meta, Token};
 use crate::doubt::Doubt;
 use crate::outline::Outline;
 use crate::source::{Source, range};
-use crate::tokens::{each_level, is};
+use crate::tokens::{each_place, is};
 
 /// The conditions that cargo sets for a crate, as `feature="x"` or `name`.
 #[derive(Default)]
@@ -39,16 +39,14 @@ impl Test {
 
 pub fn tests_in(stream: TokenStream) -> Vec<Test> {
     let mut tests = BTreeMap::new();
-    each_level(stream, &mut |tokens| {
-        for (at, token) in tokens.iter().enumerate() {
-            let TokenTree::Group(list) = token else { continue };
-            let is_call = is(tokens[..at].last(), "!");
-            let name = tokens[..at].iter().nth_back(is_call.into());
-            let is_argument = !is(name, "cfg") && !is(name, "cfg_attr");
-            if !is_argument || is_call && matches!(name, Some(TokenTree::Ident(_))) {
-                let found = parts_of(list.stream(), is_argument);
-                tests.extend(found.into_iter().map(|test| (test.range.start, test)));
-            }
+    each_place(stream, &mut |before, token, _| {
+        let TokenTree::Group(list) = token else { return };
+        let is_call = is(before.last(), "!");
+        let name = before.iter().nth_back(is_call.into());
+        let is_argument = !is(name, "cfg") && !is(name, "cfg_attr");
+        if !is_argument || is_call && matches!(name, Some(TokenTree::Ident(_))) {
+            let found = parts_of(list.stream(), is_argument);
+            tests.extend(found.into_iter().map(|test| (test.range.start, test)));
         }
     });
     tests.into_values().collect()
@@ -57,26 +55,21 @@ pub fn tests_in(stream: TokenStream) -> Vec<Test> {
 /// Each `name` and `name = value` that stands between separators, at any depth.
 fn parts_of(list: TokenStream, is_argument: bool) -> Vec<Test> {
     let mut tests = Vec::new();
-    each_level(list, &mut |tokens| {
-        for at in 0..tokens.len() {
-            let part = match &tokens[at..] {
-                [TokenTree::Ident(_), equals, value, ..] if is(Some(equals), "=") => {
-                    let is_test = matches!(value, TokenTree::Literal(_)) || is(Some(value), "$");
-                    if is_test { &tokens[at..at + 3] } else { continue }
-                }
-                [TokenTree::Ident(_), rest @ ..] if rest.is_empty() || is(rest.first(), ",") => {
-                    if at == 0 || is(tokens.get(at - 1), ",") {
-                        &tokens[at..=at]
-                    } else {
-                        continue;
-                    }
-                }
-                _ => continue,
-            };
-            let range = range(&part[0]).start..range(&part[part.len() - 1]).end;
-            let text = part.iter().map(ToString::to_string).collect();
-            tests.push(Test { text, range, is_argument });
-        }
+    let is_separator = |token: Option<&TokenTree>| token.is_none() || is(token, ",");
+    let is_value =
+        |token: &TokenTree| matches!(token, TokenTree::Literal(_)) || is(Some(token), "$");
+    each_place(list, &mut |before, name, after| {
+        let TokenTree::Ident(_) = name else { return };
+        let (text, last) = match after {
+            [equals, value, ..] if is(Some(equals), "=") && is_value(value) => {
+                (format!("{name}={value}"), value)
+            }
+            _ if is_separator(before.last()) && is_separator(after.first()) => {
+                (name.to_string(), name)
+            }
+            _ => return,
+        };
+        tests.push(Test { text, range: range(name).start..range(last).end, is_argument });
     });
     tests
 }

@@ -148,11 +148,11 @@ impl Flattener<'_> {
 
     /// The braces that hold the module's file. A missing file is an error only if it is compiled.
     fn body(&self, module: &ItemMod, given: Option<PathBuf>) -> Result<Option<String>> {
-        let own = self.folder.join(module.ident.unraw().to_string());
+        let nested = self.folder.join(module.ident.unraw().to_string());
         let (file, folder) = match given {
             Some(file) => (file.clone(), parent(&file)),
-            None if own.join("mod.rs").exists() => (own.join("mod.rs"), own),
-            None => (own.with_extension("rs"), own),
+            None if nested.join("mod.rs").exists() => (nested.join("mod.rs"), nested),
+            None => (nested.with_extension("rs"), nested),
         };
         let text = match file.exists() {
             true => flatten(&file, folder, self.context.clone())?,
@@ -221,8 +221,8 @@ impl Visit<'_> for Flattener<'_> {
             )).into()),
             given => {
                 let outer = (self.path_base.clone(), self.folder.clone());
-                let own = self.folder.join(module.ident.unraw().to_string());
-                self.folder = given.and_then(|given| given.0.clone()).unwrap_or(own);
+                let nested = self.folder.join(module.ident.unraw().to_string());
+                self.folder = given.and_then(|given| given.0.clone()).unwrap_or(nested);
                 self.path_base = self.folder.clone();
                 visit::visit_item_mod(self, module);
                 (self.path_base, self.folder) = outer;

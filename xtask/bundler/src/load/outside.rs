@@ -6,24 +6,25 @@
 use anyhow::Result;
 
 use crate::source::{Source, range};
-use crate::tokens::{each_level, is, starts_with_call};
+use crate::tokens::{each_place, is, starts_with_call};
 
 /// Each dummy is padded with spaces, so rustc's byte offsets hold for the real source too.
 pub fn blanked(source: &Source) -> Result<Source> {
     let mut edits = source.edit();
-    each_level(source.tokens()?, &mut |tokens| {
-        for at in (0..tokens.len()).filter(|&at| starts_with_call(&tokens[at + 1..])) {
-            let is_statement = is(tokens.get(at + 3), ";") && !is(tokens[..at].last(), "=");
-            let (dummy, last) = match tokens[at].to_string().as_str() {
-                "env" | "include_str" => ("\"\"", at + 2),
-                "include_bytes" => ("b\"\"", at + 2),
-                "include" | "compile_error" if is_statement => ("", at + 3),
-                "include" | "compile_error" => ("todo!()", at + 2),
-                _ => continue,
-            };
-            let place = range(&tokens[at]).start..range(&tokens[last]).end;
-            edits.replace(place.clone(), format!("{dummy:0$}", place.len()));
+    each_place(source.tokens()?, &mut |before, name, after| {
+        if !starts_with_call(after) {
+            return;
         }
+        let is_statement = is(after.get(2), ";") && !is(before.last(), "=");
+        let (dummy, last) = match name.to_string().as_str() {
+            "env" | "include_str" => ("\"\"", &after[1]),
+            "include_bytes" => ("b\"\"", &after[1]),
+            "include" | "compile_error" if is_statement => ("", &after[2]),
+            "include" | "compile_error" => ("todo!()", &after[1]),
+            _ => return,
+        };
+        let place = range(name).start..range(last).end;
+        edits.replace(place.clone(), format!("{dummy:0$}", place.len()));
     });
     Ok(edits.apply())
 }

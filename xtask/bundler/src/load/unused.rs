@@ -17,9 +17,8 @@ use verdict::{Compiler, Rejected, is_own};
 use super::outside::blanked;
 use crate::check::{self, Checked, Need};
 use crate::imports::{Import, STD, imports};
-use crate::prune::ACTING_ATTRIBUTES;
 use crate::source::{Edits, Source, range};
-use crate::tokens::{find_attribute, split_words};
+use crate::tokens::{ACTING_ATTRIBUTES, find_attribute, split_words};
 
 const IMPORTS: &str = "unused_imports";
 const CRATES: &str = "unused_crate_dependencies";

@@ -6,10 +6,10 @@ use itertools::Itertools;
 use proc_macro2::TokenStream;
 
 use super::expansion::Expansion;
+use super::inner_impls::outward_impls;
 use super::macros::Macros;
 use super::mentions::Mentions;
 use super::scope::{Route, Scopes};
-use super::unnamed;
 use crate::imports::Path;
 use crate::inline::Program;
 use crate::tokens::{primitives, words};
@@ -51,47 +51,72 @@ impl<'a> Graph<'a> {
             mentions.entry(*id).or_default().imports.extend(call.exports.iter().cloned());
         }
         let definitions = tree.ids().filter(|&id| tree.is_macro(id));
-        let overrides = |id: Id| match (&tree[id].kind, expansions.get(&id)) {
-            (Kind::Impl { is_inherent: false, .. }, _) => {
-                Some((id, tree[id].children.iter().map(|&m| tree[m].name.clone()).collect()))
-            }
-            (_, Some(call)) if !call.headers.is_empty() => {
-                Some((id, call.functions.iter().cloned().collect()))
-            }
-            _ => None,
-        };
         let mut graph = Self {
-            overrides: tree.ids().filter_map(overrides).collect(),
             tree,
             scopes,
             mentions,
             conditions: HashMap::new(),
             unnamed: HashMap::new(),
             traits: HashMap::new(),
+            overrides: HashMap::new(),
             definitions: definitions.into_group_map_by(|&id| tree[id].name.as_str()),
         };
-        let conditions = |id| (id, graph.conditions_of(id, expansions.get(&id)));
-        graph.conditions = tree.ids().map(conditions).collect();
-        let acting = |id| {
+        for id in tree.ids() {
+            let expansion = expansions.get(&id);
             let involved = macros.involved_in(id, &graph.mentions);
-            (id, unnamed::conditions(&involved, program.dependency_of(id).is_none(), &graph))
-        };
-        graph.unnamed = tree.ids().map(acting).collect();
-        for module in tree.ids().filter(|&id| tree.is_module(id)) {
-            for route in graph.scopes.in_scope(module) {
-                let Some(id) = route.target else { continue };
-                let methods = match (&tree[id].kind, expansions.get(&id)) {
-                    (Kind::Trait, _) => tree[id].children.iter().map(|&m| &tree[m].name).collect(),
-                    (_, Some(call)) if call.has_trait => call.functions.iter().collect(),
-                    _ => Vec::new(),
-                };
-                for method in methods {
-                    let routes = graph.traits.entry((module, method.clone()));
-                    routes.or_default().push(route.clone());
-                }
+            let is_own = program.dependency_of(id).is_none();
+            graph.conditions.insert(id, graph.conditions_of(id, expansion));
+            graph.unnamed.insert(id, graph.conditions_to_act(&involved, is_own));
+            graph.add_overrides(id, expansion);
+            if tree.is_module(id) {
+                graph.add_traits_in_scope(id, &expansions);
             }
         }
         graph
+    }
+
+    fn add_overrides(&mut self, id: Id, expansion: Option<&Expansion>) {
+        let tree = self.tree;
+        let methods = match (&tree[id].kind, expansion) {
+            (Kind::Impl { is_inherent: false, .. }, _) => tree.names_in(id).cloned().collect(),
+            (_, Some(call)) if !call.headers.is_empty() => call.functions.iter().cloned().collect(),
+            _ => return,
+        };
+        self.overrides.insert(id, methods);
+    }
+
+    fn add_traits_in_scope(&mut self, module: Id, expansions: &BTreeMap<Id, Expansion>) {
+        for route in self.scopes.in_scope(module) {
+            let Some(id) = route.target else { continue };
+            let methods = match (&self.tree[id].kind, expansions.get(&id)) {
+                (Kind::Trait, _) => self.tree.names_in(id).collect_vec(),
+                (_, Some(call)) if call.has_trait => call.functions.iter().collect(),
+                _ => continue,
+            };
+            for method in methods {
+                self.traits.entry((module, method.clone())).or_default().push(route.clone());
+            }
+        }
+    }
+
+    /// For an item that acts without being named. `involved` is the item, and then the macros that
+    /// it leads to.
+    fn conditions_to_act(&self, involved: &[Id], is_own: bool) -> Vec<Vec<Id>> {
+        let item = involved[0];
+        if self.tree.is_macro(item) {
+            return Vec::new();
+        }
+        if involved.iter().any(|id| self.mentions[id].has_acting_attribute) {
+            // Someone else's crate counts only if the solution comes to use it.
+            return vec![Vec::from_iter(self.tree.root_of(item).filter(|_| !is_own))];
+        }
+        if matches!(self.tree[item].kind, Kind::Expansion) {
+            return Vec::new();
+        }
+        let with_impls = involved.iter().filter(|id| self.mentions[id].has_impl);
+        let headers = with_impls.flat_map(|&id| outward_impls(self.tree[id].tokens.clone()));
+        let types = headers.map(|header| self.types(self.tree.module_of(item), &header, 0));
+        types.filter(|types| !types.is_empty()).collect()
     }
 
     /// What an error would call an item that is missing. For an impl, that is its trait.
@@ -156,7 +181,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The program's own types and traits in `tokens`, seen through aliases.
-    pub fn types(&self, module: Id, tokens: &TokenStream, depth: usize) -> Vec<Id> {
+    fn types(&self, module: Id, tokens: &TokenStream, depth: usize) -> Vec<Id> {
         const MAX_ALIAS_DEPTH: usize = 4;
         let paths = Mentions::of(tokens).paths;
         let routes = paths.iter().flat_map(|path| self.scopes.resolve(module, path));

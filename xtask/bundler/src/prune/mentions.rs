@@ -6,12 +6,9 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use crate::imports::{Import, Path, imports};
 use crate::tokens::{
-    ends_with_colons, is, split_words, starts_with_call, starts_with_colons, words,
+    ACTING_ATTRIBUTES, ends_with_colons, is, split_words, starts_with_call, starts_with_colons,
+    words,
 };
-
-/// An item with one of these acts although nothing names it.
-pub const ACTING_ATTRIBUTES: [&str; 5] =
-    ["global_allocator", "used", "no_mangle", "export_name", "link_section"];
 
 #[derive(Default)]
 pub struct Mentions {

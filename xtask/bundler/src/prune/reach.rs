@@ -17,7 +17,7 @@ pub fn prune(graph: &Graph, selection: &Selection) -> Ids {
             .flat_map(|&root| tree.ids().filter(move |&id| tree.root_of(id) == Some(root)))
             .collect()
     };
-    let mut search = Search {
+    let mut walk = Walk {
         graph,
         excluded: &selection.excluded,
         left_out: of_libraries(&selection.left_out),
@@ -30,14 +30,14 @@ pub fn prune(graph: &Graph, selection: &Selection) -> Ids {
     let mut due = Vec::from_iter(solution.chain(of_libraries(&selection.whole)));
     while !due.is_empty() {
         for id in due {
-            search.keep_whole(id);
+            walk.keep_whole(id);
         }
-        due = search.due();
+        due = walk.due();
     }
-    search.kept
+    walk.kept
 }
 
-struct Search<'a> {
+struct Walk<'a> {
     graph: &'a Graph<'a>,
     excluded: &'a Ids,
     left_out: Ids,
@@ -50,7 +50,7 @@ struct Search<'a> {
     read: HashSet<(Id, Id)>,
 }
 
-impl Search<'_> {
+impl Walk<'_> {
     /// The items that nothing names, and that are needed by now.
     fn due(&self) -> Vec<Id> {
         let is_met = |(_, lists): &(&Id, &Vec<Vec<Id>>)| {

@@ -7,17 +7,17 @@ use std::io::{self, PipeWriter, Write};
 use std::path::Path;
 use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::process::{self, LINGER, append, drain};
+use super::process::{self, LINGER, append, as_input, drain};
 use super::{Ending, Process, Run};
-use crate::{Bytes, Helper};
+use crate::Bytes;
 
 /// After a solution fails, the interactor has this long to reject what it has read so far.
 const GRACE: Duration = Duration::from_millis(300);
@@ -41,75 +41,100 @@ enum Side {
 }
 
 #[derive(Default)]
-struct Record {
+struct Transcript {
     turns: VecDeque<(Side, Vec<u8>)>,
     /// The bytes that each side has written.
     written: [u64; 2],
 }
 
 #[derive(Clone, Default)]
-struct Relay(Arc<Mutex<Record>>);
+struct Relay(Arc<Mutex<Transcript>>);
+
+/// What the two sides know of each other while they run.
+#[derive(Default)]
+struct Table {
+    relay: Relay,
+    has_rejected: AtomicBool,
+    /// What the interactor had written when the solution's failure became final.
+    written_at_failure: OnceLock<Bytes>,
+}
 
 pub fn run(solution: &Process, interactor: &Process, scratch: &Path) -> Result<Dialogue> {
-    let ((solution_input, to_solution), (interactor_input, to_interactor)) =
-        (io::pipe()?, io::pipe()?);
-    // While this is held, the interactor's input stays open.
+    let table = &Table::default();
+    let (solution_input, to_solution) = io::pipe()?;
+    let (interactor_input, to_interactor) = io::pipe()?;
+    // While this is held, the interactor cannot see that the solution has ended.
     let held = to_interactor.try_clone()?;
-    let (relay, (relaying, relayed)) = (Relay::default(), mpsc::channel());
-    let solution_output = relay.forward(Side::Solution, to_interactor, relaying.clone())?;
-    let interactor_output = relay.forward(Side::Interactor, to_solution, relaying)?;
+    let (relaying, relay_end) = mpsc::channel();
+    let solution_output = table.relay.forward(Side::Solution, to_interactor, relaying.clone())?;
+    let interactor_output = table.relay.forward(Side::Interactor, to_solution, relaying)?;
 
-    let has_rejected = AtomicBool::new(false);
-    // What the interactor had written when the solution's failure became final.
-    let replied = OnceLock::new();
-    let written = |side: Side| Bytes(relay.record().written[side as usize]);
-    // An interactor that goes on replying to a failed solution is only slow, and is not waited for.
-    let is_cancelled = |side: Side| match side {
-        Side::Solution => has_rejected.load(Ordering::Relaxed),
-        Side::Interactor => replied.get().is_some_and(|&before| written(side) > before),
-    };
-    let run = |side: Side, program, streams| {
-        process::run(program, streams, &|| written(side), &|| is_cancelled(side), scratch)
-    };
-    let has_succeeded =
-        |run: &Result<Run>| run.as_ref().is_ok_and(|run| run.ending == Ending::SUCCESS);
-    let (running, ended) = mpsc::channel::<()>();
-    let (solution, interactor, is_independent) = thread::scope(|scope| {
-        let interactor = scope.spawn(|| {
-            let run =
-                run(Side::Interactor, interactor, [interactor_input.into(), interactor_output]);
-            has_rejected.store(!has_succeeded(&run), Ordering::Relaxed);
-            drop(running);
-            run
+    thread::scope(|scope| {
+        let (sender, interactor_end) = mpsc::channel();
+        scope.spawn(move || {
+            let streams = [interactor_input.into(), interactor_output];
+            let run = table.run(Side::Interactor, interactor, streams, scratch);
+            table.has_rejected.store(!has_succeeded(&run), Ordering::Relaxed);
+            sender.send(run)
         });
-        let solution = run(Side::Solution, solution, [solution_input.into(), solution_output]);
-        let is_independent =
-            has_succeeded(&solution) || ended.recv_timeout(GRACE) != Err(RecvTimeoutError::Timeout);
-        if !is_independent {
-            replied.get_or_init(|| written(Side::Interactor));
+        let streams = [solution_input.into(), solution_output];
+        let solution = table.run(Side::Solution, solution, streams, scratch);
+
+        let mut early = None;
+        if !has_succeeded(&solution) {
+            early = interactor_end.recv_timeout(GRACE).ok();
+            table.written_at_failure.get_or_init(|| table.written(Side::Interactor));
         }
+        let is_independent = has_succeeded(&solution) || early.is_some();
         drop(held);
-        (solution, interactor.join(), is_independent)
-    });
-    let _ = relayed.recv_timeout(LINGER);
-    Ok(Dialogue {
-        solution: solution?,
-        interactor: interactor.map_err(|_| anyhow!("the interactor's thread failed"))??,
-        is_independent,
-        end: relay.record().lines(),
+        let interactor = early.map_or_else(|| interactor_end.recv(), Ok)??;
+        let _ = relay_end.recv_timeout(LINGER);
+        let end = table.relay.transcript().lines();
+        Ok(Dialogue { solution: solution?, interactor, is_independent, end })
     })
+}
+
+fn has_succeeded(run: &Result<Run>) -> bool {
+    run.as_ref().is_ok_and(|run| run.ending == Ending::SUCCESS)
+}
+
+impl Table {
+    fn run(
+        &self,
+        side: Side,
+        program: &Process,
+        streams: [Stdio; 2],
+        scratch: &Path,
+    ) -> Result<Run> {
+        process::run(program, streams, &|| self.written(side), &|| self.is_cancelled(side), scratch)
+    }
+
+    fn written(&self, side: Side) -> Bytes {
+        Bytes(self.relay.transcript().written[side as usize])
+    }
+
+    /// An interactor that goes on replying to a failed solution is only slow, and is not waited for.
+    fn is_cancelled(&self, side: Side) -> bool {
+        match side {
+            Side::Solution => self.has_rejected.load(Ordering::Relaxed),
+            Side::Interactor => {
+                self.written_at_failure.get().is_some_and(|&before| self.written(side) > before)
+            }
+        }
+    }
 }
 
 impl Relay {
     /// A stdout for `side` that leads to `listener`. `relaying` is dropped when it has closed.
     fn forward(&self, side: Side, mut listener: PipeWriter, relaying: Sender<()>) -> Result<Stdio> {
-        let (relay, (pipe, stdout)) = (self.clone(), io::pipe()?);
+        let relay = self.clone();
+        let (pipe, stdout) = io::pipe()?;
         thread::spawn(move || {
             drain(pipe, |bytes| {
-                relay.record().add(side, bytes);
+                relay.transcript().add(side, bytes);
                 let bytes = match side {
                     Side::Solution => bytes.into(),
-                    Side::Interactor => Helper::as_input(bytes),
+                    Side::Interactor => as_input(bytes),
                 };
                 // It fails only if the listener has ended.
                 let _ = listener.write_all(&bytes);
@@ -119,12 +144,12 @@ impl Relay {
         Ok(stdout.into())
     }
 
-    fn record(&self) -> MutexGuard<'_, Record> {
+    fn transcript(&self) -> MutexGuard<'_, Transcript> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Record {
+impl Transcript {
     fn add(&mut self, side: Side, bytes: &[u8]) {
         self.written[side as usize] += bytes.len() as u64;
         if self.turns.back().is_none_or(|turn| turn.0 != side) {

@@ -1,5 +1,6 @@
 //! One program, from its start to its end or to a limit.
 
+use std::borrow::Cow;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -89,6 +90,15 @@ pub fn run(
         run.ending = passed.unwrap_or(run.ending);
     }
     Ok(run)
+}
+
+/// What a helper wrote for the solution, as it would be on a judge. On Windows, C++ and Python end
+/// their lines with CRLF.
+pub fn as_input(written: &[u8]) -> Cow<'_, [u8]> {
+    match cfg!(windows) {
+        true => written.iter().copied().filter(|&byte| byte != b'\r').collect(),
+        false => written.into(),
+    }
 }
 
 /// Hands each piece of `pipe` to `take`, up to its end.

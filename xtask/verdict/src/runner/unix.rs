@@ -32,7 +32,7 @@ pub struct Family;
 
 impl Family {
     /// Call it before starting what has to end with this process.
-    pub fn found() -> io::Result<Self> {
+    pub fn start() -> io::Result<Self> {
         Ok(Self)
     }
 

@@ -55,7 +55,7 @@ pub struct Family;
 
 impl Family {
     /// Call it before starting what has to end with this process.
-    pub fn found() -> io::Result<Self> {
+    pub fn start() -> io::Result<Self> {
         let job = Job::new()?;
         // SAFETY: the call takes nothing.
         job.take(unsafe { GetCurrentProcess() })?;

@@ -1,0 +1,121 @@
+//! What a source asks about its configuration, and how rustc is made to answer as a judge would.
+//!
+//! rustc does not let us unset `unix`. So for another platform the conditions are capitalised,
+//! which moves no byte, and set by flags:
+//!
+//! ```text
+//! #[cfg(windows)] f();   becomes   #[cfg(Windows)] f();   with --cfg Windows
+//! ```
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use proc_macro2::TokenTree;
+use verdict::{Compiler, OS_MODULES, Site};
+
+use crate::source::{Source, range};
+use crate::tokens::{each_place, is, starts_with_colons};
+
+/// What rustc is given for one configuration.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Job {
+    pub text: String,
+    pub flags: Vec<String>,
+    pub is_conclusive: bool,
+}
+
+/// The answers that a target gives, such as `unix` and `target_os="linux"`.
+type Platform = BTreeSet<String>;
+
+#[derive(Default)]
+pub struct Questions {
+    /// The words inside `cfg`, each with the byte where it starts.
+    conditions: Vec<(String, usize)>,
+    /// For each module of `std::os` that is named: the `cfg` that it needs, and its byte.
+    os_modules: Vec<(&'static str, usize)>,
+    /// Whether it uses what only one kind of processor has.
+    uses_processor: bool,
+}
+
+impl Questions {
+    pub fn of(source: &Source) -> Result<Self> {
+        let mut questions = Self::default();
+        each_place(source.tokens()?, &mut |_, token, after| questions.add(token, after));
+        Ok(questions)
+    }
+
+    fn add(&mut self, token: &TokenTree, after: &[TokenTree]) {
+        let TokenTree::Ident(word) = token else { return };
+        match after {
+            [TokenTree::Group(list), ..] if word == "cfg" || word == "cfg_attr" => {
+                let condition = list.stream().into_iter().take_while(|token| !is(Some(token), ","));
+                each_place(condition.collect(), &mut |_, token, _| {
+                    if let TokenTree::Ident(word) = token {
+                        self.conditions.push((word.to_string(), range(word).start));
+                    }
+                });
+            }
+            [_, _, TokenTree::Ident(name), ..] if word == "os" && starts_with_colons(after) => {
+                let known = OS_MODULES.iter().find(|(module, _)| name == module);
+                self.os_modules.extend(known.map(|&(_, cfg)| (cfg, range(name).start)));
+            }
+            _ => self.uses_processor |= word == "arch" && starts_with_colons(after),
+        }
+    }
+
+    fn asks(&self, key: &str) -> bool {
+        self.conditions.iter().any(|(word, _)| word == key)
+            || self.os_modules.iter().any(|&(cfg, _)| cfg == key)
+    }
+
+    /// The answers of `target` to the questions that the source asks.
+    pub fn platform(&self, target: &str, compiler: &Compiler) -> Result<Platform> {
+        let has_condition = self.conditions.iter().any(|(word, _)| is_platform(word));
+        if !has_condition && self.os_modules.is_empty() {
+            return Ok(Platform::new());
+        }
+        let is_asked = |line: &&str| {
+            line.split('=').next().is_some_and(|key| is_platform(key) && self.asks(key))
+        };
+        Ok(compiler.cfg_of(target)?.lines().filter(is_asked).map(String::from).collect())
+    }
+
+    /// A flag that the source cannot notice is left out, so that more jobs are equal.
+    pub fn job(&self, text: &str, site: Site, is_debug: bool) -> Job {
+        let is_debug = is_debug && self.asks("debug_assertions");
+        let mut flags = vec![format!("-Cdebug-assertions={is_debug}")];
+        let cfg = site.rules().cfg.filter(|cfg| self.asks(cfg));
+        flags.extend(cfg.map(|cfg| format!("--cfg={cfg}")));
+        Job { text: text.into(), flags, is_conclusive: true }
+    }
+
+    /// Makes `job` one for a platform that is not this machine's.
+    pub fn disguise(&self, job: &mut Job, platform: &Platform) {
+        let mut capitalise = |at: usize| job.text[at..=at].make_ascii_uppercase();
+        for (_, at) in self.conditions.iter().filter(|(word, _)| is_platform(word)) {
+            capitalise(*at);
+        }
+        // A module that the platform lacks must not be found here either.
+        for (_, at) in self.os_modules.iter().filter(|(cfg, _)| !platform.contains(*cfg)) {
+            capitalise(*at);
+        }
+        let flag = |cfg: &String| format!("--cfg={}{}", cfg[..1].to_uppercase(), &cfg[1..]);
+        job.flags.extend(platform.iter().map(flag));
+        let uses_its_module = self.os_modules.iter().any(|(cfg, _)| platform.contains(*cfg));
+        job.is_conclusive = !uses_its_module && !self.uses_processor;
+    }
+}
+
+fn is_platform(key: &str) -> bool {
+    key == "unix" || key == "windows" || key.starts_with("target_")
+}
+
+#[test]
+fn another_platform_is_checked_in_disguise() {
+    let source = Source::new("#[cfg(all(windows, ONLINE_JUDGE))] use std::os::unix; let windows;");
+    let questions = Questions::of(&source).unwrap();
+    let mut job = questions.job(source.text(), Site::Codeforces, false);
+    questions.disguise(&mut job, &["windows".into()].into());
+    assert_eq!(job.text, "#[cfg(all(Windows, ONLINE_JUDGE))] use std::os::Unix; let windows;");
+    assert_eq!(job.flags[1..], ["--cfg=ONLINE_JUDGE", "--cfg=Windows"]);
+}
