@@ -12,7 +12,7 @@ use itertools::Itertools;
 use libtest_mimic::{Arguments, Trial};
 use verdict::runner::{self, Runner};
 use verdict::{
-    Case, Check, Compiler, Examiner, Helper, Profile, Project, Settings, Solution, Verdict,
+    Case, Check, Compiler, Data, Examiner, Helper, Profile, Project, Settings, Solution, Verdict,
 };
 
 fn main() -> Result<ExitCode> {
@@ -44,7 +44,8 @@ fn problem_trials(name: &str, folder: &Path) -> Result<Vec<Trial>> {
         let (solution, settings) = (solution.clone(), settings.clone());
         trial(format!("{name}/{}{remark}", case.name), move || assess(&solution, &case, &settings))
     };
-    let cases = verdict::cases(folder, &settings)?;
+    let Data { cases, warnings } = verdict::cases(folder, &settings)?;
+    warnings.iter().for_each(|warning| eprintln!("{warning}"));
     Ok(cases.into_iter().map(case_trial).collect())
 }
 
@@ -58,7 +59,7 @@ fn trial(name: String, test: impl FnOnce() -> Result<()> + Send + 'static) -> Tr
 }
 
 fn assess(solution: &Solution, case: &Case, settings: &Settings) -> Result<()> {
-    let runner = &mut Runner::start(env!("CARGO_TARGET_TMPDIR").as_ref())?;
+    let runner = &Runner::start(env!("CARGO_TARGET_TMPDIR").as_ref())?;
     let scratch = runner.scratch().to_owned();
     let helper =
         |source: &Path| build(settings, &scratch, |compiler| Helper::build(source, compiler));
@@ -70,6 +71,7 @@ fn assess(solution: &Solution, case: &Case, settings: &Settings) -> Result<()> {
         let program = build(settings, &scratch, |compiler| compiler.solution(&solution.source))?;
         report = Examiner::new(runner, settings, helper)?.assess(&program.path, case)?;
     }
+    report.doubt.iter().for_each(|doubt| eprintln!("warning: {}: {doubt}", case.name));
     let (verdict, input) = (report.verdict, verdict::shown(&case.input));
     ensure!(verdict.is_pass(), "{verdict} on {input}{}", report.details(false));
     Ok(())

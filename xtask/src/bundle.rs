@@ -1,24 +1,14 @@
 //! `cargo xtask bundle`: the file for a judge, checked on the samples.
 
-mod samples;
-
-use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
-use bundler::Bundle;
+use anyhow::Result;
 use fs_err as fs;
-use verdict::runner::Runner;
-use verdict::{
-    Compiler, Profile, Project, Rejected, Settings, Site, Solution, printable, remark, shown,
-    write_whole,
-};
+use verdict::{Project, Site, Solution};
 
-use crate::output::{self, say};
-use crate::overflow::{self, SmallCases};
-use crate::trial::Trial;
-use crate::{choose, clipboard};
+use crate::options::Options;
+use crate::pipeline::{Pipeline, Plan, Stop};
+use crate::{choose, clipboard, output, submission};
 
 /// Make the one file that a judge takes, and check it
 #[derive(clap::Args)]
@@ -42,130 +32,57 @@ pub struct Arguments {
     force: bool,
 }
 
-pub struct Written {
-    pub path: PathBuf,
-    pub text: String,
-    pub report: String,
-}
-
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
-    let code = submit_each(project, arguments).unwrap_or_else(|error| {
-        remark!("error: {error:#}");
+    let code = bundle_each(project, arguments).unwrap_or_else(|error| {
+        output::error(error);
         2
     });
     if arguments.copy && code != 0 {
-        remark!("{}", clipboard::NOT_COPIED);
+        output::remark(clipboard::NOT_COPIED);
     }
     Ok(ExitCode::from(code))
 }
 
 /// Gives the exit code.
-fn submit_each(project: &Project, arguments: &Arguments) -> Result<u8> {
+fn bundle_each(project: &Project, arguments: &Arguments) -> Result<u8> {
     // Before anything can fail, so that no earlier file is left to paste.
-    remove_earlier(project, |name| arguments.all || Some(name) == arguments.name.as_deref())?;
+    submission::remove(project, |name| arguments.all || Some(name) == arguments.name.as_deref())?;
     let solutions = match arguments.all {
         true => project.solutions(),
         false => vec![choose::solution(project, arguments.name.as_deref())?],
     };
-    remove_earlier(project, |name| solutions.iter().any(|solution| solution.name == name))?;
     let mut code = 0;
     for solution in solutions {
-        if let Err(error) = submit(project, &solution, arguments) {
-            remark!("error: {}: {error:#}", solution.name);
-            code = code.max(if error.is::<Rejected>() { 1 } else { 2 });
-        }
+        let name = solution.name.clone();
+        submission::remove(project, |other| other == name)?;
+        code = code.max(bundle(project, solution, arguments).unwrap_or_else(|error| {
+            output::error(error.context(name));
+            2
+        }));
     }
     Ok(code)
 }
 
-fn submit(project: &Project, solution: &Solution, arguments: &Arguments) -> Result<()> {
-    let settings = Settings::load(&solution.folder, arguments.judge).map_err(samples::failed)?;
-    let mut runner = Runner::start(&project.build_dir())?;
-    let compiler = Compiler::new(project, settings.site, Profile::Release, runner.scratch())?;
-    let trial = Trial { solution, settings: &settings, compiler: &compiler };
-    let work = |runner: &mut _, small: &mut _| write(&trial, arguments.force, runner, small);
-    let Written { path, text, report } = overflow::watch_over(&trial, &mut runner, work)?;
+fn bundle(project: &Project, solution: Solution, arguments: &Arguments) -> Result<u8> {
+    let name = solution.name.clone();
+    let pipeline = Pipeline::new(project, solution, &Options::for_judge(arguments.judge))?;
+    let stop = if arguments.copy { Stop::Clipboard } else { Stop::File };
+    let plan = Plan { starts_at_bundle: true, stop, force: arguments.force, ..Plan::default() };
+    let outcome = pipeline.run(&plan)?;
+    let Some(report) = outcome.report else {
+        let failed = "a sample failed. `--force` writes the file all the same.";
+        output::remark(format!("error: {name}: {}", outcome.rejection.unwrap_or(failed.into())));
+        return Ok(1);
+    };
     if arguments.stdout {
-        remark!("{report}");
-        let written = output::stdout().and_then(|mut out| out.write_all(text.as_bytes()));
-        return written.or_else(ignoring(ErrorKind::BrokenPipe)).context("cannot write to stdout");
+        output::remark(report);
+        output::file(&fs::read_to_string(submission::path(project, &name))?)?;
+    } else {
+        output::say(report)?;
     }
-    say!("{report}")?;
     if arguments.copy {
         clipboard::build(project)?;
-        clipboard::copy(project, &path)?;
+        pipeline.copy()?;
     }
-    Ok(())
-}
-
-/// Makes the file, checks it, and only then writes it.
-pub fn write(
-    trial: &Trial,
-    force: bool,
-    runner: &mut Runner,
-    small: &mut SmallCases,
-) -> Result<Written> {
-    let Trial { solution, settings, compiler } = trial;
-    let bundle = make(trial)?;
-    let size = bundle.size()?;
-    let checks = match bundle.build(compiler) {
-        Err(error)
-            if error.downcast_ref().is_some_and(|it: &Rejected| it.needs_judges_platform) =>
-        {
-            "UNCHECKED: it needs the judge's platform, so it was neither compiled nor run".into()
-        }
-        program => {
-            let samples = samples::run(&program?, trial, force, runner, small)?;
-            format!("compiled by {compiler}; {samples}")
-        }
-    };
-    let path = destination(compiler.project, &solution.name);
-    write_whole(&path, &bundle.text)?;
-
-    let mut report = format!("{}\n  {size}\n  {checks}", shown(&path));
-    let rules = settings.site.rules();
-    if compiler.version.semver.minor > rules.rustc.minor {
-        report += &format!(
-            "\n  {}'s rustc {} is older and accepts less; JUDGE_RUSTC names another for the check",
-            rules.name, rules.rustc
-        );
-    }
-    if let Some(url) = &settings.url {
-        report += &format!("\n  {}", printable(url));
-    }
-    Ok(Written { path, text: bundle.text, report })
-}
-
-/// The bundle, once its warnings have been shown.
-pub fn make(trial: &Trial) -> Result<Bundle> {
-    let bundle = bundler::bundle(&trial.solution.source, trial.compiler)?;
-    for warning in &bundle.warnings {
-        remark!("{warning}");
-    }
-    Ok(bundle)
-}
-
-/// Removes the files of the solutions whose names pass `test`.
-pub fn remove_earlier(project: &Project, test: impl Fn(&str) -> bool) -> Result<()> {
-    for entry in fs::read_dir(folder(project)).into_iter().flatten() {
-        let entry = entry?;
-        if entry.file_name().to_string_lossy().strip_suffix(".rs").is_some_and(&test) {
-            fs::remove_file(entry.path()).or_else(ignoring(ErrorKind::NotFound))?;
-        }
-    }
-    Ok(())
-}
-
-fn ignoring(kind: ErrorKind) -> impl Fn(std::io::Error) -> std::io::Result<()> {
-    move |error| {
-        if error.kind() == kind { Ok(()) } else { Err(error) }
-    }
-}
-
-fn folder(project: &Project) -> PathBuf {
-    project.target().join("submit")
-}
-
-fn destination(project: &Project, name: &str) -> PathBuf {
-    folder(project).join(format!("{name}.rs"))
+    Ok(0)
 }

@@ -6,8 +6,10 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, bail};
 use fs_err as fs;
 use itertools::Itertools;
-use verdict::{Project, Solution, printable, remark};
+use verdict::{Project, Solution, printable};
 use walkdir::WalkDir;
+
+use crate::output;
 
 const SUGGESTIONS: usize = 3;
 
@@ -29,7 +31,7 @@ pub fn solution(project: &Project, name: Option<&str>) -> Result<Solution> {
     let chosen = candidates.max_by_key(|solution| saved_at(solution));
     let chosen = chosen.context("src/bin/ has no solution: start one with `cargo xtask new`")?;
     if chosen.name != given {
-        remark!("Solution: {}", printable(&chosen.name));
+        output::remark(format!("Solution: {}", printable(&chosen.name)));
     }
     Ok(chosen.clone())
 }

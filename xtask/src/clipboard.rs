@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use verdict::{Project, remark, runner, shown};
+use verdict::{Project, runner, shown};
 
-use crate::output::say;
+use crate::output;
 
 pub const NOT_COPIED: &str = "Not copied: the clipboard still holds an older text.";
 
 pub fn build(project: &Project) -> Result<()> {
     if !program(project).exists() {
-        remark!("note: building the clipboard tool, which is needed only once");
+        output::remark("note: building the clipboard tool, which is needed only once");
     }
     let xtask = env::var_os("CARGO_MANIFEST_DIR").map_or(project.root().join("xtask"), Into::into);
     let mut command = verdict::cargo();
@@ -34,7 +34,7 @@ pub fn copy(project: &Project, file: &Path) -> Result<()> {
     let reply = stdout.and_then(|stdout| BufReader::new(stdout).lines().next());
     let reply = reply.context("the clipboard tool failed")??;
     ensure!(reply.is_empty(), "cannot use the clipboard: {reply}");
-    say!("Copied {} to the clipboard.", shown(file))
+    output::say(format!("Copied {} to the clipboard.", shown(file)))
 }
 
 fn folder(project: &Project) -> PathBuf {

@@ -8,17 +8,17 @@ mod judge;
 mod new;
 mod options;
 mod output;
-mod overflow;
+mod pipeline;
 mod stress;
+mod submission;
 mod templates;
-mod trial;
 mod watch;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use verdict::{Project, remark, runner};
+use verdict::{Project, runner};
 
 /// The contest loop around the solutions
 #[derive(Parser)]
@@ -37,7 +37,7 @@ enum Task {
 fn main() -> ExitCode {
     runner::supervise_if_asked();
     run(Task::parse()).unwrap_or_else(|error| {
-        remark!("error: {error:#}");
+        output::error(error);
         ExitCode::from(2)
     })
 }

@@ -12,9 +12,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use fs_err as fs;
-use verdict::{Project, remark};
+use verdict::Project;
 
-use crate::output::say;
+use crate::output;
 use companion::Payload;
 pub use companion::Problem;
 use files::Destination;
@@ -43,44 +43,50 @@ struct Progress {
 }
 
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
-    let destination = arguments.name.as_deref().map(Name::parse).transpose()?;
-    let destination = destination.map(|name| Destination::new(project, name));
-    destination.as_ref().map(Destination::ensure_free).transpose()?;
-    let read = |path: &PathBuf| {
-        let payloads = companion::read(fs::File::open(path)?);
-        payloads.with_context(|| format!("cannot import {}", path.display()))
-    };
-    let stored = arguments.from.as_ref().map(read).transpose()?;
-    let listener = arguments.listen.map(|port| Listener::start(port, "--listen")).transpose()?;
+    match &arguments.name {
+        Some(name) => start_one(&Destination::new(project, Name::parse(name)?), arguments),
+        None => start_all(project, arguments),
+    }
+}
 
-    let Some(destination) = destination else {
-        let payloads = listener.as_ref().map_or(Ok(stored.unwrap_or_default()), Listener::first)?;
-        let mut names = Vec::new();
-        let is_whole = take_all(payloads, listener.as_ref(), |problem| {
-            import(project, problem).map(|name| names.push(name))
-        });
-        names.first().map(print_next_steps).transpose()?;
-        return Ok(ExitCode::from(if is_whole { 0 } else { 2 }));
+fn start_one(destination: &Destination, arguments: &Arguments) -> Result<ExitCode> {
+    destination.ensure_free()?;
+    let (payloads, _) = first_payloads(arguments)?;
+    let size = payloads.iter().map(|payload| payload.batch.size).fold(payloads.len(), usize::max);
+    let problem = match payloads.into_iter().next() {
+        Some(payload) => payload.problem.context("cannot import the problem")?,
+        None => Problem::default(),
     };
-    let payloads = match listener {
-        Some(listener) => Some(listener.first()?),
-        None => stored,
-    };
-    let count = payloads.as_ref().map_or(0, Vec::len);
-    match payloads.into_iter().flatten().next() {
-        Some(payload) => {
-            create(&destination, &payload.problem.context("cannot import the problem")?)?;
-            let size = count.max(payload.batch.size);
-            if size > 1 {
-                remark!(
-                    "note: this was one of a batch of {size} problems; leave out NAME to take them all"
-                );
-            }
-        }
-        None => create(&destination, &Problem::default())?,
+    create(destination, &problem)?;
+    if size > 1 {
+        let advice = "leave out NAME to take them all";
+        output::remark(format!("note: this was one of a batch of {size} problems; {advice}"));
     }
     print_next_steps(&destination.name)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn start_all(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
+    let (payloads, listener) = first_payloads(arguments)?;
+    let mut names = Vec::new();
+    let is_whole = take_all(payloads, listener.as_ref(), |problem| {
+        import(project, problem).map(|name| names.push(name))
+    });
+    names.first().map(print_next_steps).transpose()?;
+    Ok(ExitCode::from(if is_whole { 0 } else { 2 }))
+}
+
+/// What the file holds, or what the first POST brings. The listener may bring more.
+fn first_payloads(arguments: &Arguments) -> Result<(Vec<Payload>, Option<Listener>)> {
+    if let Some(path) = &arguments.from {
+        let payloads = companion::read(fs::File::open(path)?);
+        Ok((payloads.with_context(|| format!("cannot import {}", path.display()))?, None))
+    } else if let Some(port) = arguments.listen {
+        let listener = Listener::start(port, "--listen")?;
+        Ok((listener.first()?, Some(listener)))
+    } else {
+        Ok((Vec::new(), None))
+    }
 }
 
 /// Hands `take` these problems, and what the listener brings until every batch is complete.
@@ -95,7 +101,7 @@ pub fn take_all(
     loop {
         for Payload { title, batch, problem } in payloads {
             if let Err(error) = problem.and_then(|problem| take(&problem)) {
-                remark!("error: {title:?} was not imported: {error:#}");
+                output::remark(format!("error: {title:?} was not imported: {error:#}"));
                 is_whole = false;
             }
             let progress = batches.entry(batch.id).or_default();
@@ -108,11 +114,11 @@ pub fn take_all(
         };
         let Some(more) = listener.next() else {
             for Progress { size, titles } in batches.values() {
-                remark!(
+                output::remark(format!(
                     "error: the batch stopped short: {} of {size} problems are missing. These came: {titles:?}. \
                      Click once more for the rest, while `watch` or `new --listen` runs",
                     size - titles.len()
-                );
+                ));
             }
             return false;
         };
@@ -138,11 +144,13 @@ fn create(destination: &Destination, problem: &Problem) -> Result<()> {
         _ => format!("Samples saved: {count}."),
     };
     let (time, memory) = (problem.time_limit_ms, problem.memory_limit_mib);
-    say!(
+    output::say(format!(
         "Created src/bin/{name}.rs and samples/{name}/, with limits {time} ms, {memory} MiB. {samples}"
-    )?;
+    ))?;
     if time.get() > 60_000 || memory.get() < 8 {
-        remark!("warning: those limits look misread; correct them in samples/{name}/problem.toml");
+        output::remark(format!(
+            "warning: those limits look misread; correct them in samples/{name}/problem.toml"
+        ));
     }
     Ok(())
 }
@@ -153,7 +161,7 @@ fn print_next_steps(name: &Name) -> Result<()> {
         // PowerShell has no `<`, and the pipes of its version 5 garble what is not ASCII.
         run = format!("cmd /c \"{run}\"");
     }
-    say!(
+    output::say(format!(
         "Write the solution, then:\n  {run}\n  cargo xtask judge {name}\n  cargo xtask bundle {name}"
-    )
+    ))
 }

@@ -1,4 +1,4 @@
-//! The options that `judge` and `stress` share.
+//! The options that change how a solution is built and run.
 
 use std::num::NonZeroU32;
 
@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use verdict::{Limit, Profile, Settings, Site, Solution};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Options {
     /// In place of the one in problem.toml
     #[arg(long, value_name = "MS")]
@@ -23,6 +23,10 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn for_judge(judge: Option<Site>) -> Self {
+        Self { judge, ..Self::default() }
+    }
+
     pub fn settings(&self, solution: &Solution) -> Result<Settings> {
         let mut settings = Settings::load(&solution.folder, self.judge)?;
         let limit = |value: Option<NonZeroU32>, flag: &str| {

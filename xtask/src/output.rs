@@ -1,37 +1,75 @@
-//! Writing to stdout. A failure there is an error, never a panic and never unnoticed.
+//! All that the commands print goes through here. Colour follows the terminal and `NO_COLOR`.
 
-use std::io::{self, Write};
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
 
 use anstyle::AnsiColor;
-use anyhow::{Context, Result};
-use verdict::Verdict;
+use anyhow::{Context, Error, Result};
+use itertools::Itertools;
+use verdict::{Check, Report, Settings, Verdict};
 
-/// Like `println!`, with colour only where it is wanted. It gives a `Result`.
-macro_rules! say {
-    ($($format:tt)*) => {
-        $crate::output::line(format!($($format)*))
-    };
-}
-pub(crate) use say;
-
-pub fn line(text: String) -> Result<()> {
-    let write = || anstream::AutoStream::auto(stdout()?).write_all((text + "\n").as_bytes());
-    write().context("cannot write to stdout")
+/// A line of stdout. A failure to write it is an error, never a panic.
+pub fn say(text: impl Display) -> Result<()> {
+    writeln!(anstream::stdout(), "{text}").context("cannot write to stdout")
 }
 
-/// `io::Stdout` would hide the error of a stdout that is not open for writing.
-#[cfg(unix)]
-pub fn stdout() -> io::Result<std::fs::File> {
-    use std::os::fd::AsFd;
-    Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
+/// A whole file on stdout, byte for byte. A reader may close the pipe early.
+pub fn file(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to stdout"),
+    }
 }
 
-#[cfg(not(unix))]
-pub fn stdout() -> io::Result<io::Stdout> {
-    Ok(io::stdout())
+/// A line of stderr.
+pub fn remark(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{text}");
 }
 
-pub fn painted(verdict: Verdict, width: usize) -> String {
+pub fn error(error: Error) {
+    remark(format!("error: {error:#}"));
+}
+
+/// Rewrites the terminal's last line.
+pub fn progress(text: &str) {
+    if io::stderr().is_terminal() {
+        let _ = write!(io::stderr(), "\r{text:40}\r");
+    }
+}
+
+/// One case: its verdict, time and memory, and under them what explains a failure.
+pub fn row(name: &str, report: &Report, verbose: bool) -> Result<()> {
+    let verdict = painted(report.verdict, 3);
+    let time = report.run.time.as_millis();
+    let memory = report.run.peak_memory.map(|peak| format!("{:.1} MiB", peak.in_mib()));
+    let memory = memory.as_deref().unwrap_or("-");
+    say(format!("{name}  {verdict}  {time:>5} ms  {memory:>10}{}", report.details(verbose)))
+}
+
+pub fn compile_error(message: &str) -> Result<()> {
+    say(format!("{}  {message}", painted(Verdict::CompileError, 0)))
+}
+
+pub fn summary(verdicts: &[Verdict], settings: &Settings) -> Result<()> {
+    let counts = verdicts.iter().sorted().dedup_with_count();
+    let mut counts = counts.map(|(count, &verdict)| match verdict {
+        Verdict::NoAnswer => format!("{count} without an answer"),
+        _ => format!("{count} {}", painted(verdict, 0)),
+    });
+    let time = settings.time_ms.value;
+    let memory = settings.memory_mib.value;
+    say(format!("{} (local run; limits {time} ms, {memory} MiB)", counts.join(", ")))?;
+    if_unchecked(settings)
+}
+
+pub fn if_unchecked(settings: &Settings) -> Result<()> {
+    match settings.check {
+        Check::Nothing => say("The output went unchecked: problem.toml has compare = false."),
+        _ => Ok(()),
+    }
+}
+
+fn painted(verdict: Verdict, width: usize) -> String {
     let colour = match verdict {
         Verdict::Accepted => AnsiColor::Green,
         Verdict::Unchecked | Verdict::NoAnswer => AnsiColor::Yellow,

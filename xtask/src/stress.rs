@@ -4,7 +4,6 @@ mod helpers;
 mod round;
 
 use std::collections::HashSet;
-use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -12,15 +11,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result, bail, ensure};
 use fs_err as fs;
-use verdict::runner::{Ending, Runner};
-use verdict::{
-    Case, Check, Compiler, Examiner, Excerpt, Helper, Project, Report, hash, remark, shown,
-};
+use verdict::runner::{Ending, Runner, as_input};
+use verdict::{Case, Check, Examiner, Excerpt, Helper, Project, Report, hash, shown};
 
 use crate::options::Options;
-use crate::output::say;
-use crate::trial::Trial;
-use crate::{choose, judge};
+use crate::pipeline::Pipeline;
+use crate::{choose, output, templates};
 use round::Round;
 
 const ROUNDS: u64 = 1000;
@@ -44,6 +40,7 @@ pub struct Arguments {
 }
 
 struct Hunt<'a> {
+    runner: &'a Runner,
     examiner: Examiner<'a>,
     program: PathBuf,
     generator: Helper,
@@ -60,15 +57,13 @@ struct Hunt<'a> {
 
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let solution = choose::solution(project, arguments.name.as_deref())?;
-    let settings = arguments.options.settings(&solution)?;
+    let pipeline = Pipeline::new(project, solution, &arguments.options)?;
+    let Pipeline { solution, settings, compiler, runner, .. } = &pipeline;
     let (generator, brute) = helpers::find(project, &solution.folder, &settings.check)?;
-    let mut runner = Runner::start(&project.build_dir())?;
-    let compiler =
-        Compiler::new(project, settings.site, arguments.options.profile(), runner.scratch())?;
-    let trial = Trial { solution: &solution, settings: &settings, compiler: &compiler };
-    trial.ensure_helpers()?;
-    let Some(program) = trial.build(false)? else {
-        return Ok(ExitCode::FAILURE);
+    templates::start_checks(project, &settings.check)?;
+    let program = match pipeline.rejection(pipeline.build())? {
+        Ok(program) => program,
+        Err(message) => return output::compile_error(&message).map(|()| ExitCode::FAILURE),
     };
     // A checker gets an empty answer where there is no brute force.
     let has_answer = brute.is_some() || matches!(settings.check, Check::Checker(_));
@@ -80,11 +75,12 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     for file in case.answers.iter().chain([&runner.scratch().join("nothing")]) {
         fs::write(file, "")?;
     }
-    let build = |source: &Path| Helper::build(source, &compiler);
+    let build = |source: &Path| Helper::build(source, compiler);
     let mut hunt = Hunt {
         generator: build(&generator)?,
         brute: brute.as_deref().map(build).transpose()?,
-        examiner: trial.examiner(&mut runner)?,
+        runner,
+        examiner: pipeline.examiner()?,
         program,
         case,
         seen: HashSet::new(),
@@ -93,22 +89,30 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     };
 
     let outcome = hunt.run(arguments).or_else(|error| hunt.keep_input(error, &solution.folder));
-    show_progress("");
+    output::progress("");
     if let Some((round, report)) = &hunt.shortest {
         let input = round.save(&solution.folder)?;
-        judge::print_row(&format!("seed {}", round.seed), 0, report, true)?;
-        say!("Saved as {}, which `cargo xtask judge {}` now runs.", shown(&input), solution.name)?;
+        output::row(&format!("seed {}", round.seed), report, true)?;
+        output::say(format!(
+            "Saved as {}, which `cargo xtask judge {}` now runs.",
+            shown(&input),
+            solution.name
+        ))?;
         if let Err(error) = outcome {
-            remark!("warning: the search for a shorter input ended early: {error:#}");
+            output::remark(format!(
+                "warning: the search for a shorter input ended early: {error:#}"
+            ));
         }
         return Ok(ExitCode::FAILURE);
     }
     let (rounds, distinct) = (outcome?, hunt.seen.len());
-    say!("No failure in {rounds} rounds, with {distinct} distinct inputs (local run).")?;
+    output::say(format!(
+        "No failure in {rounds} rounds, with {distinct} distinct inputs (local run)."
+    ))?;
     if distinct == 1 && rounds > 1 {
-        remark!("warning: {} seems to ignore its seed", shown(&generator));
+        output::remark(format!("warning: {} seems to ignore its seed", shown(&generator)));
     }
-    trial.say_if_unchecked()?;
+    output::if_unchecked(settings)?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -116,16 +120,16 @@ impl Hunt<'_> {
     /// Gives the number of rounds. Shrinking goes past the default number, but not past `--rounds`.
     fn run(&mut self, arguments: &Arguments) -> Result<u64> {
         let rounds = arguments.rounds.map_or(ROUNDS, NonZeroU64::get);
-        let (mut done, mut deadline) = (0, None);
-        while match deadline {
-            Some(deadline) => {
-                Instant::now() < deadline && (done < rounds || arguments.rounds.is_none())
-            }
+        let mut done = 0;
+        let mut deadline = None;
+        let goes_on = |done: u64, deadline: Option<Instant>| match deadline {
+            Some(end) => Instant::now() < end && (done < rounds || arguments.rounds.is_none()),
             None => done < rounds,
-        } {
+        };
+        while goes_on(done, deadline) {
             let seed = arguments.seed.wrapping_add(done);
             done += 1;
-            show_progress(&format!("round {done} of {rounds}"));
+            output::progress(&format!("round {done} of {rounds}"));
             self.round(seed).with_context(|| format!("seed {seed}"))?;
             if self.shortest.is_some() {
                 deadline.get_or_insert(Instant::now() + SHRINKING);
@@ -135,16 +139,16 @@ impl Hunt<'_> {
     }
 
     fn round(&mut self, seed: u64) -> Result<()> {
-        let (runner, case) = (&mut self.examiner.runner, &self.case);
+        let Self { runner, ref case, .. } = *self;
         let nothing = runner.scratch().join("nothing");
-        let mut run = |helper: &Helper, argument: Option<String>, input: &Path, output: &Path| {
+        let run = |helper: &Helper, argument: Option<String>, input: &Path, output: &Path| {
             let run = runner.run(helper.process(argument), input, output)?;
             ensure!(run.ending == Ending::SUCCESS, helper.failure(&run));
             Ok(())
         };
         run(&self.generator, Some(seed.to_string()), &nothing, &case.input)?;
         let written = fs::read(&case.input)?;
-        let input = verdict::runner::as_input(&written).into_owned();
+        let input = as_input(&written).into_owned();
         if input != written {
             fs::write(&case.input, &input)?;
         }
@@ -171,12 +175,5 @@ impl Hunt<'_> {
         let message = format!("{error:#}").replace(&shown(&self.case.input), &shown(&saved));
         let input = Excerpt::of(&saved)?.section("input", true);
         bail!("{message}{input}\nThe input is saved as {}.", shown(&saved))
-    }
-}
-
-/// Rewrites the terminal's last line.
-fn show_progress(text: &str) {
-    if io::stderr().is_terminal() {
-        let _ = io::stderr().write_all(format!("\r{text:40}\r").as_bytes());
     }
 }

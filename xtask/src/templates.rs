@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use fs_err as fs;
-use verdict::{Project, shown};
+use verdict::{Check, Project, shown};
 
 /// A kind of helper program.
 pub struct Role {
@@ -16,8 +16,8 @@ pub struct Role {
 
 pub const GENERATOR: Role = Role { stem: "generator", task: "print one small random input" };
 pub const BRUTE: Role = Role { stem: "brute", task: "print the answer in the simplest way" };
-pub const CHECKER: Role = Role { stem: "checker", task: "say whether an output is right" };
-pub const INTERACTOR: Role = Role { stem: "interactor", task: "play the judge's part" };
+const CHECKER: Role = Role { stem: "checker", task: "say whether an output is right" };
+const INTERACTOR: Role = Role { stem: "interactor", task: "play the judge's part" };
 
 /// The text of `NAME.rs` as it is now, so that an edit needs no rebuild.
 pub fn read(project: &Project, name: &str) -> Result<String> {
@@ -26,13 +26,27 @@ pub fn read(project: &Project, name: &str) -> Result<String> {
     String::from_utf8(bytes).with_context(|| format!("{} is not UTF-8", path.display()))
 }
 
+/// Starts a missing checker or interactor in Rust from its template.
+pub fn start_checks(project: &Project, check: &Check<PathBuf>) -> Result<()> {
+    let named = match check.clone() {
+        Check::Checker(checker) => vec![(checker, CHECKER)],
+        Check::Interactor(interactor, None) => vec![(interactor, INTERACTOR)],
+        Check::Interactor(interactor, Some(checker)) => {
+            vec![(checker, CHECKER), (interactor, INTERACTOR)]
+        }
+        _ => Vec::new(),
+    };
+    let in_rust = named.into_iter().filter(|(path, _)| path.extension() == Some("rs".as_ref()));
+    start_helpers(project, in_rust)
+}
+
 /// Writes each missing helper's template. If there is any, the error says what to fill in.
 pub fn start_helpers(
     project: &Project,
-    missing: impl Iterator<Item = (PathBuf, Role)>,
+    helpers: impl Iterator<Item = (PathBuf, Role)>,
 ) -> Result<()> {
     let mut tasks = String::new();
-    for (path, role) in missing {
+    for (path, role) in helpers.filter(|(path, _)| !path.exists()) {
         let template = read(project, role.stem)?;
         fs::create_dir_all(path.with_file_name(""))?;
         fs::File::create_new(&path)?.write_all(template.as_bytes())?;

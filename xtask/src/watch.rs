@@ -12,10 +12,10 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use anyhow::Result;
-use verdict::{Project, printable, remark, runner};
+use verdict::{Project, printable, runner};
 
 use crate::clipboard;
-use crate::output::say;
+use crate::output;
 use editor::Editor;
 use imports::Imports;
 use saves::{Save, Saves};
@@ -42,11 +42,11 @@ enum Event {
     Saved(Save),
     /// What there is to watch may have changed.
     Rearranged,
-    Ended(WorkerId, Outcome),
+    Ended(WorkerId, Ending),
 }
 
 #[derive(PartialEq)]
-enum Outcome {
+enum Ending {
     Bundled,
     Failed,
 }
@@ -83,7 +83,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         report(clipboard::build(project));
     }
     session.standby = session.hire().ok();
-    say!("Watching. Save a solution to judge it; Ctrl-C ends this.")?;
+    output::say("Watching. Save a solution to judge it; Ctrl-C ends this.")?;
     loop {
         session.handle(burst(&events)?);
     }
@@ -100,7 +100,7 @@ fn burst(events: &Receiver<Event>) -> Result<Vec<Event>> {
 
 /// No error ends the watch.
 fn report<T>(result: Result<T>) -> Option<T> {
-    result.inspect_err(|error| remark!("error: {error:#}")).ok()
+    result.map_err(output::error).ok()
 }
 
 impl Session {
@@ -137,7 +137,10 @@ impl Session {
         }
         let exists = self.saves.has_solution(name);
         if !exists {
-            remark!("note: src/bin/{}.rs is not there, so it was not judged", printable(name));
+            output::remark(format!(
+                "note: src/bin/{}.rs is not there, so it was not judged",
+                printable(name)
+            ));
         }
         exists
     }
@@ -155,10 +158,10 @@ impl Session {
         }
     }
 
-    fn conclude(&mut self, id: WorkerId, outcome: Outcome) {
+    fn conclude(&mut self, id: WorkerId, outcome: Ending) {
         self.standby.take_if(|worker| worker.id == id);
         if self.running.take_if(|worker| worker.id == id).is_some() {
-            if outcome == Outcome::Failed {
+            if outcome == Ending::Failed {
                 self.say_not_copied();
             }
             self.standby = self.hire().ok();
@@ -171,7 +174,7 @@ impl Session {
 
     fn say_not_copied(&self) {
         if self.copies {
-            remark!("{}", clipboard::NOT_COPIED);
+            output::remark(clipboard::NOT_COPIED);
         }
     }
 }

@@ -13,7 +13,7 @@ mod workspace;
 use anyhow::{Context, Result};
 use clap::Parser;
 use verdict::runner::{self, Runner};
-use verdict::{Compiler, Profile, Project, Site, remark};
+use verdict::{Compiler, Profile, Project, Site};
 
 use workspace::Workspace;
 
@@ -43,18 +43,18 @@ fn main() -> Result<()> {
     let against = shell_words::split(arguments.against.as_deref().unwrap_or(""));
     let against = against.context("--against")?;
     let project = &Project::locate()?;
-    let mut runner = Runner::start(&project.build_dir())?;
+    let runner = Runner::start(&project.build_dir())?;
     let compiler = Compiler::new(project, Site::Luogu, Profile::Release, runner.scratch())?;
-    remark!("Building, then timing: a few minutes.");
+    eprintln!("Building, then timing: a few minutes.");
     println!("{compiler} {}", compiler.flags().join(" "));
 
     let workspace = Workspace::copy_of(project)?;
     let is_wanted = |part| arguments.part.is_none_or(|only| only == part);
     if is_wanted(Part::Solutions) {
-        solutions::bench(&workspace, &compiler, &mut runner, &against)?;
+        solutions::bench(&workspace, &compiler, &runner, &against)?;
     }
     if is_wanted(Part::Reading) {
-        reading::bench(&workspace, &compiler, &mut runner)?;
+        reading::bench(&workspace, &compiler, &runner)?;
     }
     if is_wanted(Part::Commands) {
         contest::bench(&workspace, &compiler)?;
@@ -63,7 +63,7 @@ fn main() -> Result<()> {
         first_run::bench(&workspace, runner.scratch())?;
     }
     if let Some(caveat) = runner::CAVEAT {
-        remark!("note: {caveat}");
+        eprintln!("note: {caveat}");
     }
     Ok(())
 }

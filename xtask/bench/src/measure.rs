@@ -40,7 +40,7 @@ pub struct Entry<'a> {
 
 /// Checks each entry's answer in a first, untimed round, then runs `rounds` in shuffled order.
 pub fn measure<const N: usize>(
-    runner: &mut Runner,
+    runner: &Runner,
     entries: [Entry; N],
     rounds: usize,
     sink: Sink,

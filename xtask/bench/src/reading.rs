@@ -10,13 +10,13 @@ use crate::targets::{self, Target};
 use crate::workloads::{self, Workload};
 use crate::workspace::Workspace;
 
-pub fn bench(workspace: &Workspace, compiler: &Compiler, runner: &mut Runner) -> Result<()> {
+pub fn bench(workspace: &Workspace, compiler: &Compiler, runner: &Runner) -> Result<()> {
     let bundle = |name: &str| {
         let path = workspace.root.join(format!("xtask/bench/programs/{name}.rs"));
         workspace.write("src/bin/baseline.rs", fs_err::read(path)?)?;
         Builds::of("baseline", workspace, compiler).map(|builds| builds.bundle)
     };
-    let mut race = |label, [ours, plain]: [&str; 2], workload: &Workload, bound| {
+    let race = |label, [ours, plain]: [&str; 2], workload: &Workload, bound| {
         let entries = [
             Entry { label, command: &bundle(ours)?, workload },
             Entry { label: "plain input!", command: &bundle(plain)?, workload },

@@ -28,7 +28,7 @@ pub struct Builds {
 pub fn bench(
     workspace: &Workspace,
     compiler: &Compiler,
-    runner: &mut Runner,
+    runner: &Runner,
     against: &[String],
 ) -> Result<()> {
     let shipped = |name| Builds::of(name, workspace, compiler);

@@ -5,12 +5,12 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 use std::{mem, thread};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Error, Result, anyhow};
 use tiny_http::{Method, Request, Response, Server};
-use verdict::{Bytes, remark};
+use verdict::Bytes;
 
 use super::companion::{self, Payload};
-use crate::output::say;
+use crate::output;
 
 /// One of the ports that the extension sends to without any setting.
 const DEFAULT_PORT: u16 = 4244;
@@ -32,10 +32,10 @@ impl Listener {
         })?;
         let setting =
             if port == DEFAULT_PORT { "" } else { " That port must be among its custom ports." };
-        say!(
+        output::say(format!(
             "Listening on {}. Click Competitive Companion's button on the problem's or the contest's page.{setting}",
             server.server_addr()
-        )?;
+        ))?;
         let (sender, posts) = mpsc::channel();
         // The extension waits only half a second, so no connection may hold up another.
         thread::spawn(move || {
@@ -55,11 +55,8 @@ impl Listener {
     /// `None` once the sender has gone silent. A POST that cannot be read is reported and skipped.
     pub fn next(&self) -> Option<Vec<Payload>> {
         let payloads = self.0.recv_timeout(SILENCE).ok()?;
-        Some(
-            payloads
-                .inspect_err(|error| remark!("error: a problem was not imported: {error:#}"))
-                .unwrap_or_default(),
-        )
+        let report = |error: Error| output::error(error.context("a problem was not imported"));
+        Some(payloads.map_err(report).unwrap_or_default())
     }
 }
 
@@ -71,7 +68,7 @@ fn serve(mut request: Request) -> Option<Post> {
         return Some(Err(error));
     }
     if *request.method() != Method::Post {
-        remark!("note: ignored a request that is not a POST");
+        output::remark("note: ignored a request that is not a POST");
         let _ = request.respond(Response::empty(405));
         return None;
     }

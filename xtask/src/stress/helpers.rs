@@ -18,7 +18,7 @@ pub fn find(
     let needs_brute = matches!(check, Check::Compare(_));
     let brute = Some(brute).filter(|file| needs_brute || file.exists());
     let wanted = [(generator.clone(), GENERATOR)].into_iter().chain(brute.clone().zip(Some(BRUTE)));
-    templates::start_helpers(project, wanted.filter(|(file, _)| !file.exists()))?;
+    templates::start_helpers(project, wanted)?;
     Ok((generator, brute))
 }
 

@@ -5,7 +5,9 @@ use std::process::{Command, Stdio};
 use std::thread;
 
 use anyhow::{Context, Result};
-use verdict::{remark, runner};
+use verdict::runner;
+
+use crate::output;
 
 #[derive(Clone)]
 pub struct Editor {
@@ -34,7 +36,9 @@ impl Editor {
         runner::own_group(&mut command);
         let mut editor = command.spawn().with_context(failure)?;
         thread::spawn(move || match editor.wait() {
-            Ok(status) if !status.success() => remark!("warning: {name} failed ({status})"),
+            Ok(status) if !status.success() => {
+                output::remark(format!("warning: {name} failed ({status})"))
+            }
             _ => {}
         });
         Ok(())

@@ -6,12 +6,13 @@ use std::thread;
 
 use anyhow::Result;
 use fs_err as fs;
-use verdict::{Project, Solution, hash, remark};
+use verdict::{Project, Solution, hash};
 use walkdir::WalkDir;
 
 use super::editor::Editor;
 use super::report;
 use crate::new::{self, Listener, Problem};
+use crate::output;
 
 #[derive(Clone)]
 pub struct Imports {
@@ -28,7 +29,9 @@ impl Imports {
                 let imports = imports.clone();
                 thread::spawn(move || imports.serve(&listener, editor.as_ref()));
             }
-            Err(error) => remark!("warning: no problems will be imported: {error:#}"),
+            Err(error) => {
+                output::remark(format!("warning: no problems will be imported: {error:#}"))
+            }
         }
         imports
     }

@@ -11,15 +11,13 @@ use std::thread::{self, JoinHandle};
 
 use anstyle::Style;
 use anyhow::{Context, Result};
-use verdict::runner::{self, Family, Runner};
-use verdict::{Compiler, Profile, Project, Settings, Solution, Verdict, printable};
+use verdict::runner::{self, Family};
+use verdict::{Project, printable};
 
-use super::{Event, Outcome};
-use crate::judge::{self, Manner};
-use crate::output::say;
-use crate::overflow::SmallCases;
-use crate::trial::Trial;
-use crate::{bundle, choose, clipboard};
+use super::{Ending, Event};
+use crate::options::Options;
+use crate::pipeline::{Pipeline, Plan, Stop};
+use crate::{choose, output, submission};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -47,7 +45,7 @@ impl Worker {
         let (id, stdin) = (WorkerId(child.id()), child.stdin.take().context("no pipe")?);
         let waiter = thread::spawn(move || {
             let has_succeeded = child.wait().is_ok_and(|status| status.success());
-            let outcome = if has_succeeded { Outcome::Bundled } else { Outcome::Failed };
+            let outcome = if has_succeeded { Ending::Bundled } else { Ending::Failed };
             let _ = events.send(Event::Ended(id, outcome));
         });
         Ok(Self { id, stdin, waiter })
@@ -67,49 +65,35 @@ impl Worker {
 
 /// An error in reading the workspace is told only when there is work to do.
 pub fn main(project: Result<Project>, arguments: &Arguments) -> Result<ExitCode> {
-    // Its supervisor stays out of the family, to clean up after a cancelled run.
-    let ready = project.and_then(|project| Ok((Runner::start(&project.build_dir())?, project)));
-    let family = Family::start()?;
     let Some(name) = io::stdin().lines().next().transpose()? else {
         return Ok(ExitCode::FAILURE);
     };
-    let (mut runner, project) = ready?;
+    // A solution may have been added or moved during the wait.
+    let project = project?;
+    let is_known = project.solution(&name).is_some_and(|solution| solution.source.exists());
+    let project = if is_known { project } else { Project::locate()? };
+    let solution = choose::solution(&project, Some(name.as_str()).filter(|name| !name.is_empty()))?;
+    let bold = Style::new().bold();
+    output::say(format!("\n{bold}== {} =={bold:#}", printable(&solution.name)))?;
+    submission::remove(&project, |name| name == solution.name)?;
+
+    // The supervisor starts first and stays out of the family, to clean up after a cancelled run.
+    let pipeline = Pipeline::new(&project, solution, &Options::default())?;
+    let family = Family::start()?;
     thread::spawn(|| {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
         family.end()
     });
-
-    // A solution may have been added or moved during the wait.
-    let is_known = project.solution(&name).is_some_and(|solution| solution.source.exists());
-    let project = if is_known { project } else { Project::locate()? };
-    let solution = choose::solution(&project, Some(name.as_str()).filter(|name| !name.is_empty()))?;
-    Ok(match attempt(&project, &solution, arguments, &mut runner)? {
-        Outcome::Bundled => ExitCode::SUCCESS,
-        Outcome::Failed => ExitCode::FAILURE,
-    })
-}
-
-fn attempt(
-    project: &Project,
-    solution: &Solution,
-    arguments: &Arguments,
-    runner: &mut Runner,
-) -> Result<Outcome> {
-    let bold = Style::new().bold();
-    say!("\n{bold}== {} =={bold:#}", printable(&solution.name))?;
-    bundle::remove_earlier(project, |name| name == solution.name)?;
-    let settings = Settings::load(&solution.folder, None)?;
-    let compiler = Compiler::new(project, settings.site, Profile::Release, runner.scratch())?;
-    let trial = Trial { solution, settings: &settings, compiler: &compiler };
-    let worst = judge::run(&trial, &solution.folder, &Manner::default(), runner)?;
-    if !worst.is_pass() && worst != Verdict::NoAnswer {
-        return Ok(Outcome::Failed);
+    let stop = if arguments.copy { Stop::Clipboard } else { Stop::File };
+    let outcome = pipeline.run(&Plan { stop, ..Plan::default() })?;
+    match &outcome.rejection {
+        Some(message) => output::compile_error(message)?,
+        None => output::summary(&outcome.verdicts, &pipeline.settings)?,
     }
-    // Overflows have been looked for already.
-    let written = bundle::write(&trial, false, runner, &mut SmallCases::default())?;
-    say!("{}", written.report)?;
+    let Some(report) = outcome.report else { return Ok(ExitCode::FAILURE) };
+    output::say(report)?;
     if arguments.copy {
-        clipboard::copy(project, &written.path)?;
+        pipeline.copy()?;
     }
-    Ok(Outcome::Bundled)
+    Ok(ExitCode::SUCCESS)
 }

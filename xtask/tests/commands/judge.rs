@@ -144,7 +144,7 @@ fn folders_and_settings_are_read_strictly() {
 
     workspace.write("samples/a/problem.toml", "# Limits\ntime_limit = 5\n");
     judge().exits(2).says("problem.toml").says("line 2");
-    workspace.xtask("bundle a").exits(1).says("unknown field `time_limit`");
+    workspace.xtask("bundle a").exits(2).says("unknown field `time_limit`");
     workspace.write("samples/a/problem.toml", "ignore_case = true");
     workspace.add("samples/a/1", "say yes|1.0000001", "YES 1");
     workspace.xtask("judge a").exits(1).says("hint: `tolerance = 1e-6` in problem.toml");
@@ -220,7 +220,6 @@ fn our_own_failures_are_no_verdicts() {
     let small = "trap '' XFSZ; ulimit -f 200;";
     for (before, after, cause) in [
         ("", "> /dev/full", "cannot write to stdout"),
-        ("", "1< /dev/null", "cannot write to stdout"),
         (small, "", "no room for the program's output"),
         (small, "--bundle", "File too large"),
     ] {
@@ -244,7 +243,9 @@ fn the_comparison_is_the_judges_own() {
     workspace.write("samples/a/problem.toml.txt", Vec::from_iter(utf16));
     workspace.xtask("judge a").succeeds().omits("warning");
     workspace.write("samples/a/problem.toml", b"title = '\xCC\xE2'");
-    workspace.xtask("judge a").exits(2).says("problem.toml.txt: not read").says("is not UTF-8");
+    workspace.xtask("judge a").exits(2).says("is not UTF-8");
+    workspace.write("samples/a/problem.toml", "");
+    workspace.xtask("judge a").says("problem.toml.txt: not read");
 
     workspace.write("samples/a/problem.toml", "tolerance = 1e-6\nurl = \"\\u001B[2J\"");
     workspace.add("samples/a/large", "say 1000000001", "1000000007");

@@ -33,6 +33,14 @@ pub struct Case {
     pub answers: Vec<PathBuf>,
 }
 
+#[derive(Default)]
+pub struct Data {
+    /// In natural order.
+    pub cases: Vec<Case>,
+    /// For the files that seem to matter but go unused.
+    pub warnings: Vec<String>,
+}
+
 /// A file of test data. An input and its answer have the same name.
 struct Part<'a> {
     name: String,
@@ -41,8 +49,8 @@ struct Part<'a> {
     path: &'a Path,
 }
 
-/// The cases in natural order, or the one case of a file. Files that seem to matter but go unused get a warning.
-pub fn cases(folder: &Path, settings: &Settings) -> Result<Vec<Case>> {
+/// The cases under a folder, or the one case of a file.
+pub fn cases(folder: &Path, settings: &Settings) -> Result<Data> {
     ensure!(
         !(folder.is_file() && strays::is_archive(folder)),
         "{} is an archive: unpack it, and name the folder",
@@ -51,7 +59,7 @@ pub fn cases(folder: &Path, settings: &Settings) -> Result<Vec<Case>> {
     ensure!(folder.exists(), "there is no folder or file {}", shown(folder));
     let folder = &path::absolute(folder)?;
     if folder.is_file() {
-        return Ok(vec![case_of(folder)]);
+        return Ok(Data { cases: vec![case_of(folder)], warnings: Vec::new() });
     }
     let mut files = files_under(folder)?;
     files.retain(|file| !serves_the_package(file, folder));
@@ -59,8 +67,7 @@ pub fn cases(folder: &Path, settings: &Settings) -> Result<Vec<Case>> {
     for used in cases.iter().flat_map(|case| case.answers.iter().chain([&case.input])) {
         files.remove(used);
     }
-    strays::warn(&files, folder, settings);
-    Ok(cases)
+    Ok(Data { cases, warnings: strays::warnings(&files, folder, settings) })
 }
 
 /// The case that `file` belongs to. Any other file is an input without an answer.

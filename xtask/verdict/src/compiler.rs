@@ -103,6 +103,11 @@ impl<'a> Compiler<'a> {
         flags
     }
 
+    /// Whether the crates were never built with this rustc. That takes some seconds.
+    pub fn is_new(&self) -> bool {
+        !cargo::folder(self).exists()
+    }
+
     /// The project's library and its dependencies, built with the judge's flags.
     pub fn crates(&self) -> Result<&Crates> {
         let _turn = self.turn.lock();

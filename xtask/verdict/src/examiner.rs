@@ -9,7 +9,7 @@ use fs_err as fs;
 
 use crate::report::{Excerpt, Ruling, section};
 use crate::runner::{self, Ending, Limits, Process, Run, Runner, Surroundings};
-use crate::{Bytes, Case, Check, Helper, Report, Settings, Site, Verdict, remark, shown, testlib};
+use crate::{Bytes, Case, Check, Helper, Report, Settings, Site, Verdict, shown, testlib};
 
 /// Output is too long past both this and twice the answer.
 const OUTPUT_FLOOR: Bytes = Bytes::mib(64);
@@ -28,14 +28,12 @@ const NO_SLACK: Slack = Slack { time: 1, stack: 1 };
 const UNOPTIMISED: Slack = Slack { time: 10, stack: 4 };
 
 pub struct Examiner<'a> {
-    pub runner: &'a mut Runner,
-    settings: Settings,
+    runner: &'a Runner,
+    settings: &'a Settings,
     check: Check<Helper>,
     slack: Slack,
     /// Whether a panic prints its backtrace.
     pub wants_backtraces: bool,
-    /// One doubt about a pass is enough, however many cases share it.
-    has_warned: bool,
 }
 
 /// The files of one case, as a checker gets them.
@@ -69,19 +67,12 @@ struct Attempt {
 impl<'a> Examiner<'a> {
     /// `build` makes each helper program that the settings name.
     pub fn new(
-        runner: &'a mut Runner,
-        settings: &Settings,
+        runner: &'a Runner,
+        settings: &'a Settings,
         build: impl Fn(&Path) -> Result<Helper>,
     ) -> Result<Self> {
-        let (check, settings) = (settings.check.build(build)?, settings.clone());
-        Ok(Self {
-            runner,
-            settings,
-            check,
-            slack: NO_SLACK,
-            wants_backtraces: false,
-            has_warned: false,
-        })
+        let check = settings.check.build(build)?;
+        Ok(Self { runner, settings, check, slack: NO_SLACK, wants_backtraces: false })
     }
 
     /// Allows more time and stack, for programs that were built without optimisation.
@@ -89,7 +80,7 @@ impl<'a> Examiner<'a> {
         Self { slack: UNOPTIMISED, ..self }
     }
 
-    pub fn assess(&mut self, program: &Path, case: &Case) -> Result<Report> {
+    pub fn assess(&self, program: &Path, case: &Case) -> Result<Report> {
         let answer = match self.check {
             Check::Nothing => case.answer().unwrap_or_default(),
             _ => case.answer()?,
@@ -109,16 +100,14 @@ impl<'a> Examiner<'a> {
             Some(ruling) => self.check_after_dialogue(ruling, &files, answer.is_some())?,
             None => self.check_output(&files, answer)?,
         };
-        if let Some(doubt) = ruling.doubt.filter(|_| !self.has_warned) {
-            self.has_warned = true;
-            remark!("warning: {}: {doubt}", case.name);
-        }
-        let (input, output) = (Excerpt::of(&files.input)?, Excerpt::of(&files.output)?);
-        Ok(Report { verdict: ruling.verdict, reason: ruling.reason, run, input, output, dialogue })
+        let Ruling { verdict, reason, doubt } = ruling;
+        let input = Excerpt::of(&files.input)?;
+        let output = Excerpt::of(&files.output)?;
+        Ok(Report { verdict, run, doubt, reason, input, output, dialogue })
     }
 
     /// Runs a case for no longer than `time`, and leaves its output unchecked.
-    pub fn run(&mut self, program: &Path, case: &Case, time: Duration) -> Result<Run> {
+    pub fn run(&self, program: &Path, case: &Case, time: Duration) -> Result<Run> {
         let answer = case.answer().unwrap_or_default();
         let files = self.files(case, answer.as_deref())?;
         let mut process = self.process(program, 0);
@@ -140,7 +129,7 @@ impl<'a> Examiner<'a> {
         Ok(files)
     }
 
-    fn attempt(&mut self, solution: Process, files: &Files, has_answer: bool) -> Result<Attempt> {
+    fn attempt(&self, solution: Process, files: &Files, has_answer: bool) -> Result<Attempt> {
         let Check::Interactor(interactor, _) = &self.check else {
             let run = self.runner.run(solution, &files.input, &files.output)?;
             return Ok(Attempt { run, interactor: None, dialogue: None });
@@ -171,7 +160,7 @@ impl<'a> Examiner<'a> {
 
     /// The interactor has accepted. A checker, if there is one, has the last word.
     fn check_after_dialogue(
-        &mut self,
+        &self,
         accepted: Ruling,
         files: &Files,
         has_answer: bool,
@@ -190,7 +179,7 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    fn check_output(&mut self, files: &Files, answer: Option<&[u8]>) -> Result<Ruling> {
+    fn check_output(&self, files: &Files, answer: Option<&[u8]>) -> Result<Ruling> {
         Ok(match (&self.check, answer) {
             (Check::Nothing, _) => Ruling::new(Verdict::Unchecked, ""),
             (Check::Checker(checker), Some(_)) => {
@@ -276,7 +265,7 @@ fn compare(comparison: Comparison, answer: &[u8], output: &[u8]) -> Ruling {
     Ruling::new(Verdict::WrongAnswer, format!("{difference}{}", hint.unwrap_or_default()))
 }
 
-fn run_checker(runner: &mut Runner, checker: &Helper, files: &Files, site: Site) -> Result<Ruling> {
+fn run_checker(runner: &Runner, checker: &Helper, files: &Files, site: Site) -> Result<Ruling> {
     let process = checker.process(files.arguments()?);
     let run = runner.run(process, &files.input, &runner.scratch().join("checker-output"))?;
     testlib::ruling("checker", checker, &run, site).with_context(|| shown(&files.input))

@@ -2,6 +2,7 @@
 //!
 //! [`Settings`] say how a problem is checked and [`cases()`] finds its data. A [`Compiler`] builds
 //! the programs, and an [`Examiner`] runs a case through the [`runner`] and gives its [`Report`].
+//! Nothing here prints: warnings are returned with the results.
 
 mod cases;
 mod compiler;
@@ -18,7 +19,7 @@ mod site;
 mod size;
 mod testlib;
 
-pub use cases::{Case, cases};
+pub use cases::{Case, Data, cases};
 pub use compiler::{Build, Compiler, Crates, Profile, Rejected, hash};
 pub use examiner::Examiner;
 pub use files::{decode, lock, printable, shown, write_whole};
@@ -29,12 +30,3 @@ pub use report::{Excerpt, Report, Verdict};
 pub use settings::{Check, Keys, Limit, Settings};
 pub use site::{OS_MODULES, Rules, Site};
 pub use size::Bytes;
-
-/// Writes a line to stderr. Unlike `eprintln!`, it does not panic when that fails.
-#[macro_export]
-macro_rules! remark {
-    ($($format:tt)*) => {{
-        use std::io::Write as _;
-        let _ = writeln!(std::io::stderr(), $($format)*);
-    }};
-}

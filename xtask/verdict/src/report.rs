@@ -37,6 +37,8 @@ pub enum Verdict {
 pub struct Report {
     pub verdict: Verdict,
     pub run: Run,
+    /// Why a pass may not be deserved.
+    pub doubt: Option<String>,
     pub(crate) reason: String,
     pub(crate) input: Excerpt,
     pub(crate) output: Excerpt,
@@ -47,7 +49,6 @@ pub struct Report {
 pub(crate) struct Ruling {
     pub verdict: Verdict,
     pub reason: String,
-    /// Why a pass may not be deserved.
     pub doubt: Option<String>,
 }
 

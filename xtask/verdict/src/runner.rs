@@ -11,6 +11,7 @@ mod platform;
 mod process;
 mod supervisor;
 
+use std::cell::RefCell;
 use std::env;
 use std::ffi::OsString;
 use std::fmt::{self, Display};
@@ -93,7 +94,7 @@ enum Job {
 }
 
 pub struct Runner {
-    supervisor: Child,
+    supervisor: RefCell<Child>,
     scratch: TempDir,
 }
 
@@ -107,7 +108,7 @@ impl Runner {
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         platform::own_group(&mut command);
         let supervisor = command.spawn().context("cannot start the supervisor")?;
-        Ok(Self { supervisor, scratch })
+        Ok(Self { supervisor: supervisor.into(), scratch })
     }
 
     /// A folder that lasts as long as the runner.
@@ -115,24 +116,25 @@ impl Runner {
         self.scratch.path()
     }
 
-    pub fn run(&mut self, process: Process, input: &Path, output: &Path) -> Result<Run> {
+    pub fn run(&self, process: Process, input: &Path, output: &Path) -> Result<Run> {
         let (input, output) = (input.into(), output.into());
         self.ask(&Job::Files { process, input, output })
     }
 
     /// Runs two programs, each reading what the other writes.
-    pub fn talk(&mut self, solution: Process, interactor: Process) -> Result<Dialogue> {
+    pub fn talk(&self, solution: Process, interactor: Process) -> Result<Dialogue> {
         self.ask(&Job::Dialogue { solution, interactor })
     }
 
-    fn ask<T: DeserializeOwned>(&mut self, job: &Job) -> Result<T> {
-        let Child { stdin, stdout, .. } = &mut self.supervisor;
+    fn ask<T: DeserializeOwned>(&self, job: &Job) -> Result<T> {
+        let supervisor = &mut *self.supervisor.borrow_mut();
+        let Child { stdin, stdout, .. } = supervisor;
         let (stdin, stdout) = stdin.as_mut().zip(stdout.as_mut()).context("no pipe")?;
         stdin.write_all((serde_json::to_string(job)? + "\n").as_bytes())?;
         match BufReader::new(stdout).lines().next() {
             Some(reply) => serde_json::from_slice::<Result<T, String>>(reply?.as_bytes())?
                 .map_err(|e| anyhow!(e)),
-            None => Err(anyhow!("the supervisor gave no report ({})", self.supervisor.wait()?)),
+            None => Err(anyhow!("the supervisor gave no report ({})", supervisor.wait()?)),
         }
     }
 }
@@ -140,7 +142,7 @@ impl Runner {
 impl Drop for Runner {
     fn drop(&mut self) {
         // Waiting closes the supervisor's stdin, which ends it.
-        let _ = self.supervisor.wait();
+        let _ = self.supervisor.get_mut().wait();
     }
 }
 

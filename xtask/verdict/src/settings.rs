@@ -9,7 +9,7 @@ use compare::Comparison;
 use fs_err as fs;
 use serde::{Deserialize, Serialize};
 
-use crate::{Site, decode, remark, shown};
+use crate::{Site, decode, shown};
 
 /// The file as it is written. Every key is optional, and so is the file.
 #[derive(Default, Deserialize, Serialize)]
@@ -65,10 +65,6 @@ impl Keys {
 
     pub fn load(folder: &Path) -> Result<Self> {
         let path = Self::path(folder);
-        let unread = folder.join(Self::NOTEPAD_FILE);
-        if unread != path && unread.exists() {
-            remark!("warning: {}: not read, since {} is there", shown(&unread), Self::FILE);
-        }
         let bytes = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
             bytes => decode(bytes?),

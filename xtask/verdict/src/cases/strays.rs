@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use crate::{Keys, Settings, remark, shown};
+use crate::{Keys, Settings, shown};
 
 /// The most files that one warning lists.
 const LISTED: usize = 8;
@@ -15,19 +15,21 @@ const ARCHIVES: &str = "zip 7z rar tar gz tgz xz bz2 zst";
 const PROGRAMS: &str = "rs py cpp cc cxx c java kt pas";
 const DOCUMENTS: &str = "h hpp sh exe o pyc md pdf html tex png jpg svg json toml xml yml yaml";
 const CHECKERS: &str = "checker check chk spj interactor";
-const LIMITS: &str = "config.yml config.yaml problem.yaml problem.xml info.toml problem.toml";
+const LIMITS: &str =
+    "config.yml config.yaml problem.yaml problem.xml info.toml problem.toml problem.toml.txt";
 const DATA_WORDS: &str = "in out inp ans input output answer expected sample test data case";
 
-pub fn warn(files: &BTreeSet<PathBuf>, folder: &Path, settings: &Settings) {
+pub fn warnings(files: &BTreeSet<PathBuf>, folder: &Path, settings: &Settings) -> Vec<String> {
     let strays = files.iter().filter(|file| !settings.uses(file));
     let strays = strays.filter_map(|file| Some((advice(file, folder)?, shown(file))));
-    for (advice, files) in strays.into_group_map().into_iter().sorted() {
+    let warning = |(advice, files): (String, Vec<String>)| {
         let more = match files.len().saturating_sub(LISTED) {
             0 => String::new(),
             count => format!(" and {count} more"),
         };
-        remark!("warning: {}{more}: {advice}", files.iter().take(LISTED).join(", "));
-    }
+        format!("warning: {}{more}: {advice}", files.iter().take(LISTED).join(", "))
+    };
+    strays.into_group_map().into_iter().sorted().map(warning).collect()
 }
 
 pub fn is_archive(file: &Path) -> bool {

@@ -12,7 +12,7 @@ use cargo_metadata::{Artifact, BuildScript, Message};
 use fs_err as fs;
 
 use super::{Compiler, Inputs, rejected};
-use crate::{is_own, lock, remark};
+use crate::{is_own, lock};
 
 /// What one run of cargo built, or found built.
 #[derive(Default)]
@@ -26,11 +26,7 @@ pub struct Products {
 }
 
 pub fn build(compiler: &Compiler) -> Result<Products> {
-    let folder = folder(compiler);
-    if !folder.exists() {
-        remark!("note: building the crates with {compiler}, which is needed only once");
-    }
-    let _turn = lock(&folder)?;
+    let _turn = lock(&folder(compiler))?;
     loop {
         let start = SystemTime::now();
         let mut products = run(compiler)?;
