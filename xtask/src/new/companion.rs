@@ -124,7 +124,6 @@ impl Problem {
             judge: self.address().map(|address| address.site),
             time_limit_ms: Some(self.time_limit_ms),
             memory_limit_mib: Some(self.memory_limit_mib),
-            compare: Some(true),
             ..Keys::default()
         }
     }

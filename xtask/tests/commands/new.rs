@@ -86,7 +86,7 @@ fn text_from_the_json_stays_text() {
     workspace.xtask("new 1a --from data/problem.json").succeeds();
     let settings: toml::Table = workspace.read("samples/1a/problem.toml").parse().unwrap();
     assert_eq!(settings["title"].as_str(), Some(title));
-    assert_eq!(settings["compare"].as_bool(), Some(true));
+    assert_eq!(settings.get("compare"), None);
     workspace.xtask("bundle 1a").succeeds();
 }
 
