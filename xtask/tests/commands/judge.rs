@@ -163,7 +163,7 @@ fn folders_and_settings_are_read_strictly() {
 fn a_file_that_no_case_uses_gets_a_warning() {
     let workspace = Workspace::with_behaviours("layouts");
     workspace.add("data/secret/1", "say 1", "1");
-    let strays = ["input3.txt", "4.out", "checker.cpp", "config.yml", "all.zip"];
+    let strays = ["test3.txt", "4.out", "checker.cpp", "config.yml", "all.zip"];
     for file in strays.iter().chain(&["README.md", "notes.txt", ".5.in"]) {
         workspace.write(&format!("data/{file}"), "");
     }
@@ -174,6 +174,22 @@ fn a_file_that_no_case_uses_gets_a_warning() {
     }
     run.omits("README").omits("notes").omits("5.in");
     workspace.xtask("judge a data/all.zip").exits(2).says("unpack");
+    workspace.write("data/04.in", "say 1");
+    let run = workspace.xtask("judge a data");
+    run.exits(2).says("data/04.in has no answer, and data/4.out has no input");
+}
+
+#[test]
+fn an_input_is_decoded_and_an_editors_lock_is_ignored() {
+    let workspace = Workspace::with_behaviours("saved-inputs");
+    workspace.add("samples/a/1", "\u{FEFF}say 题", "题");
+    let utf16 = "\u{FEFF}say 题".encode_utf16().flat_map(u16::to_le_bytes);
+    workspace.write("samples/a/test_in/2.txt", Vec::from_iter(utf16));
+    workspace.write("samples/a/test_out/2.txt", "题");
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("me@host.1:1", workspace.root.join("samples/a/.#1.in")).unwrap();
+    assert_eq!(workspace.xtask("judge a").omits("warning").rows(), "1=AC test_in/2=AC");
+    assert_eq!(workspace.xtask("judge samples/a/test_in/2.txt").rows(), "test_in/2=AC");
 }
 
 #[test]

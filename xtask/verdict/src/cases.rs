@@ -1,5 +1,7 @@
 //! Finds the inputs under a folder and pairs them with their answers.
 
+mod name;
+mod pairs;
 mod strays;
 #[cfg(test)]
 mod tests;
@@ -7,13 +9,14 @@ mod tests;
 use std::collections::BTreeSet;
 use std::path::{self, Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use compare::Comparison;
 use fs_err as fs;
-use itertools::Itertools;
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
-use crate::{Settings, decode, printable, shown};
+use crate::{Check, Settings, decode, shown};
+use name::Name;
+use pairs::{Pairs, pair, with_slashes};
 
 /// Polygon's and Kattis's folders of inputs for a validator or a checker.
 const NO_CASES: [&str; 6] = [
@@ -41,14 +44,6 @@ pub struct Data {
     pub warnings: Vec<String>,
 }
 
-/// A file of test data. An input and its answer have the same name.
-struct Part<'a> {
-    name: String,
-    is_input: bool,
-    is_txt: bool,
-    path: &'a Path,
-}
-
 /// The cases under a folder, or the one case of a file.
 pub fn cases(folder: &Path, settings: &Settings) -> Result<Data> {
     ensure!(
@@ -63,7 +58,12 @@ pub fn cases(folder: &Path, settings: &Settings) -> Result<Data> {
     }
     let mut files = files_under(folder)?;
     files.retain(|file| !serves_the_package(file, folder));
-    let cases = pair(&files, folder);
+    let Pairs { cases, mismatch } = pair(&files, folder);
+    if let (Some([answer, input]), Check::Compare(_) | Check::Checker(_)) =
+        (mismatch, &settings.check)
+    {
+        bail!("{} has no answer, and {} has no input: rename one", shown(&input), shown(&answer));
+    }
     for used in cases.iter().flat_map(|case| case.answers.iter().chain([&case.input])) {
         files.remove(used);
     }
@@ -73,13 +73,13 @@ pub fn cases(folder: &Path, settings: &Settings) -> Result<Data> {
 /// The case that `file` belongs to. Any other file is an input without an answer.
 fn case_of(file: &Path) -> Case {
     let folder = file.parent().unwrap_or(file);
-    let sides = ["in", "out"].map(|side| folder.with_file_name(side));
-    let (homes, outer) = match sides.iter().any(|side| side == folder) {
-        true => (&sides[..], folder.parent().unwrap_or(folder)),
-        false => (&[folder.into()][..], folder),
-    };
-    let entries = homes.iter().flat_map(fs::read_dir).flatten().flatten();
-    let mut cases = pair(&entries.map(|entry| entry.path()).collect(), outer).into_iter();
+    // Its answer may lie in a folder such as `out/`, beside its own.
+    let name = |folder: &Path| Name::of(&folder.file_name().unwrap_or_default().to_string_lossy());
+    let outer = folder.parent().filter(|_| name(folder).side().is_some());
+    let twins = outer.into_iter().flat_map(entries);
+    let twins = twins.filter(|twin| name(twin).frame == name(folder).frame);
+    let files = twins.chain([folder.into()]).flat_map(|folder| entries(&folder)).collect();
+    let mut cases = pair(&files, outer.unwrap_or(folder)).cases.into_iter();
     let found =
         cases.find(|case| case.answers.iter().chain([&case.input]).any(|part| part == file));
     found.unwrap_or(Case {
@@ -89,28 +89,8 @@ fn case_of(file: &Path) -> Case {
     })
 }
 
-fn pair(files: &BTreeSet<PathBuf>, folder: &Path) -> Vec<Case> {
-    let parts = files.iter().filter_map(|path| Part::of(path, folder, files));
-    let (inputs, answers): (Vec<_>, Vec<_>) = parts.partition(|part| part.is_input);
-    let answers = answers.iter().into_group_map_by(|answer| &answer.name);
-    let uses = inputs.iter().counts_by(|input| &input.name);
-
-    let case = |input: &Part| {
-        // `1.in` takes `1.out.txt` only where there is no `1.out`.
-        let answers = answers.get(&input.name).into_iter().flatten();
-        let answers = answers.max_set_by_key(|answer| answer.is_txt == input.is_txt);
-        Case {
-            name: match uses[&input.name] {
-                1 => input.name.clone(),
-                _ => with_slashes(input.path, folder),
-            },
-            input: input.path.into(),
-            answers: answers.iter().map(|answer| answer.path.into()).collect(),
-        }
-    };
-    let mut cases = inputs.iter().map(case).collect_vec();
-    cases.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
-    cases
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
 /// Whether `file` is in a folder that a problem package has for making or trying its own tools.
@@ -125,66 +105,24 @@ fn serves_the_package(file: &Path, folder: &Path) -> bool {
 
 /// Skips hidden files, and links that lead back to an outer folder.
 fn files_under(folder: &Path) -> Result<BTreeSet<PathBuf>> {
-    let is_visible = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let is_visible = |path: &Path| {
+        path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
+    };
     let mut files = BTreeSet::new();
-    for entry in
-        WalkDir::new(folder).min_depth(1).follow_links(true).into_iter().filter_entry(is_visible)
-    {
+    let entries = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
+    for entry in entries.filter_entry(|entry| is_visible(entry.path())) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) => drop(files.insert(entry.into_path())),
             Err(error) if error.loop_ancestor().is_some() => {}
             // A broken link is an error only if it is a case.
             Err(error) if error.path().is_some_and(|path| !path.exists()) => {
-                files.extend(error.path().map(Path::to_owned));
+                files.extend(error.path().filter(|path| is_visible(path)).map(Path::to_owned));
             }
             Err(error) => return Err(error.into()),
         }
     }
     Ok(files)
-}
-
-impl<'a> Part<'a> {
-    fn of(path: &'a Path, folder: &Path, files: &BTreeSet<PathBuf>) -> Option<Self> {
-        let relative = with_slashes(path, folder);
-        let mut folders = relative.split('/').collect_vec();
-        let file = folders.pop()?;
-        // `in/` and `out/` count as the folder that holds them.
-        let side = folders.iter().rposition(|&name| name == "in" || name == "out");
-        let side = side.map(|at| std::mem::replace(&mut folders[at], "in"));
-        let is_txt = file.to_ascii_lowercase().ends_with(".txt");
-        let plain = &file[..file.len() - if is_txt { ".txt".len() } else { 0 }];
-        let (stem, extension) = plain.rsplit_once('.').unwrap_or((plain, ""));
-
-        let mut with_a = path.as_os_str().to_owned();
-        with_a.push(".a");
-        let (name, is_input) = match (stem, extension.to_ascii_lowercase().as_str()) {
-            (_, "in") => (stem.into(), true),
-            (_, "out" | "ans") => (stem.into(), false),
-            ("I" | "O", _) if file != stem => (format!("I{}", &plain[1..]), stem == "I"),
-            (_, "a") => (stem.into(), false),
-            _ if files.contains(Path::new(&with_a)) => (file.into(), true),
-            _ if side.is_none() && is_bare_test(path, files) => (file.into(), true),
-            _ if is_txt || extension.is_empty() => (plain.into(), side? == "in"),
-            _ => return None,
-        };
-        let name = folders.into_iter().chain([name.as_str()]).join("/");
-        Some(Self { name, is_input, is_txt, path })
-    }
-}
-
-/// Polygon's `01`, whose answer may be missing. Beside `01.cpp` or `01.in`, it is a program.
-fn is_bare_test(path: &Path, files: &BTreeSet<PathBuf>) -> bool {
-    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-    name.iter().all(u8::is_ascii_digit)
-        && !["in", "cpp", "cc", "c", "rs"]
-            .iter()
-            .any(|other| files.contains(&path.with_extension(other)))
-}
-
-fn with_slashes(path: &Path, folder: &Path) -> String {
-    let parts = path.strip_prefix(folder).unwrap_or(path).iter();
-    printable(&parts.map(|part| part.to_string_lossy()).join("/"))
 }
 
 impl Case {

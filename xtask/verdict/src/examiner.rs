@@ -1,15 +1,17 @@
 //! One case, run and judged.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use compare::{Comparison, with_plain_spaces};
+use encoding_rs::Encoding;
 use fs_err as fs;
 
 use crate::report::{Excerpt, Ruling, section};
 use crate::runner::{self, Ending, Limits, Process, Run, Runner, Surroundings};
-use crate::{Bytes, Case, Check, Helper, Report, Settings, Site, Verdict, shown, testlib};
+use crate::{Bytes, Case, Check, Helper, Report, Settings, Site, Verdict, decode, shown, testlib};
 
 /// Output is too long past both this and twice the answer.
 const OUTPUT_FLOOR: Bytes = Bytes::mib(64);
@@ -38,6 +40,8 @@ pub struct Examiner<'a> {
 
 /// The files of one case, as a checker gets them.
 struct Files {
+    /// The input as the user knows it.
+    shown: String,
     input: PathBuf,
     output: PathBuf,
     /// An empty file if the case has no answer.
@@ -117,11 +121,19 @@ impl<'a> Examiner<'a> {
 
     fn files(&self, case: &Case, answer: Option<&[u8]>) -> Result<Files> {
         let scratch = self.runner.scratch();
-        let files = Files {
+        let mut files = Files {
+            shown: shown(&case.input),
             input: case.input.clone(),
             output: scratch.join("output"),
             answer: scratch.join("answer"),
         };
+        // A judge's input is plain UTF-8.
+        let mut start = Vec::new();
+        fs::File::open(&case.input)?.take(3).read_to_end(&mut start)?;
+        if Encoding::for_bom(&start).is_some() {
+            files.input = scratch.join("decoded");
+            write_anew(&files.input, &decode(fs::read(&case.input)?))?;
+        }
         if matches!(self.check, Check::Checker(_) | Check::Interactor(..)) {
             let answer = answer.unwrap_or_default();
             write_anew(&files.answer, with_plain_spaces(answer).as_deref().unwrap_or(answer))?;
@@ -148,7 +160,7 @@ impl<'a> Examiner<'a> {
             testlib::ruling("interactor", interactor, &dialogue.interactor, self.settings.site)
         });
         let explain = |error| {
-            let (input, ending) = (shown(&files.input), &dialogue.solution.ending);
+            let (input, ending) = (&files.shown, &dialogue.solution.ending);
             anyhow!(
                 "{input}: {error}{}\nthe solution: {ending}",
                 section("dialogue", &dialogue.end)
@@ -190,7 +202,7 @@ impl<'a> Examiner<'a> {
             }
             _ => Ruling::new(
                 Verdict::NoAnswer,
-                format!("{} has no answer: add its .out or .ans file", shown(&files.input)),
+                format!("{} has no answer: add its .out or .ans file", files.shown),
             ),
         })
     }
@@ -268,7 +280,7 @@ fn compare(comparison: Comparison, answer: &[u8], output: &[u8]) -> Ruling {
 fn run_checker(runner: &Runner, checker: &Helper, files: &Files, site: Site) -> Result<Ruling> {
     let process = checker.process(files.arguments()?);
     let run = runner.run(process, &files.input, &runner.scratch().join("checker-output"))?;
-    testlib::ruling("checker", checker, &run, site).with_context(|| shown(&files.input))
+    testlib::ruling("checker", checker, &run, site).with_context(|| files.shown.clone())
 }
 
 /// Some file systems flush a file that is overwritten, which is slow.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::name::Name;
 use crate::{Keys, Settings, shown};
 
 /// The most files that one warning lists.
@@ -17,7 +18,7 @@ const DOCUMENTS: &str = "h hpp sh exe o pyc md pdf html tex png jpg svg json tom
 const CHECKERS: &str = "checker check chk spj interactor";
 const LIMITS: &str =
     "config.yml config.yaml problem.yaml problem.xml info.toml problem.toml problem.toml.txt";
-const DATA_WORDS: &str = "in out inp ans input output answer expected sample test data case";
+const DATA_WORDS: &str = "inp sample test data case";
 
 pub fn warnings(files: &BTreeSet<PathBuf>, folder: &Path, settings: &Settings) -> Vec<String> {
     let strays = files.iter().filter(|file| !settings.uses(file));
@@ -36,12 +37,17 @@ pub fn is_archive(file: &Path) -> bool {
     is_among(file.extension(), ARCHIVES)
 }
 
+/// Whether the extension is that of a program, a document or an archive.
+pub fn is_no_data(file: &Path) -> bool {
+    [ARCHIVES, PROGRAMS, DOCUMENTS].iter().any(|list| is_among(file.extension(), list))
+}
+
 fn advice(file: &Path, folder: &Path) -> Option<String> {
     let name = file.strip_prefix(folder).ok()?.to_string_lossy();
     let is_data_word = |word: &str| is_among(Some(word.trim_end_matches('s').as_ref()), DATA_WORDS);
     let seems_data = name.contains(|c: char| c.is_ascii_digit())
         || name.split(|c: char| !c.is_alphabetic()).any(is_data_word)
-        || is_among(file.extension(), "ans a");
+        || Name::of(&name).side().is_some();
     let settings = Keys::FILE;
     if is_archive(file) {
         Some("not read: unpack an archive to have its cases run".into())

@@ -1,0 +1,108 @@
+//! Gives each input its answers.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::name::{Name, Side, strip_extension};
+use super::strays::is_no_data;
+use crate::{Case, printable};
+
+pub struct Pairs {
+    /// In natural order.
+    pub cases: Vec<Case>,
+    /// An answer without an input, and an input without an answer that lies beside it.
+    pub mismatch: Option<[PathBuf; 2]>,
+}
+
+struct File<'a> {
+    path: &'a Path,
+    name: Name,
+}
+
+pub fn pair(paths: &BTreeSet<PathBuf>, folder: &Path) -> Pairs {
+    let data = paths.iter().filter(|path| !is_no_data(path));
+    let files = data.map(|path| File::new(path, folder, paths));
+    let groups = files.into_group_map_by(|file| file.name.frame.clone());
+
+    let mut cases = Vec::new();
+    let mut lone = Vec::new();
+    for (_, group) in groups.iter().sorted_by_key(|(frame, _)| *frame) {
+        let (inputs, others): (Vec<_>, Vec<_>) = group.iter().partition(|file| {
+            group.iter().any(|answer| file.name.distance(&answer.name).is_some())
+        });
+        let mut used = Vec::new();
+        for input in inputs {
+            let answers = input.nearest(&others);
+            used.extend(answers.clone());
+            cases.push(input.case(folder, answers));
+        }
+        lone.extend(others.into_iter().filter(|file| !used.iter().any(|path| path == file.path)));
+    }
+    let lone_inputs = lone.iter().filter(|file| file.is_plainly_an_input());
+    let lone_answers = lone.iter().filter(|file| file.name.side() == Some(Side::Answer));
+    cases.extend(lone_inputs.clone().map(|input| input.case(folder, Vec::new())));
+    let mismatch = lone_answers.cartesian_product(lone_inputs).find(|(a, b)| a.is_beside(b));
+
+    let uses = cases.iter().counts_by(|case| case.name.clone());
+    for case in cases.iter_mut().filter(|case| uses[&case.name] > 1) {
+        case.name = with_slashes(&case.input, folder);
+    }
+    cases.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
+    Pairs {
+        cases,
+        mismatch: mismatch.map(|(answer, input)| [answer.path.into(), input.path.into()]),
+    }
+}
+
+impl<'a> File<'a> {
+    fn new(path: &'a Path, folder: &Path, paths: &BTreeSet<PathBuf>) -> Self {
+        let mut name = Name::of(&with_slashes(path, folder));
+        // Polygon's inputs have no word. Beside `01.cpp` or `01.in`, the file `01` is a program.
+        let has = |extension| paths.contains(Path::new(&format!("{}.{extension}", path.display())));
+        let is_number = path.file_name().is_some_and(|name| is_number(&name.to_string_lossy()));
+        let is_test = is_number && !["in", "cpp", "cc", "c", "rs"].into_iter().any(has);
+        if name.extension.is_none() && has("a") || name.side().is_none() && is_test {
+            name.extension = Some(Side::Input);
+        }
+        Self { path, name }
+    }
+
+    /// `1.in` takes `1.out.txt` only where there is no `1.out`.
+    fn nearest(&self, files: &[&File]) -> Vec<PathBuf> {
+        let ranked = files.iter().filter_map(|file| {
+            let distance = self.name.distance(&file.name)?;
+            Some(((distance, file.name.is_txt != self.name.is_txt), file.path))
+        });
+        ranked.min_set_by_key(|&(rank, _)| rank).into_iter().map(|(_, path)| path.into()).collect()
+    }
+
+    /// Without an answer, a file such as `input.viva` is no case.
+    fn is_plainly_an_input(&self) -> bool {
+        let has_other_extension = self.path.extension().is_some() && !self.name.is_txt;
+        self.name.side() == Some(Side::Input)
+            && (self.name.extension.is_some() || !has_other_extension)
+    }
+
+    /// `in/` and `out/` count as one folder.
+    fn is_beside(&self, other: &Self) -> bool {
+        Path::new(&self.name.frame).parent() == Path::new(&other.name.frame).parent()
+    }
+
+    fn case(&self, folder: &Path, answers: Vec<PathBuf>) -> Case {
+        let path = with_slashes(self.path, folder);
+        let name = strip_extension(&path, "txt").unwrap_or(&path);
+        let name = strip_extension(name, "in").unwrap_or(name).into();
+        Case { name, input: self.path.into(), answers }
+    }
+}
+
+fn is_number(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+pub fn with_slashes(path: &Path, folder: &Path) -> String {
+    let parts = path.strip_prefix(folder).unwrap_or(path).iter();
+    printable(&parts.map(|part| part.to_string_lossy()).join("/"))
+}
