@@ -158,3 +158,23 @@ fn nightly_habits_change_no_verdict() {
     workspace.write("src/bin/a.rs", format!("#![feature(never_type)]\n{solution}"));
     xtask("bundle a").exits(1).says("E0554");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_build_script_and_a_cdylib_go_by_content_too() {
+    let workspace = Workspace::new("odd-crates");
+    let manifest =
+        "[package]\nname = 'odd'\nedition = '2024'\n[lib]\ncrate-type = ['cdylib', 'rlib']";
+    workspace.write("data/odd/Cargo.toml", manifest);
+    workspace.declare("dependencies", "odd.path = 'data/odd'");
+    workspace.write("src/bin/a.rs", "fn main() { print!(\"{}\", odd::N) }");
+    for (cfg, extra, answer) in [("one", 0, "1"), ("two", 0, "0"), ("two", 7, "7")] {
+        let script = format!("fn main() {{ println!(\"cargo::rustc-cfg={cfg}\") }}");
+        backdate(&workspace, "data/odd/build.rs", &script);
+        let library = format!("pub const N: u8 = {extra} + if cfg!(one) {{ 1 }} else {{ 0 }};");
+        backdate(&workspace, "data/odd/src/lib.rs", &library);
+        workspace.add("samples/a/1", "", answer);
+        workspace.xtask("judge a").succeeds();
+        workspace.xtask("bundle a").succeeds();
+    }
+}

@@ -3,7 +3,8 @@
 //! Cargo goes by file times, and would miss an older file that is moved into place. So each of
 //! the user's own crates has a digest of its inputs beside it, and is built again if that differs.
 
-use std::path::{Path, PathBuf};
+use std::env::consts::EXE_EXTENSION;
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::SystemTime;
 
@@ -27,14 +28,13 @@ pub struct Products {
 
 pub fn build(compiler: &Compiler) -> Result<Products> {
     let _turn = lock(&folder(compiler))?;
-    loop {
+    let round = || {
         let start = SystemTime::now();
         let mut products = run(compiler)?;
-        products.remove_stale(start, compiler)?;
-        if !products.is_stale {
-            return Ok(products);
-        }
-    }
+        products.remove_stale(start, compiler).map(|()| products)
+    };
+    let products = round()?;
+    if products.is_stale { round() } else { Ok(products) }
 }
 
 impl Products {
@@ -44,8 +44,8 @@ impl Products {
         let own =
             self.artifacts.iter().filter(|built| is_own(&project.metadata[&built.package_id]));
         for artifact in own {
-            let Some(output) = file(artifact, "rmeta") else { continue };
-            let inputs = Inputs::read(&dep_info(&output), project.root())?;
+            let Some((output, dep_info)) = output_of(artifact) else { continue };
+            let inputs = Inputs::read(&dep_info, project.root())?;
             let record = output.with_extension("digest");
             let built_at = fs::metadata(&output)?.modified()?;
             if !artifact.fresh {
@@ -70,10 +70,20 @@ pub fn folder(compiler: &Compiler) -> PathBuf {
     compiler.project.build_dir().join(format!("rustc-{}", compiler.version.semver))
 }
 
-/// `NAME.d`, beside `libNAME.rmeta`.
-fn dep_info(metadata: &Path) -> PathBuf {
-    let stem = metadata.file_stem().unwrap_or_default().to_string_lossy();
-    metadata.with_file_name(format!("{}.d", stem.strip_prefix("lib").unwrap_or(&stem)))
+/// A file that rustc wrote for `artifact`, and its list of inputs. Cargo builds the artifact again
+/// if that file is gone.
+fn output_of(artifact: &Artifact) -> Option<(PathBuf, PathBuf)> {
+    let output = file(artifact, "rmeta").or(artifact.filenames.first().map(Into::into))?;
+    if artifact.target.is_custom_build() {
+        // Cargo reports a link to the script. The script has a hash in its name.
+        let mut files = fs::read_dir(output.parent()?).ok()?.flatten().map(|file| file.path());
+        let dep_info = files.find(|file| file.extension() == Some("d".as_ref()))?;
+        return Some((dep_info.with_extension(EXE_EXTENSION), dep_info));
+    }
+    let stem = output.file_stem()?.to_str()?;
+    let names = stem.strip_prefix("lib").into_iter().chain([stem]);
+    let mut lists = names.map(|name| output.with_file_name(format!("{name}.d")));
+    lists.find(|list| list.exists()).map(|dep_info| (output.clone(), dep_info))
 }
 
 /// The package's own features are off, as they are in a file that is pasted.
