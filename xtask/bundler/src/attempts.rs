@@ -9,12 +9,13 @@
 //!
 //! Most solutions end there. [`Search::run`] lists what is tried for the others.
 
+use std::collections::BTreeSet;
 use std::mem;
 
 use anyhow::Result;
 use itertools::Itertools;
-use verdict::Compiler;
 use verdict::diagnostic::{Diagnostic, blamed, bytes, lint, quoted};
+use verdict::{Compiler, Rejected};
 
 use crate::check::{self, Checked};
 use crate::inline::Program;
@@ -44,6 +45,8 @@ pub struct Search<'a> {
     compiler: &'a Compiler<'a>,
     flags: Vec<String>,
     selection: Selection,
+    /// The lints that deny by default, and that a library breaks.
+    lints: BTreeSet<String>,
     has_left_out_crates: bool,
     has_excluded_floats: bool,
 }
@@ -75,6 +78,7 @@ impl<'a> Search<'a> {
             compiler,
             flags: [links, &["--edition=2024".into(), format!("--force-warn={DEAD}")]].concat(),
             selection: Selection::default(),
+            lints: ["static_mut_refs".into()].into(),
             has_left_out_crates: false,
             has_excluded_floats: false,
         }
@@ -116,10 +120,15 @@ impl<'a> Search<'a> {
                 }
                 return Ok(None);
             }
-            let Refusal { rejected, is_final } = match self.check_full(&draft)? {
+            let errors = match self.check_full(&draft)? {
                 Ok(full) => return Ok(Some(full)),
-                Err(refusal) => refusal,
+                Err(errors) => errors,
             };
+            if self.allow_lints(&errors) {
+                continue;
+            }
+            let Refusal { rejected, is_final } =
+                refusal::explain(errors, self.program, &draft, self.compiler.site);
             // Keeping whole crates can add errors of its own, which would hide the cause.
             let rejected = cause.filter(|_| !self.selection.whole.is_empty()).unwrap_or(rejected);
             // A macro may hide a name from us. Then it helps to keep more.
@@ -132,17 +141,22 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn check_full(&self, draft: &Draft) -> Result<Result<Full, Refusal>> {
+    fn check_full(&self, draft: &Draft) -> Result<Result<Full, Rejected>> {
         let checks = check::check(&draft.source, &self.flags, self.compiler)?;
         let is_spared = |&id: &Id| self.graph.serves_a_trait_impl(id, &draft.kept);
         let (spared, dead) = self.dead_everywhere(draft, &checks).into_iter().partition(is_spared);
         let failing = checks.iter().filter(|checked| checked.result.is_err());
         let failing = failing.map(|checked| checked.name.clone()).collect();
         let text = draft.source.text().into();
-        Ok(match check::warnings(checks) {
-            Ok(warnings) => Ok(Full { text, warnings, failing, dead, spared }),
-            Err(errors) => Err(refusal::explain(errors, self.program, draft, self.compiler.site)),
-        })
+        Ok(check::warnings(checks).map(|warnings| Full { text, warnings, failing, dead, spared }))
+    }
+
+    /// Cargo lets a published crate break any lint. rustc names the lint in a note.
+    fn allow_lints(&mut self, errors: &Rejected) -> bool {
+        let before = self.lints.len();
+        let names = errors.message.split("`#[deny(").skip(1).flat_map(|rest| rest.split_once(')'));
+        self.lints.extend(names.map(|(name, _)| name.into()));
+        self.lints.len() > before
     }
 
     /// The words that rustc blames, if the exclusions have broken the draft.
@@ -219,7 +233,7 @@ impl<'a> Search<'a> {
     }
 
     fn draft(&self) -> Draft {
-        print(self.program, prune(&self.graph, &self.selection))
+        print(self.program, prune(&self.graph, &self.selection), &self.lints)
     }
 
     fn fits(&self, draft: &Draft) -> bool {

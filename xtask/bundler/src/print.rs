@@ -50,7 +50,8 @@ struct Printer<'a> {
     places: Vec<(Range<usize>, Id)>,
 }
 
-pub fn print(program: &Program, kept: Ids) -> Draft {
+/// `lints` are allowed in the libraries, besides those that only warn.
+pub fn print(program: &Program, kept: Ids, lints: &BTreeSet<String>) -> Draft {
     let tree = &program.tree;
     let mut printer = Printer { tree, kept: &kept, out: Minifier::default(), places: Vec::new() };
     printer.out.quoting = quoting_macros(tree, &kept);
@@ -64,9 +65,10 @@ pub fn print(program: &Program, kept: Ids) -> Draft {
         let notices = libraries.iter().filter_map(notice).collect_vec();
         printer.out.text += &format!(
             "\n// What the solution needs of {}, minified.\n{}\
-             #[allow(unused_imports)]\nuse self::{HOME}::*;\n#[allow(warnings, static_mut_refs)]",
+             #[allow(unused_imports)]\nuse self::{HOME}::*;\n#[allow(warnings, {})]",
             libraries.iter().map(|&id| &tree[id].name).join(", "),
-            notice::comment(&notices)
+            notice::comment(&notices),
+            lints.iter().join(", ")
         );
         printer.out.new_line();
         printer.item(tree.home);
@@ -182,7 +184,7 @@ fn the_solution_stays_as_written_and_the_libraries_follow_minified() {
     let solution = "// Mine.\nfn main() {\n    kit::one();\n}\n";
     let kit = "pub use std::io::Read;\npub use std::io::Write;\npub fn one() -> u8 { 1 }";
     let program = crate::inline::tests::program(solution, &[("kit", kit)]);
-    let draft = print(&program, program.tree.ids().collect());
+    let draft = print(&program, program.tree.ids().collect(), &BTreeSet::new());
     let (head, libraries) = draft.source.text().split_once("\nmod __lib{").unwrap();
     assert!(head.starts_with(&format!("{solution}\n// What the solution needs of kit,")), "{head}");
     assert_eq!(libraries, "pub mod kit{pub use std::io::{Read,Write};pub fn one()->u8{1}}}\n");

@@ -4,6 +4,7 @@ use crate::common::{Workspace, copy, fixture, run_on};
 
 const ADDED: &str = r#"
 ac-library-rs = "=0.2.0"
+ascii = "=1.1.0"
 fx = { package = "rustc-hash", version = "2.1.1" }
 generated = { path = "generated" }
 maplit = "=1.0.2"
@@ -32,6 +33,7 @@ fn added_crates_come_along_or_are_refused_by_name() {
         "square-root",
         "union-find",
         "habits",
+        "denied-lint",
     ] {
         let built = run_on(&workspace.cargo_build_of(name), &fixture("input.txt"));
         let input = fs_err::read_to_string(fixture("input.txt")).unwrap();

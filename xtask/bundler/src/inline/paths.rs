@@ -88,8 +88,10 @@ impl Renames {
         }
         let is_imported =
             is(before.last(), "use") && (is(after.first(), ";") || is(after.first(), "as"));
+        // `name::<2>()` calls a function that has the crate's name.
+        let starts_path = starts_with_colons(after) && !is(after.get(2), "<");
         match krate {
-            Some(path) if starts_with_colons(after) || is_imported => {
+            Some(path) if starts_path || is_imported => {
                 let is_found =
                     sees_crates && *path == path_to(word) && !after_colons && !is_imported;
                 (!is_found).then_some(path)

@@ -21,7 +21,7 @@ pub fn program(solution: &str, libraries: &[(&str, &str)]) -> Program {
 
 /// What is printed of the libraries, on one line.
 pub fn printed(program: &Program, selection: &Selection) -> String {
-    let draft = print(program, prune(&Graph::new(program), selection));
+    let draft = print(program, prune(&Graph::new(program), selection), &BTreeSet::new());
     draft.source.text().split_once("\nmod __lib{").unwrap_or_default().1.replace('\n', "")
 }
 
@@ -79,4 +79,12 @@ fn a_feature_test_in_an_exported_macro_asks_about_its_callers() {
     assert_eq!(outcome("kit::outer!();", ""), (false, 0));
     assert_eq!(outcome("", "outer!();"), (true, 0));
     assert_eq!(outcome("kit::outer!();", "has!();"), (false, 1));
+}
+
+#[test]
+fn a_function_may_have_the_name_of_its_crate() {
+    let quad = "use twice::twice; pub fn quad() { twice::<2>() }";
+    let program = program("", &[("quad", quad), ("twice", "pub fn twice<const K: u32>() {}")]);
+    let whole = Selection { whole: ["quad".into()].into(), ..Selection::default() };
+    assert!(printed(&program, &whole).contains("twice::twice;pub fn quad(){twice::<2>()}"));
 }

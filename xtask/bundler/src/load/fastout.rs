@@ -1,12 +1,12 @@
 //! Writes out what `#[fastout]` does, for a judge that cannot run the macro.
 
-use syn::Block;
+use syn::{AttrStyle, Attribute, Block};
 
-use crate::source::Edits;
+use crate::source::{Edits, range};
 
 /// Inside `body`, `print!` and `println!` go to a buffer wherever `condition` holds. An early
 /// return drops the buffer, which flushes it too. No line is added.
-pub fn expand(body: &Block, condition: Option<&str>, edits: &mut Edits) {
+pub fn expand(attributes: &[Attribute], body: &Block, condition: Option<&str>, edits: &mut Edits) {
     let cfg = condition.map_or(String::new(), |condition| format!("#[cfg({condition})] "));
     let shadow = |name: &str, writer: &str| {
         let write = format!("use ::std::io::Write as _; ::std::{writer}!(__out, $($t)*).unwrap()");
@@ -15,12 +15,14 @@ pub fn expand(body: &Block, condition: Option<&str>, edits: &mut Edits) {
         )
     };
     let start = format!(
-        "{{ {cfg}let mut __out = ::std::io::BufWriter::new(::std::io::stdout().lock()); {} {} let __result = {{",
+        " {cfg}let mut __out = ::std::io::BufWriter::new(::std::io::stdout().lock()); {} {} let __result = {{",
         shadow("print", "write"),
         shadow("println", "writeln")
     );
     let end = format!("}}; {cfg}::std::io::Write::flush(&mut __out).unwrap(); __result }}");
     let braces = body.brace_token.span;
-    edits.replace(braces.open().byte_range(), start);
+    // An attribute such as `#![allow(..)]` has to stay first in the body.
+    let inner = attributes.iter().rfind(|found| matches!(found.style, AttrStyle::Inner(_)));
+    edits.insert(inner.map_or(braces.open().byte_range(), range).end, start);
     edits.replace(braces.close().byte_range(), end);
 }

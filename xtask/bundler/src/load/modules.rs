@@ -114,7 +114,7 @@ impl Flattener<'_> {
             && let Some((_, condition)) = self.take(attributes, "fastout").pop()
         {
             let condition = condition.map(|condition| condition.to_token_stream().to_string());
-            fastout::expand(body, condition.as_deref(), &mut self.edits);
+            fastout::expand(attributes, body, condition.as_deref(), &mut self.edits);
         }
     }
 
