@@ -48,11 +48,16 @@ pub fn is_within(path: &Path, place: &Path) -> bool {
     fs::canonicalize(place).is_ok_and(|place| path.starts_with(place))
 }
 
-/// The exact name, or else those that end so.
+/// The exact name. Or else those that end so, as `abc177_e` does in `e`. The end of a word, as in
+/// `maze`, counts only if there is no such name.
 fn matches<'a>(given: &str, names: &[&'a str]) -> Vec<&'a str> {
-    let (exact, others): (Vec<_>, Vec<_>) = names.iter().partition(|&&name| name == given);
-    let ends_so = |name: &&str| name.to_lowercase().ends_with(&given.to_lowercase());
-    if exact.is_empty() { others.into_iter().filter(ends_so).collect() } else { exact }
+    let rank = |name: &str| {
+        let lower = name.to_lowercase();
+        let start = lower.strip_suffix(&given.to_lowercase())?;
+        let splits_a_word = start.ends_with(char::is_alphabetic) && !given.is_empty();
+        Some((name != given, splits_a_word))
+    };
+    names.iter().copied().filter(|name| rank(name).is_some()).min_set_by_key(|name| rank(name))
 }
 
 fn nearest<'a>(given: &str, names: &[&'a str]) -> Vec<&'a str> {
@@ -79,6 +84,9 @@ fn an_exact_name_wins_over_the_ends_of_others() {
     assert_eq!(matches("1b", &names), ["1b"]);
     assert_eq!(matches("B", &names), ["1b", "cf2998b", "cf2999b", "cf2991b"]);
     assert_eq!(matches("9b", &names), ["cf2999b"]);
+    assert_eq!(matches("e", &["maze", "abc177_e"]), ["abc177_e"]);
+    assert_eq!(matches("e", &["maze", "sum"]), ["maze"]);
+    assert_eq!(matches("", &names), names);
     assert!(matches("cf", &names).is_empty());
     assert_eq!(nearest("sun", &names)[0], "sum");
     assert_eq!(nearest("cf2999c", &names)[..2], ["cf2999a", "cf2999b"]);

@@ -15,7 +15,7 @@ pub struct Options {
     #[arg(long, value_name = "MIB")]
     memory_limit: Option<NonZeroU32>,
     /// The judge to build for, in place of the one in problem.toml
-    #[arg(long, value_parser = site_parser())]
+    #[arg(long, value_parser = site_parser(), ignore_case = true)]
     judge: Option<Site>,
     /// Turn on overflow checks, debug_assert! and backtraces
     #[arg(long)]
@@ -45,7 +45,5 @@ impl Options {
 }
 
 pub fn site_parser() -> impl TypedValueParser<Value = Site> {
-    let site = |word: String| Site::ALL.into_iter().find(|site| site.keyword() == word);
-    PossibleValuesParser::new(Site::ALL.map(Site::keyword))
-        .try_map(move |word| site(word).ok_or("no such judge"))
+    PossibleValuesParser::new(Site::ALL.map(Site::keyword)).try_map(Site::try_from)
 }

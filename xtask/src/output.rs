@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use anstyle::AnsiColor;
 use anyhow::{Context, Error, Result};
 use itertools::Itertools;
-use verdict::{Check, Report, Settings, Verdict};
+use verdict::{Check, Report, Settings, Verdict, printable};
 
 /// A line of stdout. A failure to write it is an error, never a panic.
 pub fn say(text: impl Display) -> Result<()> {
@@ -21,9 +21,13 @@ pub fn file(text: &str) -> Result<()> {
     }
 }
 
-/// A line of stderr.
+/// Lines of stderr. They may quote the user's text, so control characters are spelt out.
 pub fn remark(text: impl Display) {
-    let _ = writeln!(io::stderr(), "{text}");
+    let _ = writeln!(io::stderr(), "{}", escaped(&text.to_string()));
+}
+
+fn escaped(text: &str) -> String {
+    text.lines().map(|line| printable(&line.replace('\t', "    "))).join("\n")
 }
 
 pub fn error(error: Error) {
@@ -47,7 +51,7 @@ pub fn row(name: &str, report: &Report, verbose: bool) -> Result<()> {
 }
 
 pub fn compile_error(message: &str) -> Result<()> {
-    say(format!("{}  {message}", painted(Verdict::CompileError, 0)))
+    say(format!("{}  {}", painted(Verdict::CompileError, 0), escaped(message)))
 }
 
 pub fn summary(verdicts: &[Verdict], settings: &Settings) -> Result<()> {

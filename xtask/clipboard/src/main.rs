@@ -13,11 +13,30 @@ fn main() {
 
 fn copy() -> Result<(), Box<dyn Error>> {
     let text = fs::read_to_string(env::args_os().nth(1).ok_or("name a file")?)?;
+    let uses_x11 = cfg!(all(unix, not(target_os = "macos")));
+    if uses_x11 && env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
+        return Err("there is no display (DISPLAY is not set)".into());
+    }
     let mut clipboard = Clipboard::new()?;
     clipboard.set_text(&text)?;
     println!();
-    // X11 asks the owner for the text at each paste. So this stays until something else is copied.
     #[cfg(all(unix, not(target_os = "macos")))]
-    arboard::SetExtLinux::wait(clipboard.set()).text(text)?;
+    hold(clipboard, text)?;
     Ok(())
+}
+
+/// X11 asks the owner for the text at each paste. So this stays until something else is copied, or
+/// until the X server ends.
+#[cfg(all(unix, not(target_os = "macos")))]
+fn hold(mut clipboard: Clipboard, text: String) -> Result<(), arboard::Error> {
+    use std::{process, thread, time::Duration};
+
+    let mut probe = Clipboard::new()?;
+    thread::spawn(move || {
+        while probe.get_text().is_ok() {
+            thread::sleep(Duration::from_secs(1));
+        }
+        process::exit(0)
+    });
+    arboard::SetExtLinux::wait(clipboard.set()).text(text)
 }

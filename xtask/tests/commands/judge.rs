@@ -267,6 +267,9 @@ fn the_comparison_is_the_judges_own() {
     workspace.add("samples/a/large", "say 1000000001", "1000000007");
     let run = workspace.xtask("bundle a");
     run.succeeds().says("warning: large: 1000000001 passed").says(r"\u{1b}[2J").omits("\x1B");
+    workspace.write("samples/a/problem.toml", "\"a\\u001b[31m\" = 1");
+    workspace.xtask("judge a").exits(2).says("[31m").omits("\x1B");
+    workspace.xtask("new --from data/\x1B[31m").exits(2).says("[31m").omits("\x1B");
 }
 
 #[cfg(target_os = "linux")]

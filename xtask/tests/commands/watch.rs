@@ -235,7 +235,7 @@ fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
     watch.until("Watching");
     for edit in ["1", "2"] {
         workspace.write("src/bin/sum.rs", SUM.replace("求和", edit));
-        assert!(watch.until("Not copied").contains("cannot use the clipboard"));
+        assert!(watch.until("Not copied").contains("there is no display"));
         assert!(workspace.has("target/submit/sum.rs"));
     }
 }

@@ -202,7 +202,7 @@ fn the_judge_chooses_the_comparison_unless_a_key_does() {
     let version_1 =
         "title = 'A'\nurl = 'u'\ntime_limit_ms = 1\nmemory_limit_mib = 1\ncompare = true";
     assert_eq!(Site::ALL.map(|site| by_tokens(version_1, site)), [false, true, true]);
-    assert!(by_tokens("judge = 'luogu'\ntolerance = 1e-6\nignore_case = true", Site::Luogu));
+    assert!(by_tokens("judge = 'Luogu'\ntolerance = 1e-6\nignore_case = true", Site::Luogu));
     assert!(by_tokens("tokens = true", Site::Luogu));
     assert!(!by_tokens("tokens = false", Site::Codeforces));
 }

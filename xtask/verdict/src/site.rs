@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::Bytes;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", try_from = "String")]
 pub enum Site {
     #[default]
     Luogu,
@@ -45,6 +45,17 @@ impl Rules {
     pub fn os_modules(&self) -> impl Iterator<Item = &'static str> {
         let own = if self.target == LINUX { "unix" } else { "windows" };
         OS_MODULES.into_iter().filter_map(move |(module, cfg)| (cfg == own).then_some(module))
+    }
+}
+
+/// In any letter case.
+impl TryFrom<String> for Site {
+    type Error = String;
+
+    fn try_from(word: String) -> Result<Self, String> {
+        let site = Self::ALL.into_iter().find(|site| word.eq_ignore_ascii_case(site.keyword()));
+        let known = Self::ALL.map(|site| format!("`{}`", site.keyword())).join(", ");
+        site.ok_or_else(|| format!("unknown judge {word:?}, expected one of {known}"))
     }
 }
 
