@@ -11,7 +11,7 @@ use std::thread;
 
 use anyhow::{Result, ensure};
 use bundler::Bundle;
-use verdict::runner::{self, Runner};
+use verdict::runner::Runner;
 use verdict::{
     Case, Compiler, Data, Examiner, Helper, Profile, Project, Rejected, Report, Settings, Solution,
     Verdict, printable, shown, write_whole,
@@ -197,7 +197,6 @@ impl<'a> Pipeline<'a> {
             return Ok(Vec::new());
         };
         let examiner = self.examiner()?;
-        runner::CAVEAT.iter().for_each(|caveat| self.warn(format!("note: {caveat}")));
         let mut reports: Vec<Report> = Vec::new();
         for case in cases {
             let report = examiner.assess(program, case)?;

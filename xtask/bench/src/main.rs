@@ -62,8 +62,5 @@ fn main() -> Result<()> {
     if is_wanted(Part::FirstRun) {
         first_run::bench(&workspace, runner.scratch())?;
     }
-    if let Some(caveat) = runner::CAVEAT {
-        eprintln!("note: {caveat}");
-    }
     Ok(())
 }

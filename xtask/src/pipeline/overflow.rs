@@ -9,9 +9,8 @@ use fs_err as fs;
 use verdict::runner::Ending;
 use verdict::{Bytes, Case, Compiler, Examiner, Panic, Profile, Report, printable};
 
-/// A case is run a second time only if it was within both of these.
+/// A case is run a second time only if its input is within this.
 const SMALL_INPUT: Bytes = Bytes(64 << 10);
-const SHORT_RUN: Duration = Duration::from_millis(if cfg!(windows) { 200 } else { 50 });
 
 /// The limit of that second run, which is not optimised.
 const TIME_LIMIT: Duration = Duration::from_secs(1);
@@ -47,5 +46,5 @@ pub fn find(
 
 fn is_cheap(case: &Case, Report { run, .. }: &Report) -> bool {
     let is_small = fs::metadata(&case.input).is_ok_and(|file| Bytes(file.len()) <= SMALL_INPUT);
-    is_small && matches!(run.ending, Ending::Exit(_) | Ending::Crash(_)) && run.time <= SHORT_RUN
+    is_small && matches!(run.ending, Ending::Exit(_) | Ending::Crash(_))
 }

@@ -211,12 +211,15 @@ impl<'a> Compiler<'a> {
         Ok(Record { inputs, warnings })
     }
 
-    /// Windows reads the size of the stack from the program's file. Elsewhere the runner sets it.
+    /// Windows and macOS read the size of the stack from the program's file.
     fn stack_flag(&self) -> Option<String> {
-        let host = &self.version.host;
-        let option = if host.ends_with("msvc") { "/STACK:" } else { "-Wl,--stack," };
-        let size = || self.site.rules().stack.unwrap_or_else(runner::most_stack).0;
-        host.contains("windows").then(|| format!("-Clink-arg={option}{}", size()))
+        let size = self.site.rules().stack.unwrap_or_else(runner::most_stack).0;
+        match &self.version.host {
+            host if host.ends_with("msvc") => Some(format!("-Clink-arg=/STACK:{size}")),
+            host if host.contains("windows") => Some(format!("-Clink-arg=-Wl,--stack,{size}")),
+            host if host.contains("apple") => Some(format!("-Clink-arg=-Wl,-stack_size,{size:#x}")),
+            _ => None,
+        }
     }
 
     fn judges_variable(&self) -> Option<&'static str> {

@@ -59,6 +59,7 @@ impl Questions {
                 let known = OS_MODULES.iter().find(|(module, _)| name == module);
                 self.os_modules.extend(known.map(|&(_, cfg)| (cfg, range(name).start)));
             }
+            [TokenTree::Group(_), ..] if word == "target_feature" => self.uses_processor = true,
             _ => self.uses_processor |= word == "arch" && starts_with_colons(after),
         }
     }
@@ -118,4 +119,13 @@ fn another_platform_is_checked_in_disguise() {
     questions.disguise(&mut job, &["windows".into()].into());
     assert_eq!(job.text, "#[cfg(all(Windows, ONLINE_JUDGE))] use std::os::Unix; let windows;");
     assert_eq!(job.flags[1..], ["--cfg=ONLINE_JUDGE", "--cfg=Windows"]);
+}
+
+#[test]
+fn a_feature_of_another_processor_cannot_be_checked() {
+    let text = r#"#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))] fn f() {}"#;
+    let questions = Questions::of(&Source::new(text)).unwrap();
+    let mut job = questions.job(text, Site::Luogu, false);
+    questions.disguise(&mut job, &[r#"target_arch="x86_64""#.into()].into());
+    assert!(!job.is_conclusive);
 }

@@ -6,11 +6,9 @@ use std::time::SystemTime;
 use anyhow::Result;
 use fs_err as fs;
 use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
 
 use super::{Compiler, Inputs, executable};
-
-/// On Windows, a backtrace finds its lines in this file beside the program.
-const LINES: &str = "main.pdb";
 
 /// What is known of a build.
 #[derive(Serialize, Deserialize)]
@@ -29,25 +27,39 @@ impl Compiler<'_> {
         build: impl FnOnce(&Path) -> Result<Record>,
     ) -> Result<(PathBuf, Record)> {
         let folder = self.project.build_dir().join(format!("programs/{slot:x}"));
-        let (list, kept) = (folder.join("record"), |digest| folder.join(format!("{digest:x}")));
-        let program = executable(&self.new_folder()?);
+        let list = folder.join("record");
+        let kept = |digest: u64| folder.join(format!("{digest:x}"));
         if let Ok(record) = serde_json::from_slice::<Record>(&fs::read(&list).unwrap_or_default())
-            && fs::hard_link(kept(record.inputs.digest(recipe)), &program).is_ok()
+            && let Ok(copy) = self.linked_copy(&kept(record.inputs.digest(recipe)))
+            && executable(&copy).exists()
         {
-            let _ = fs::hard_link(folder.join(LINES), program.with_file_name(LINES));
-            return Ok((program, record));
+            return Ok((executable(&copy), record));
         }
 
         let start = SystemTime::now();
-        let record = build(&program)?;
+        let built = self.new_folder()?;
+        let record = build(&executable(&built))?;
         if let Some(digest) = record.inputs.digest_since(start, recipe) {
             // Whatever fails here only means that the next run builds again.
             let _ = fs::remove_dir_all(&folder);
             let _ = fs::create_dir_all(&folder);
             let _ = fs::write(list, serde_json::to_vec(&record).unwrap_or_default());
-            let _ = fs::hard_link(program.with_file_name(LINES), folder.join(LINES));
-            let _ = fs::hard_link(&program, kept(digest));
+            let _ = self.linked_copy(&built).map(|copy| fs::rename(copy, kept(digest)));
         }
-        Ok((program, record))
+        Ok((executable(&built), record))
+    }
+
+    /// The whole folder is kept, since Windows and macOS have a backtrace's lines in other files.
+    fn linked_copy(&self, folder: &Path) -> Result<PathBuf> {
+        let copy = self.new_folder()?;
+        for entry in WalkDir::new(folder).min_depth(1) {
+            let entry = entry?;
+            let path = copy.join(entry.path().strip_prefix(folder)?);
+            match entry.file_type().is_dir() {
+                true => fs::create_dir(path)?,
+                false => fs::hard_link(entry.path(), path)?,
+            }
+        }
+        Ok(copy)
     }
 }

@@ -16,12 +16,6 @@ use libc::{pid_t, rlim_t, rlimit};
 use super::{Ending, POLL, Process, Run, Surroundings, Watch};
 use crate::Bytes;
 
-pub const CAVEAT: Option<&str> = if cfg!(target_os = "linux") {
-    None
-} else {
-    Some("on this platform memory is measured after a run, but not limited during it")
-};
-
 /// Keeps the terminal's Ctrl-C away from the process, and lets one signal reach its descendants.
 pub fn own_group(command: &mut Command) {
     command.process_group(0);
@@ -49,7 +43,7 @@ pub fn run(command: Command, process: &Process, watch: &Watch) -> io::Result<Run
     let (running, finished) = mpsc::channel::<()>();
     let watchdog = move || {
         while finished.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-            if let Some(ending) = watch(start.elapsed(), memory(pid, "VmRSS:")) {
+            if let Some(ending) = watch(start.elapsed(), resident(pid)) {
                 kill(pid);
                 return Some(ending);
             }
@@ -97,8 +91,12 @@ fn spawn(mut command: Command, process: &Process) -> io::Result<pid_t> {
     Ok(command.spawn()?.id().cast_signed())
 }
 
-/// The most stack that the system lets a program have.
+/// The most stack that a solution can have. On macOS that is the linker's limit.
 pub fn most_stack() -> Bytes {
+    if cfg!(target_vendor = "apple") { Bytes::mib(512) } else { stack_limit() }
+}
+
+fn stack_limit() -> Bytes {
     let mut limit = rlimit { rlim_cur: 0, rlim_max: libc::RLIM_INFINITY };
     // SAFETY: the pointer is to a live value.
     unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut limit) };
@@ -107,7 +105,7 @@ pub fn most_stack() -> Bytes {
 
 /// No core dump, and this many bytes of stack as far as the system allows.
 fn set_limits(stack: u64) -> io::Result<()> {
-    let rlim_max = most_stack().0 as rlim_t;
+    let rlim_max = stack_limit().0 as rlim_t;
     let stack = rlimit { rlim_cur: rlim_max.min(stack as rlim_t), rlim_max };
     for (resource, limit) in
         [(libc::RLIMIT_CORE, rlimit { rlim_cur: 0, rlim_max: 0 }), (libc::RLIMIT_STACK, stack)]
@@ -156,7 +154,23 @@ fn wait(pid: pid_t, mut start: Instant) -> io::Result<Run> {
     Ok(Run::new(ending, start.elapsed(), peak))
 }
 
+#[cfg(target_vendor = "apple")]
+fn resident(pid: pid_t) -> Option<Bytes> {
+    // SAFETY: zeros are a valid value, and the pointer is to a live one of that version.
+    unsafe {
+        let mut usage: libc::rusage_info_v0 = std::mem::zeroed();
+        let status = libc::proc_pid_rusage(pid, libc::RUSAGE_INFO_V0, (&raw mut usage).cast());
+        (status == 0).then_some(Bytes(usage.ri_resident_size))
+    }
+}
+
+#[cfg(not(target_vendor = "apple"))]
+fn resident(pid: pid_t) -> Option<Bytes> {
+    memory(pid, "VmRSS:")
+}
+
 /// A figure from `/proc/PID/status`.
+#[cfg(not(target_vendor = "apple"))]
 fn memory(pid: pid_t, key: &str) -> Option<Bytes> {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
     let kib: u64 = status.split_once(key)?.1.split_whitespace().next()?.parse().ok()?;

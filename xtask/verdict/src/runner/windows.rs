@@ -21,8 +21,6 @@ use super::{Ending, POLL, Process, Run, Watch};
 use crate::Bytes;
 use job::Job;
 
-pub const CAVEAT: Option<&str> = None;
-
 const EXCEPTIONS: [(NTSTATUS, &str); 7] = [
     (status::STATUS_ACCESS_VIOLATION, "access violation"),
     (status::STATUS_STACK_OVERFLOW, "stack overflow"),
