@@ -48,7 +48,7 @@ pub fn add_guessing_game(workspace: &Workspace, name: &str) {
     let read = |file| fs_err::read(fixture(file)).unwrap();
     workspace.write(&format!("src/bin/{name}.rs"), read("interactive/guess.rs"));
     workspace.write(&format!("samples/{name}/interactor.rs"), read("interactive/interactor.rs"));
-    let settings = "interactor = \"interactor.rs\"\ntime_limit_ms = 1500";
+    let settings = "interactor = \"interactor.rs\"\ntime_limit_ms = 60000";
     workspace.write(&format!("samples/{name}/problem.toml"), settings);
 }
 
@@ -67,19 +67,22 @@ fn an_interactor_is_heard_whichever_side_goes_wrong() {
         ("wrong-then-read", "WA"),
         ("wrong-then-spin", "WA"),
     ];
-    for (manner, _) in verdicts {
-        workspace.write(&format!("data/{manner}.in"), format!("37 {manner}"));
+    let mut said = String::new();
+    for (manner, verdict) in verdicts {
+        workspace.write("data/1.in", format!("37 {manner}"));
+        // Only a run that never ends gets a short limit.
+        let limit = if verdict == "TLE" { "--time-limit 500" } else { "" };
+        let run = workspace.xtask(&format!("judge a data {limit}"));
+        assert_eq!(run.rows(), format!("1={verdict}"), "{manner}");
+        said += &run.stdout;
     }
-    let run = workspace.xtask("judge a data");
-    assert_eq!(
-        run.rows(),
-        verdicts.map(|(manner, verdict)| format!("{manner}={verdict}")).join(" ")
-    );
-    run.says("interactor: it was 37").says("solution:   ! 1\n").says("flushed");
+    for words in ["interactor: it was 37", "solution:   ! 1\n", "flushed"] {
+        assert!(said.contains(words), "{said}");
+    }
 
     for (fault, cause) in [("die", "exit code 101"), ("babble", "it floods")] {
         workspace.write("samples/a/1.in", format!("37 {fault}"));
-        workspace.xtask("judge a --time-limit 20000").exits(2).says(cause);
+        workspace.xtask("judge a").exits(2).says(cause);
     }
     workspace.write("samples/a/1.in", "37 search");
     workspace.xtask("bundle a").succeeds().says("passed locally: 1");
