@@ -1,12 +1,8 @@
 //! `cargo xtask bench`: the solutions and the contest loop, as ratios within one run.
 
-mod contest;
-mod first_run;
-mod measure;
-mod reading;
-mod solutions;
-mod targets;
-mod watch;
+mod rows;
+mod timing;
+mod work;
 mod workloads;
 mod workspace;
 
@@ -15,6 +11,7 @@ use clap::Parser;
 use verdict::runner::{self, Runner};
 use verdict::{Compiler, Profile, Project, Site};
 
+use work::Bench;
 use workspace::Workspace;
 
 /// Time the solutions and the commands, and check their answers
@@ -48,19 +45,20 @@ fn main() -> Result<()> {
     eprintln!("Building, then timing: a few minutes.");
     println!("{compiler} {}", compiler.flags().join(" "));
 
-    let workspace = Workspace::copy_of(project)?;
+    let bench = &Bench { workspace: Workspace::copy_of(project)?, compiler, runner };
     let is_wanted = |part| arguments.part.is_none_or(|only| only == part);
     if is_wanted(Part::Solutions) {
-        solutions::bench(&workspace, &compiler, &runner, &against)?;
+        rows::tables(bench, &against)?;
+        rows::solutions(bench)?;
     }
     if is_wanted(Part::Reading) {
-        reading::bench(&workspace, &compiler, &runner)?;
+        rows::reading(bench)?;
     }
     if is_wanted(Part::Commands) {
-        contest::bench(&workspace, &compiler)?;
+        rows::commands(bench)?;
     }
     if is_wanted(Part::FirstRun) {
-        first_run::bench(&workspace, runner.scratch())?;
+        rows::first_run(bench)?;
     }
     Ok(())
 }
