@@ -18,7 +18,7 @@ pub struct Arguments {
     /// Every solution
     #[arg(long, conflicts_with_all = ["name", "stdout"])]
     all: bool,
-    /// The judge to make the file for [default: the one in problem.toml, or luogu]
+    /// The judge to make the file for [default: the one that problem.toml names or links to, or luogu]
     #[arg(long, value_parser = crate::options::site_parser(), ignore_case = true)]
     judge: Option<Site>,
     /// Print the source, and the report on stderr

@@ -2,17 +2,6 @@
 
 use verdict::Site;
 
-const DOMAINS: [(&str, Site); 8] = [
-    ("atcoder.jp", Site::Atcoder),
-    ("codeforces.com", Site::Codeforces),
-    ("codeforces.net", Site::Codeforces),
-    ("codeforces.ml", Site::Codeforces),
-    ("codeforc.es", Site::Codeforces),
-    ("luogu.com", Site::Luogu),
-    ("luogu.com.cn", Site::Luogu),
-    ("luogu.org", Site::Luogu),
-];
-
 /// Two URLs of one problem on a known judge give equal values.
 #[derive(PartialEq)]
 pub struct Address {
@@ -23,11 +12,9 @@ pub struct Address {
 
 impl Address {
     pub fn of(url: &str) -> Option<Self> {
+        let site = Site::of_url(url)?;
         let url = url.to_lowercase();
-        let mut parts = url.split_once("://")?.1.split(['?', '#']).next()?.split('/');
-        let host = format!(".{}", parts.next()?);
-        let &(_, site) =
-            DOMAINS.iter().find(|(domain, _)| host.ends_with(&format!(".{domain}")))?;
+        let parts = url.split(['?', '#']).next()?.split('/');
         let path: Vec<&str> = parts.filter(|part| !part.is_empty()).collect();
         let code = match (site, &path[..]) {
             (
@@ -60,7 +47,7 @@ fn a_url_gives_the_judge_and_the_name() {
         let address = Address::of(url).unwrap();
         assert_eq!((address.site, &*address.code.concat()), (site, name));
     }
-    for url in ["https://notcodeforces.com/problem/1/A", "https://a.com/atcoder.jp", "atcoder.jp"] {
+    for url in ["https://notcodeforces.com/problem/1/A", "https://a.com/atcoder.jp"] {
         assert!(Address::of(url).is_none(), "{url}");
     }
 }

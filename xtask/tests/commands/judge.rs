@@ -204,7 +204,10 @@ fn a_program_sees_only_what_the_judge_would_show_it() {
     }
     judge("--judge codeforces").says("output: true false").says("found:    None");
     workspace.write("samples/a/problem.toml", "judge = \"atcoder\"");
-    judge("").says("output: false true");
+    judge("").says("output: false true").says("ATCODER=1");
+    workspace.write("samples/a/problem.toml", "url = 'https://codeforces.com/contest/1/problem/A'");
+    judge("").says("output: true false");
+    workspace.write("samples/a/problem.toml", "judge = 'atcoder'\nurl = 'https://codeforces.com'");
     workspace.xtask("bundle a --force").succeeds().says("of AtCoder's");
 }
 

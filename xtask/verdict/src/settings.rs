@@ -127,7 +127,8 @@ impl Settings {
     /// `site` takes the place of the file's `judge`.
     pub fn load(folder: &Path, site: Option<Site>) -> Result<Self> {
         let (keys, file) = (Keys::load(folder)?, shown(&Keys::path(folder)));
-        let site = site.or(keys.judge).unwrap_or_default();
+        let by_url = keys.url.as_deref().and_then(Site::of_url);
+        let site = site.or(keys.judge).or(by_url).unwrap_or_default();
         let limit = |key: &str, value: Option<NonZeroU32>, default| Limit {
             value: value.unwrap_or(default),
             origin: match value {

@@ -36,6 +36,17 @@ pub struct Rules {
 
 const LINUX: &str = "x86_64-unknown-linux-gnu";
 
+const DOMAINS: [(&str, Site); 8] = [
+    ("atcoder.jp", Site::Atcoder),
+    ("codeforces.com", Site::Codeforces),
+    ("codeforces.net", Site::Codeforces),
+    ("codeforces.ml", Site::Codeforces),
+    ("codeforc.es", Site::Codeforces),
+    ("luogu.com", Site::Luogu),
+    ("luogu.com.cn", Site::Luogu),
+    ("luogu.org", Site::Luogu),
+];
+
 /// The modules of `std::os` that need a platform, each with the `cfg` that it needs.
 pub const OS_MODULES: [(&str, &str); 4] =
     [("unix", "unix"), ("fd", "unix"), ("linux", "unix"), ("windows", "windows")];
@@ -61,6 +72,13 @@ impl TryFrom<String> for Site {
 
 impl Site {
     pub const ALL: [Self; 3] = [Self::Luogu, Self::Codeforces, Self::Atcoder];
+
+    pub fn of_url(url: &str) -> Option<Self> {
+        let rest = url.trim().split_once("://").map_or(url.trim(), |(_, rest)| rest);
+        let host = format!(".{}", rest.split(['/', '?', '#', ':']).next()?.to_lowercase());
+        let known = DOMAINS.iter().find(|(domain, _)| host.ends_with(&format!(".{domain}")));
+        known.map(|&(_, site)| site)
+    }
 
     /// How `problem.toml` and `--judge` spell it.
     pub fn keyword(self) -> &'static str {
@@ -106,7 +124,7 @@ impl Site {
                 has_debug: false,
                 target: LINUX,
                 cfg: Some("atcoder"),
-                variable: None,
+                variable: Some(("ATCODER", "1")),
                 max_source_bytes: 512 << 10,
                 compares_tokens: true,
                 stack: None,
