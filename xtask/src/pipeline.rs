@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 
 use anyhow::{Result, ensure};
-use bundler::Bundle;
+use bundler::{Bundle, DebugPrints};
 use verdict::runner::Runner;
 use verdict::{
     Case, Compiler, Data, Examiner, Helper, Profile, Project, Rejected, Report, Settings, Solution,
@@ -83,14 +83,17 @@ impl<'a> Pipeline<'a> {
             let mut reports = Vec::new();
             let shows_rows = plan.stop == Stop::Verdicts || !plan.starts_at_bundle;
             if shows_rows {
-                let program =
-                    if plan.starts_at_bundle { self.build_bundle() } else { self.build() };
+                let program = if plan.starts_at_bundle {
+                    self.build_bundle(DebugPrints::Silent)
+                } else {
+                    self.build()
+                };
                 reports = self.assess(&program?, &cases, plan, Rows::All)?;
             }
             let may_go_on = |reports: &[Report]| plan.force || !reports.iter().any(has_failed);
             let mut file = None;
             if plan.stop != Stop::Verdicts && may_go_on(&reports) {
-                let bundle = self.bundle()?;
+                let bundle = self.bundle(DebugPrints::Silent)?;
                 let mut report = bundle.size()?;
                 match bundle.build(compiler) {
                     Err(error) if needs_judges_platform(&error) => report += UNCHECKED,
@@ -150,20 +153,20 @@ impl<'a> Pipeline<'a> {
         self.announce_first_build();
         let build = self.compiler.solution(&self.solution.source)?;
         build.warnings.iter().for_each(|warning| self.warn(warning));
-        if build.may_reach_outside { self.build_bundle() } else { Ok(build.path) }
+        if build.may_reach_outside { self.build_bundle(DebugPrints::Shown) } else { Ok(build.path) }
     }
 
     /// A file over the size limit is still run.
-    fn build_bundle(&self) -> Result<PathBuf> {
-        let bundle = self.bundle()?;
+    fn build_bundle(&self, prints: DebugPrints) -> Result<PathBuf> {
+        let bundle = self.bundle(prints)?;
         if let Err(error) = bundle.size() {
             self.warn(format!("warning: {error}"));
         }
         bundle.build(&self.compiler)
     }
 
-    fn bundle(&self) -> Result<Bundle> {
-        let bundle = bundler::bundle(&self.solution.source, &self.compiler)?;
+    fn bundle(&self, prints: DebugPrints) -> Result<Bundle> {
+        let bundle = bundler::bundle(&self.solution.source, &self.compiler, prints)?;
         bundle.warnings.iter().for_each(|warning| self.warn(warning));
         Ok(bundle)
     }

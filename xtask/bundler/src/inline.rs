@@ -23,6 +23,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
+use crate::debug_prints::{self, DebugPrints};
 use crate::doubt::Doubt;
 use crate::load::{Crate, Loaded, Origin, Used};
 use crate::outline::{Outline, Outlines};
@@ -32,6 +33,9 @@ use crate::tree::{Id, Kind, Tree};
 pub struct Program {
     /// As it will be printed.
     pub solution: String,
+    /// Where its `//!` comments and inner attributes end.
+    pub head_length: usize,
+    pub debug_prints: DebugPrints,
     /// The items of the solution and of the libraries.
     pub tree: Tree,
     /// By the names of their modules.
@@ -46,7 +50,13 @@ pub struct Library {
     uses: BTreeMap<String, Used>,
 }
 
-pub fn inline(Loaded { solution, libraries, .. }: Loaded) -> Result<Program> {
+pub fn inline(loaded: Loaded, debug_prints: DebugPrints) -> Result<Program> {
+    let Loaded { mut solution, mut libraries, .. } = loaded;
+    for krate in libraries.iter_mut().chain([&mut solution]) {
+        if ["::eprint", "::dbg"].iter().any(|path| krate.source.text().contains(path)) {
+            krate.source = debug_prints::drop_paths(&krate.source)?;
+        }
+    }
     let mut outlines =
         Outlines { solution: Outline::of(solution.source.tokens()?), libraries: BTreeMap::new() };
     for library in &libraries {
@@ -61,12 +71,22 @@ pub fn inline(Loaded { solution, libraries, .. }: Loaded) -> Result<Program> {
     }
     let rewritten = outlines.rewrite_solution(&solution, &libraries)?;
     let text = rewritten.text().into();
+    let head = Outline::of(rewritten.tokens()?).inner_attributes;
+    let head_length = head.last().map_or(0, |last| last.range.end);
     let tree = Tree::new(rewritten.into_syntax()?, modules);
     let placed = |(name, at, doubt): (&String, _, _)| Some((tree.item_at(name, at)?, doubt));
     let doubts = doubts.into_iter().filter_map(placed).collect();
     let describe = |Crate { name, uses, origin, .. }| (name, Library { origin, uses });
     let libraries = libraries.into_iter().map(describe).collect();
-    Ok(Program { solution: text, tree, libraries, doubts, uses: solution.uses })
+    Ok(Program {
+        solution: text,
+        head_length,
+        debug_prints,
+        tree,
+        libraries,
+        doubts,
+        uses: solution.uses,
+    })
 }
 
 impl Program {

@@ -8,11 +8,12 @@
 //! | [`print`] | Those items | A draft of the file |
 //! | [`check`] | The draft | What rustc says of it, in each way that a judge may build it |
 //!
-//! [`attempts`] runs the last three until a draft will do. [`warnings`] then names what may
-//! behave otherwise than under cargo, or [`refusal`] says why no draft will.
+//! [`attempts`] runs the last three until a draft will do. Otherwise [`refusal`] says why
+//! none will. A [`doubt`] names what may behave otherwise than under cargo.
 
 mod attempts;
 mod check;
+mod debug_prints;
 mod doubt;
 mod imports;
 mod inline;
@@ -26,7 +27,6 @@ mod refusal;
 mod source;
 mod tokens;
 mod tree;
-mod warnings;
 
 use std::path::{Path, PathBuf};
 
@@ -34,6 +34,7 @@ use anyhow::{Context, Result};
 use verdict::{Compiler, Rejected, Site};
 
 use attempts::{Found, Search};
+pub use debug_prints::DebugPrints;
 use load::Root;
 pub use print::{Part, Sizes};
 
@@ -51,7 +52,7 @@ pub struct Bundle {
 
 /// The file for the judge that `compiler` stands for. If the solution is at fault, the error is a
 /// [`Rejected`]. A file over the judge's limit is no error here: see [`Bundle::size`].
-pub fn bundle(solution: &Path, compiler: &Compiler) -> Result<Bundle> {
+pub fn bundle(solution: &Path, compiler: &Compiler, prints: DebugPrints) -> Result<Bundle> {
     // The user's own rustc surely takes their code, which an older one might not.
     let local = compiler.local();
     let root = Root::load(solution, local).or_else(|error| {
@@ -61,7 +62,7 @@ pub fn bundle(solution: &Path, compiler: &Compiler) -> Result<Bundle> {
     })?;
     let crates = root.with_crates(local)?;
     let external = crates.external.clone();
-    let program = inline::inline(crates)?;
+    let program = inline::inline(crates, prints)?;
     let links_by = |compiler: &Compiler| match external.is_empty() {
         true => Ok(Vec::new()),
         false => compiler.crates().map(|crates| crates.links_to(external.iter())),
@@ -69,9 +70,11 @@ pub fn bundle(solution: &Path, compiler: &Compiler) -> Result<Bundle> {
     let links = links_by(local)?;
     let Found { draft, mut warnings, checked } =
         Search::new(&program, &root, local, &links).run()?;
-    warnings.extend(warnings::about(&program, &draft)?);
-    warnings.extend(warnings::dbg(&draft, &links, local)?);
-    warnings.extend(warnings::crates_needed(&external, &draft, local));
+    let doubts = program.doubts.iter().filter(|(id, _)| draft.kept.contains(id));
+    let warning = |&(id, doubt): &(_, doubt::Doubt)| {
+        format!("warning: {} {}", program.tree.describe(id), doubt.words())
+    };
+    warnings.extend(doubts.map(warning));
     Ok(Bundle {
         text: draft.source.text().into(),
         sizes: draft.sizes(&program),

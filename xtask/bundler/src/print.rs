@@ -13,6 +13,7 @@ use itertools::Itertools;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
+use super::debug_prints::{self, DebugPrints};
 use super::inline::Program;
 use super::load::Origin;
 use super::minify::Minifier;
@@ -55,7 +56,7 @@ pub fn print(program: &Program, kept: Ids, lints: &BTreeSet<String>) -> Draft {
     let tree = &program.tree;
     let mut printer = Printer { tree, kept: &kept, out: Minifier::default(), places: Vec::new() };
     printer.out.quoting = quoting_macros(tree, &kept);
-    printer.out.text = format!("{}\n", program.solution.trim_end());
+    printer.out.text = format!("{}\n", solution(program, &kept).trim_end());
     let libraries = printer.kept_children(tree.home);
     if !libraries.is_empty() {
         let notice = |&id: &Id| match &program.libraries[&tree[id].name].origin {
@@ -76,6 +77,16 @@ pub fn print(program: &Program, kept: Ids, lints: &BTreeSet<String>) -> Draft {
     }
     let Printer { out, places, .. } = printer;
     Draft { source: Source::new(out.text), kept, places }
+}
+
+fn solution(program: &Program, kept: &Ids) -> String {
+    let macros = debug_prints::macros(&program.tree, kept);
+    if macros.is_empty() || program.debug_prints == DebugPrints::Shown {
+        return program.solution.clone();
+    }
+    let (head, rest) = program.solution.split_at(program.head_length);
+    let gap = if head.is_empty() { "" } else { "\n\n" };
+    format!("{head}{gap}// Debug output is off in this file.\n{macros}{rest}")
 }
 
 fn largest_first(sizes: impl Iterator<Item = (String, usize)>) -> Vec<Part> {

@@ -132,7 +132,7 @@ fn a_failure_names_its_cause_and_leaves_no_file() {
     workspace.xtask("bundle a --force").exits(1).says("is over Luogu's limit");
     workspace.write("src/bin/a.rs", "fn main() { line!(); }");
     let forced = workspace.xtask("bundle a --force");
-    forced.succeeds().says("WA on samples").says("warning: `line!`");
+    forced.succeeds().says("WA on samples").omits("line!");
     assert!(workspace.has("target/submit/a.rs"));
 
     workspace.write("target/submit/gone.rs", "stale");

@@ -41,10 +41,6 @@ fn added_crates_come_along_or_are_refused_by_name() {
         for judge in ["atcoder", "luogu"] {
             let run = workspace.xtask(&format!("bundle {name} --judge {judge}"));
             run.succeeds().says("samples passed locally: 1").omits("warning");
-            assert_eq!(
-                run.stderr.contains("note: AtCoder must have proconio 0.5.0, rand 0.9"),
-                (name, judge) == ("habits", "atcoder")
-            );
             let text = workspace.read(&format!("target/submit/{name}.rs"));
             assert_eq!(text.contains("mod proconio"), judge == "luogu");
             assert_eq!(

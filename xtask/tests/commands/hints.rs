@@ -1,6 +1,6 @@
 //! What Rust knows of a solution, beside its verdict.
 
-use crate::common::Workspace;
+use crate::common::{Workspace, run_on};
 
 const SUM: &str = "fn total(a: &[i32]) -> i32 {
     a[0] + a[1..].iter().sum::<i32>()
@@ -59,22 +59,31 @@ fn the_compilers_warnings_are_shown_briefly() {
 }
 
 #[test]
-fn bundle_warns_of_a_dbg_that_is_compiled_and_of_a_case_without_an_answer() {
+fn debug_prints_are_evaluated_and_silent_in_the_bundle() {
     let workspace = Workspace::new("dbg");
-    workspace.add("samples/a/1", "", "");
-    for (source, is_compiled) in [
-        ("fn main() { dbg!(1 + 1); }", true),
-        ("macro_rules! show { ($x:expr) => { std::dbg!($x) } } fn main() { show!(1); }", true),
-        ("fn main() { #[cfg(debug_assertions)] dbg!(1); /* dbg!(2) */ }", false),
-        ("macro_rules! dbg { ($x:expr) => {} } fn main() { dbg!(1); }", false),
-    ] {
-        workspace.write("src/bin/a.rs", source);
-        assert_eq!(
-            workspace.xtask("bundle a").succeeds().stderr.contains("`dbg!`"),
-            is_compiled,
-            "{source}"
-        );
-    }
+    workspace.write("src/lib.rs", "pub fn one() -> u8 { std::eprintln!(\"library\"); 1 }");
+    let source = r#"//! A title.
+        #![allow(unused)]
+        mod inner { pub fn two() -> u8 { dbg!(1 + grid_solvers::one()) } }
+        fn main() {
+            let mut n = inner::two();
+            eprintln!("{n} {}", { n += 1; 0 });
+            ::std::eprint!("{:?}", dbg!());
+            eprintln!();
+            let (a, b) = dbg!(n, line!() > 0,);
+            print!("{a} {b}");
+        }"#;
+    workspace.write("src/bin/a.rs", source);
+    workspace.add("samples/a/1", "", "3 true");
+    workspace.xtask("judge a --verbose").succeeds().says("library").says("n = 3");
+    workspace.xtask("bundle a").succeeds().omits("warning");
+    let run = run_on(&workspace.compile_bundle("a"), &workspace.root.join("samples/a/1.in"));
+    assert_eq!((&*run.stdout, &*run.stderr), ("3 true", ""));
+
+    let own = "macro_rules! dbg { ($x:expr) => { std::dbg!($x) + 1 } }";
+    workspace
+        .write("src/bin/a.rs", format!("{own} fn main() {{ print!(\"{{}} true\", dbg!(2)) }}"));
+    workspace.xtask("bundle a --stdout").succeeds().omits("eprint");
     workspace.write("samples/a/2.in", "");
     workspace.xtask("bundle a").succeeds().says("2.in has no answer").says("passed locally: 1");
 }

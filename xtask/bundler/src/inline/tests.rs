@@ -16,7 +16,7 @@ pub fn program(solution: &str, libraries: &[(&str, &str)]) -> Program {
         cfg: Settled(vec![format!("feature={name:?}")]),
     };
     let (solution, libraries) = (krate(&("", solution)), libraries.iter().map(krate).collect());
-    inline(Loaded { solution, libraries, external: BTreeMap::new() }).unwrap()
+    inline(Loaded { solution, libraries, external: BTreeMap::new() }, DebugPrints::Silent).unwrap()
 }
 
 /// What is printed of the libraries, on one line.
