@@ -22,6 +22,7 @@ mod minify;
 mod notice;
 mod outline;
 mod print;
+mod provided;
 mod prune;
 mod refusal;
 mod source;

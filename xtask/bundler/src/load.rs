@@ -29,6 +29,7 @@ use syn::{Attribute, Item};
 use verdict::{Compiler, Rejected};
 
 use super::notice::Notice;
+use super::provided;
 use super::source::Source;
 use super::tokens::{find_attribute, has_word, words};
 pub use cfg::{Settled, tests_in};
@@ -90,7 +91,7 @@ struct Queued<'a> {
 
 impl Root {
     pub fn load(solution: &Path, compiler: &Compiler) -> Result<Self> {
-        let source = modules::join(solution, &Settled::default(), compiler.site)?;
+        let source = modules::join(solution, &Settled::default(), provided::has_fastout(compiler))?;
         let survey = Survey::of(&source, Role::Solution, compiler)?;
         let mut crates = survey.crates_used(false);
         let trimmed = unused::trim(&source, &survey.imports())?;
@@ -136,9 +137,7 @@ impl Loader<'_> {
             package.targets.iter().find(|t| t.is_lib() || t.is_rlib() || t.is_proc_macro());
         let mut name =
             library.map_or(package.name.as_str(), |target| &target.name).replace('-', "_");
-        let is_published =
-            package.source.as_ref().is_some_and(|source| !source.repr.starts_with("git+"));
-        if is_published && self.compiler.site.rules().has_crates {
+        if provided::has(package, self.compiler) {
             self.external.insert(name.clone(), id.clone());
             return Used::External(name);
         }

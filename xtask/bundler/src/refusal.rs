@@ -7,6 +7,7 @@ use verdict::{Rejected, Site};
 use crate::inline::Program;
 use crate::load::Origin;
 use crate::print::{Draft, Part, Sizes};
+use crate::provided;
 use crate::tokens::split_words;
 use crate::tree::Id;
 
@@ -19,12 +20,14 @@ pub struct Refusal {
 }
 
 pub fn too_large(Sizes { total, parts, dependencies }: &Sizes, site: Site) -> String {
-    let (limit, site) = (site.rules().max_source_bytes, site.rules().name);
+    let others = dependencies.iter().filter_map(|part| provided::advice(&part.name, site)).join("");
+    let limit = site.rules().max_source_bytes;
+    let site = site.rules().name;
     let mut parts = parts.iter().take(6).map(|Part { name, bytes }| format!("{bytes:>8}  {name}"));
     let advice = (dependencies.first().filter(|part| part.bytes > (total - limit).min(total / 2)))
         .map(|Part { name, bytes }| format!("The crate {name} takes {bytes} bytes: {REMEDY}. "));
     format!(
-        "{total} bytes is over {site}'s limit of {limit}. {}The largest parts:\n{}",
+        "{total} bytes is over {site}'s limit of {limit}. {}The largest parts:\n{}{others}",
         advice.unwrap_or_default(),
         parts.join("\n"),
     )
@@ -33,8 +36,14 @@ pub fn too_large(Sizes { total, parts, dependencies }: &Sizes, site: Site) -> St
 /// Why a draft does not compile, although cargo builds the solution.
 pub fn explain(errors: Rejected, program: &Program, draft: &Draft, site: Site) -> Refusal {
     let hopeless = proc_macro(&errors, program).or_else(|| outside_data(&errors, program, draft));
+    let inlined = program.libraries.values().filter_map(|library| match &library.origin {
+        Origin::Foreign { dependency, .. } => Some(dependency),
+        Origin::ProcMacro { package, .. } => Some(package),
+        Origin::Own => None,
+    });
+    let advice = inlined.unique().filter_map(|name| provided::advice(name, site)).join("");
     if let Some(cause) = hopeless {
-        return Refusal { rejected: Rejected::new(cause), is_final: true };
+        return Refusal { rejected: Rejected::new(cause + &advice), is_final: true };
     }
     let first = errors.message.lines().next().unwrap_or_default();
     let mut message = match errors.spans.iter().find_map(|span| draft.item_at(bytes(span).start)) {
@@ -44,6 +53,8 @@ pub fn explain(errors: Rejected, program: &Program, draft: &Draft, site: Site) -
     let sizes = draft.sizes(program);
     if sizes.total > site.rules().max_source_bytes {
         message += &format!("\nnote: with its dead code, {}", too_large(&sizes, site));
+    } else {
+        message += &advice;
     }
     Refusal { rejected: Rejected::new(message), is_final: false }
 }

@@ -5,15 +5,15 @@ use crate::common::{Workspace, copy, fixture, run_on};
 const ADDED: &str = r#"
 ac-library-rs = "=0.2.0"
 ascii = "=1.1.0"
-fx = { package = "rustc-hash", version = "2.1.1" }
+fx = { package = "rustc-hash", version = "=2.1.1" }
 generated = { path = "generated" }
 maplit = "=1.0.2"
 memoise = "=0.3.2"
 my-toolkit = { path = "toolkit" }
 num = "=0.4.3"
 num-integer = "=0.1.46"
-rand = "0.9"
-petgraph = "0.8"
+rand = "=0.9.2"
+petgraph = "=0.8.2"
 superslice = "=1.0.0"
 "#;
 
@@ -103,4 +103,21 @@ fn a_bundle_acts_as_cargos_build_or_names_the_item_that_may_not() {
         let text = workspace.read(&format!("target/submit/{name}.rs"));
         assert!(text.contains("#[global_allocator]") && !text.contains("fn ballast"), "{name}");
     }
+}
+
+#[test]
+fn atcoder_is_relied_on_only_for_its_own_versions() {
+    let workspace = Workspace::new("atcoder");
+    workspace.declare("dependencies", "strsim = '0.11'\nrand = '0.10'\nmaplit = '=1.0.1'");
+    workspace.add("samples/a/1", "ab", "1 {1}");
+    let source = r#"fn main() {
+        proconio::input! { word: String }
+        print!("{} {:?}", strsim::levenshtein(&word, "b"), maplit::btreeset! { 1 });
+    }"#;
+    workspace.write("src/bin/a.rs", source);
+    let run = workspace.xtask("bundle a --judge atcoder --stdout");
+    run.succeeds().says("mod strsim").says("mod maplit").omits("mod proconio").omits("must have");
+
+    workspace.write("src/bin/a.rs", "use rand::RngExt;\nfn main() { rand::rng().random::<u8>(); }");
+    workspace.xtask("bundle a --judge atcoder").exits(1).says("`cargo add rand@=0.9.2`");
 }

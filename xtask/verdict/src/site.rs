@@ -26,8 +26,8 @@ pub struct Rules {
     pub variable: Option<(&'static str, &'static str)>,
     /// Where a judge says KB, this takes the stricter 1,000 bytes.
     pub max_source_bytes: usize,
-    /// Whether the judge provides published crates.
-    pub has_crates: bool,
+    /// The published crates that it provides, one a line: name, version and extra features.
+    pub crates: &'static str,
     /// Whether it compares output by tokens, and not by lines.
     pub compares_tokens: bool,
     /// The size of its stack, unless that may take all the memory.
@@ -102,7 +102,7 @@ impl Site {
                 max_source_bytes: 50_000,
                 compares_tokens: false,
                 stack: None,
-                has_crates: false,
+                crates: "",
             },
             Self::Codeforces => Rules {
                 name: "Codeforces",
@@ -115,7 +115,7 @@ impl Site {
                 max_source_bytes: 64_000,
                 compares_tokens: true,
                 stack: Some(Bytes::mib(256)),
-                has_crates: false,
+                crates: "",
             },
             Self::Atcoder => Rules {
                 name: "AtCoder",
@@ -128,7 +128,7 @@ impl Site {
                 max_source_bytes: 512 << 10,
                 compares_tokens: true,
                 stack: None,
-                has_crates: true,
+                crates: include_str!("../atcoder-crates.txt"),
             },
         }
     }

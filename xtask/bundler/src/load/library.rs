@@ -8,6 +8,7 @@ use verdict::{Compiler, hash, runner, write_whole};
 use super::cfg::Settled;
 use super::unused::{self, Role, Survey};
 use super::{edition, modules, remarks};
+use crate::provided;
 use crate::source::Source;
 
 /// This takes several runs of rustc, so the result is kept in a file. The file's first line is a
@@ -15,16 +16,19 @@ use crate::source::Source;
 pub fn load(package: &Package, compiler: &Compiler) -> Result<Source> {
     let crates = compiler.crates()?;
     let built = &crates[&package.id];
-    let join = || {
-        modules::join(built.target.src_path.as_ref(), &Settled(built.cfg.clone()), compiler.site)
-    };
+    let has_fastout = provided::has_fastout(compiler);
+    let join =
+        || modules::join(built.target.src_path.as_ref(), &Settled(built.cfg.clone()), has_fastout);
     // Only the user's own code can change under the same id.
     let is_own = verdict::is_own(package);
     let own = is_own.then(join).transpose()?;
     let build = own.as_ref().map(|source| (source.text(), compiler.flags(), crates.stamp));
     let tools = (fs::metadata(runner::this_program()?)?.modified()?, compiler.to_string());
     let stamp = format!("{:x}\n", hash((tools, &built.cfg, build)));
-    let path = compiler.project.build_dir().join(format!("sources/{:x}", hash(&package.id)));
+    let path = compiler
+        .project
+        .build_dir()
+        .join(format!("sources/{:x}", hash((&package.id, has_fastout))));
     if let Some(text) = fs::read_to_string(&path).unwrap_or_default().strip_prefix(&stamp) {
         return Ok(Source::new(text));
     }

@@ -10,7 +10,7 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::visit::{self, Visit};
 use syn::{Attribute, Block, ImplItem, Item, ItemMod, LitStr, Meta, Stmt, TraitItem};
-use verdict::{Rejected, Site, shown};
+use verdict::{Rejected, shown};
 
 use super::cfg::{Settled, arguments};
 use super::fastout;
@@ -35,8 +35,8 @@ struct Flattener<'a> {
 }
 
 /// The crate whose first file is `root`.
-pub fn join(root: &Path, settled: &Settled, site: Site) -> Result<Source> {
-    let context = Context { settled, has_fastout: site.rules().has_crates, including: Vec::new() };
+pub fn join(root: &Path, settled: &Settled, has_fastout: bool) -> Result<Source> {
+    let context = Context { settled, has_fastout, including: Vec::new() };
     settled.spell_out(&flatten(root, parent(root), context)?.unwrap_or_default())
 }
 
@@ -254,6 +254,6 @@ fn files_become_one_source_without_what_is_switched_off() {
     fs::write(folder.join("a.rs"), "\u{FEFF}// kept\r\nconst B: bool = cfg!(feature = \"on\");")
         .unwrap();
     let settled = Settled(vec!["feature=\"on\"".into()]);
-    let joined = join(&folder.join("lib.rs"), &settled, Site::Luogu).unwrap();
+    let joined = join(&folder.join("lib.rs"), &settled, false).unwrap();
     assert_eq!(joined.text(), "mod a {\n// kept\nconst B: bool = cfg!(all());\n}\nfn f() {}\n");
 }

@@ -1,0 +1,52 @@
+//! The crates that a judge has itself, so that the file need not hold them.
+
+use std::collections::BTreeSet;
+
+use cargo_metadata::Package;
+use verdict::{Compiler, Site, is_own};
+
+/// The judge's copy of a crate.
+struct Offer {
+    version: &'static str,
+    /// Those besides the default ones.
+    features: &'static str,
+}
+
+fn offer(name: &str, site: Site) -> Option<Offer> {
+    site.rules().crates.lines().find_map(|line| {
+        let mut words = line.split_whitespace();
+        words.next().filter(|&first| first == name)?;
+        Some(Offer { version: words.next()?, features: words.next().unwrap_or_default() })
+    })
+}
+
+/// Whether the judge has the locked version, with every feature that the user asks for.
+pub fn has(package: &Package, compiler: &Compiler) -> bool {
+    let Some(offer) = offer(&package.name, compiler.site) else { return false };
+    let mut features = BTreeSet::new();
+    let mut due = Vec::from_iter(offer.features.split(',').chain(["default"]));
+    while let Some(feature) = due.pop() {
+        if features.insert(feature) {
+            due.extend(package.features.get(feature).into_iter().flatten().map(String::as_str));
+        }
+    }
+    let own = compiler.project.metadata.packages.iter().filter(|package| is_own(package));
+    let uses = own.flat_map(|own| &own.dependencies).filter(|used| package.name == used.name);
+    let mut wanted = uses.flat_map(|used| &used.features);
+    package.source.as_ref().is_some_and(|source| source.is_crates_io())
+        && package.version.to_string() == offer.version
+        && wanted.all(|feature| features.contains(feature.as_str()))
+}
+
+/// Whether the judge can run `#[fastout]`.
+pub fn has_fastout(compiler: &Compiler) -> bool {
+    let mut packages = compiler.project.metadata.packages.iter();
+    packages.any(|package| package.name == "proconio" && has(package, compiler))
+}
+
+/// For a crate that had to be inlined: how to use the judge's copy instead, if it has one.
+pub fn advice(name: &str, site: Site) -> Option<String> {
+    let Offer { version, .. } = offer(name, site)?;
+    let judge = site.rules().name;
+    Some(format!("\nhelp: {judge} has {name} {version}: `cargo add {name}@={version}`"))
+}
