@@ -71,7 +71,7 @@ fn assess(solution: &Solution, case: &Case, settings: &Settings) -> Result<()> {
         let program = build(settings, &scratch, |compiler| compiler.solution(&solution.source))?;
         report = Examiner::new(runner, settings, helper)?.assess(&program.path, case)?;
     }
-    report.doubt.iter().for_each(|doubt| eprintln!("warning: {}: {doubt}", case.name));
+    report.doubt.iter().for_each(|doubt| eprintln!("warning: {}: {}", case.name, doubt.text));
     let (verdict, input) = (report.verdict, verdict::shown(&case.input));
     ensure!(verdict.is_pass(), "{verdict} on {input}{}", report.details(false));
     Ok(())

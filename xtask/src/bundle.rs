@@ -1,10 +1,12 @@
 //! `cargo xtask bundle`: the file for a judge, checked on the samples.
 
+use std::iter;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use fs_err as fs;
-use verdict::{Project, Site, Solution};
+use itertools::Itertools;
+use verdict::{Project, Settings, Site, Solution, printable, shown};
 
 use crate::options::Options;
 use crate::pipeline::{Pipeline, Plan, Stop};
@@ -25,9 +27,9 @@ pub struct Arguments {
     #[arg(long)]
     stdout: bool,
     /// Put the file on the clipboard, if it passes every check
-    #[arg(long, conflicts_with_all = ["all", "stdout", "force"])]
+    #[arg(long, conflicts_with_all = ["all", "stdout"])]
     copy: bool,
-    /// Write a file that fits and compiles even if samples fail
+    /// Let a file past the checks, if it fits and the compiler does not reject it
     #[arg(long)]
     force: bool,
 }
@@ -37,7 +39,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         output::error(error);
         2
     });
-    if arguments.copy && code != 0 {
+    if arguments.copy && code == 2 {
         output::remark(clipboard::NOT_COPIED);
     }
     Ok(ExitCode::from(code))
@@ -69,20 +71,28 @@ fn bundle(project: &Project, solution: Solution, arguments: &Arguments) -> Resul
     let stop = if arguments.copy { Stop::Clipboard } else { Stop::File };
     let plan = Plan { starts_at_bundle: true, stop, force: arguments.force, ..Plan::default() };
     let outcome = pipeline.run(&plan)?;
-    let Some(report) = outcome.report else {
-        let failed = "a sample failed. `--force` writes the file all the same.";
-        output::remark(format!("error: {name}: {}", outcome.rejection.unwrap_or(failed.into())));
+    let Settings { site, url, .. } = &pipeline.settings;
+    if let Some(fault) = &outcome.held_by {
+        let start = if arguments.copy { "Not copied" } else { "Held back" };
+        let remedy = fault.remedy(*site).unwrap_or("mend what is shown above".into());
+        let force = if fault.can_be_forced() { ", or else add `--force`" } else { "" };
+        output::remark(format!("{start}: {name} {fault}; {remedy}{force}."));
         return Ok(1);
-    };
+    }
+    let path = submission::path(project, &name);
+    let forced = outcome.faults.iter().dedup().map(|fault| format!("forced: it {fault}"));
+    let checks = outcome.report.iter().flat_map(|report| report.lines().map(String::from));
+    let lines = checks.chain(forced).chain(url.as_deref().map(printable));
+    let report = iter::once(shown(&path)).chain(lines).join("\n  ");
     if arguments.stdout {
         output::remark(report);
-        output::file(&fs::read_to_string(submission::path(project, &name))?)?;
+        output::file(&fs::read_to_string(&path)?)?;
     } else {
         output::say(report)?;
     }
     if arguments.copy {
         clipboard::build(project)?;
-        pipeline.copy()?;
+        clipboard::copy(project, &path)?;
     }
     Ok(0)
 }

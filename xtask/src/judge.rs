@@ -39,8 +39,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         verbose: arguments.verbose,
         ..Plan::default()
     })?;
-    if let Some(message) = &outcome.rejection {
-        output::compile_error(message)?;
+    if outcome.verdicts.is_empty() {
         return Ok(ExitCode::FAILURE);
     }
     output::summary(&outcome.verdicts, &pipeline.settings)?;

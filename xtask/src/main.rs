@@ -4,6 +4,7 @@ mod bench;
 mod bundle;
 mod choose;
 mod clipboard;
+mod gate;
 mod judge;
 mod new;
 mod options;

@@ -54,15 +54,20 @@ pub fn compile_error(message: &str) -> Result<()> {
     say(format!("{}  {}", painted(Verdict::CompileError, 0), escaped(message)))
 }
 
-pub fn summary(verdicts: &[Verdict], settings: &Settings) -> Result<()> {
-    let counts = verdicts.iter().sorted().dedup_with_count();
-    let mut counts = counts.map(|(count, &verdict)| match verdict {
+/// Such as `2 AC, 1 WA`, with each verdict as `word` writes it.
+pub fn counts(verdicts: &[Verdict], word: impl Fn(Verdict) -> String) -> String {
+    let count = |(count, &verdict): (usize, &Verdict)| match verdict {
         Verdict::NoAnswer => format!("{count} without an answer"),
-        _ => format!("{count} {}", painted(verdict, 0)),
-    });
+        _ => format!("{count} {}", word(verdict)),
+    };
+    verdicts.iter().sorted().dedup_with_count().map(count).join(", ")
+}
+
+pub fn summary(verdicts: &[Verdict], settings: &Settings) -> Result<()> {
+    let counts = counts(verdicts, |verdict| painted(verdict, 0));
     let time = settings.time_ms.value;
     let memory = settings.memory_mib.value;
-    say(format!("{} (local run; limits {time} ms, {memory} MiB)", counts.join(", ")))?;
+    say(format!("{counts} (local run; limits {time} ms, {memory} MiB)"))?;
     if_unchecked(settings)
 }
 

@@ -1,24 +1,25 @@
 //! The one path of a solution: build, run the cases, bundle, run the cases on the bundle, copy.
 //!
-//! Each command makes a [`Plan`] of how far to go, and gets one [`Outcome`].
+//! Each command makes a [`Plan`] of how far to go, and gets one [`Outcome`]. This file has what
+//! the stages share, and [`stages`] has their order.
 
 mod overflow;
+mod stages;
 
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::thread;
 
 use anyhow::{Result, ensure};
 use bundler::{Bundle, DebugPrints};
 use verdict::runner::Runner;
 use verdict::{
-    Case, Compiler, Data, Examiner, Helper, Profile, Project, Rejected, Report, Settings, Solution,
-    Verdict, printable, shown, write_whole,
+    Compiler, Examiner, Helper, Profile, Project, Rejected, Settings, Solution, Verdict,
 };
 
+use crate::gate::Fault;
 use crate::options::Options;
-use crate::{clipboard, output, submission, templates};
+use crate::output;
 
 pub struct Pipeline<'a> {
     pub solution: Solution,
@@ -46,17 +47,19 @@ pub enum Stop {
     #[default]
     Verdicts,
     File,
+    /// The command copies the file, once it has the outcome.
     Clipboard,
 }
 
 /// What passed and what did not.
-#[derive(Default)]
 pub struct Outcome {
-    /// Why a judge would not take the source.
-    pub rejection: Option<String>,
-    /// Those of the last program that ran the cases.
+    /// Those of the last program that ran the cases. There are none after a compile error.
     pub verdicts: Vec<Verdict>,
-    /// How the file was checked, if it was written.
+    /// All that was found, whether or not it held the file back.
+    pub faults: Vec<Fault>,
+    /// The gate's decision.
+    pub held_by: Option<Fault>,
+    /// The size of the file and what checked it, if it was written.
     pub report: Option<String>,
 }
 
@@ -69,71 +72,7 @@ impl<'a> Pipeline<'a> {
     }
 
     pub fn run(&self, plan: &Plan) -> Result<Outcome> {
-        let mut outcome = Outcome::default();
-        outcome.rejection = self.rejection(self.stages(plan, &mut outcome))?.err();
-        Ok(outcome)
-    }
-
-    fn stages(&self, plan: &Plan, outcome: &mut Outcome) -> Result<()> {
-        let Self { solution, compiler, .. } = self;
-        let cases = self.cases(plan)?;
-        self.announce_first_build();
-        thread::scope(|scope| {
-            let checked = scope.spawn(|| overflow::build(&solution.source, compiler));
-            let mut reports = Vec::new();
-            let shows_rows = plan.stop == Stop::Verdicts || !plan.starts_at_bundle;
-            if shows_rows {
-                let program = if plan.starts_at_bundle {
-                    self.build_bundle(DebugPrints::Silent)
-                } else {
-                    self.build()
-                };
-                reports = self.assess(&program?, &cases, plan, Rows::All)?;
-            }
-            let may_go_on = |reports: &[Report]| plan.force || !reports.iter().any(has_failed);
-            let mut file = None;
-            if plan.stop != Stop::Verdicts && may_go_on(&reports) {
-                let bundle = self.bundle(DebugPrints::Silent)?;
-                let mut report = bundle.size()?;
-                match bundle.build(compiler) {
-                    Err(error) if needs_judges_platform(&error) => report += UNCHECKED,
-                    program => {
-                        reports = self.assess(&program?, &cases, plan, Rows::Failed)?;
-                        report += &format!("\n  compiled by {compiler}; {}", describe(&reports));
-                    }
-                }
-                file = may_go_on(&reports).then_some((bundle.text, report));
-            }
-            // If that build fails, so does the real one, which says why.
-            if let Ok(Ok(Some(program))) = checked.join()
-                && let Some(place) = overflow::find(&program, &cases, &reports, self.examiner()?)
-            {
-                self.warn(format!("warning: {place}"));
-            }
-            outcome.verdicts = reports.iter().map(|report| report.verdict).collect();
-            outcome.report = file.map(|(text, report)| self.write(&text, report)).transpose()?;
-            Ok(())
-        })
-    }
-
-    fn write(&self, text: &str, mut report: String) -> Result<String> {
-        let path = submission::path(self.compiler.project, &self.solution.name);
-        write_whole(&path, text)?;
-        let rules = self.settings.site.rules();
-        if self.compiler.version.semver.minor > rules.rustc.minor {
-            report += &format!(
-                "\n  {}'s rustc {} is older and accepts less; JUDGE_RUSTC names another for the check",
-                rules.name, rules.rustc
-            );
-        }
-        report.extend(self.settings.url.iter().map(|url| format!("\n  {}", printable(url))));
-        Ok(format!("{}\n  {report}", shown(&path)))
-    }
-
-    /// The last stage. The command calls it once it has shown the outcome.
-    pub fn copy(&self) -> Result<()> {
-        let project = self.compiler.project;
-        clipboard::copy(project, &submission::path(project, &self.solution.name))
+        stages::run(self, plan)
     }
 
     /// Separates the faults of the source from those of the tools.
@@ -171,57 +110,6 @@ impl<'a> Pipeline<'a> {
         Ok(bundle)
     }
 
-    /// A file can be made without samples, but a verdict cannot.
-    fn cases(&self, plan: &Plan) -> Result<Vec<Case>> {
-        templates::start_checks(self.compiler.project, &self.settings.check)?;
-        let folder = plan.data.unwrap_or(&self.solution.folder);
-        let needs_cases = plan.stop == Stop::Verdicts;
-        let Data { cases, warnings } = match needs_cases || folder.exists() {
-            true => verdict::cases(folder, &self.settings)?,
-            false => Data::default(),
-        };
-        warnings.iter().for_each(|warning| self.warn(warning));
-        let remedy = "add X.in with X.out or X.ans, or X.in alone for an interactor";
-        ensure!(!needs_cases || !cases.is_empty(), "{} has no cases: {remedy}", shown(folder));
-        Ok(cases)
-    }
-
-    /// The one loop over cases.
-    fn assess(
-        &self,
-        program: &Path,
-        cases: &[Case],
-        plan: &Plan,
-        rows: Rows,
-    ) -> Result<Vec<Report>> {
-        let Some(width) = cases.iter().map(|case| case.name.chars().count()).max() else {
-            let folder = shown(&self.solution.folder);
-            self.warn(format!("warning: {folder} has no samples, so the file was not run"));
-            return Ok(Vec::new());
-        };
-        let examiner = self.examiner()?;
-        let mut reports: Vec<Report> = Vec::new();
-        for case in cases {
-            let report = examiner.assess(program, case)?;
-            let input = shown(&case.input);
-            if rows == Rows::All {
-                output::row(&format!("{:width$}", case.name), &report, plan.verbose)?;
-            } else if has_failed(&report) {
-                output::remark(format!("{} on {input}{}", report.verdict, report.details(false)));
-            } else if report.verdict == Verdict::NoAnswer && plan.starts_at_bundle {
-                self.warn(format!("warning: {input} has no answer, so its output went unchecked"));
-            }
-            // One doubt is enough, however many cases share it.
-            if let Some(doubt) = &report.doubt
-                && reports.iter().all(|earlier| earlier.doubt.is_none())
-            {
-                self.warn(format!("warning: {}: {doubt}", case.name));
-            }
-            reports.push(report);
-        }
-        Ok(reports)
-    }
-
     pub fn examiner(&self) -> Result<Examiner<'_>> {
         let build = |source: &Path| Helper::build(source, &self.compiler);
         let mut examiner = Examiner::new(&self.runner, &self.settings, build)?;
@@ -242,35 +130,5 @@ impl<'a> Pipeline<'a> {
         if self.warnings.borrow_mut().insert(text.to_string()) {
             output::remark(text.to_string());
         }
-    }
-}
-
-/// Which cases are shown.
-#[derive(Clone, Copy, PartialEq)]
-enum Rows {
-    All,
-    Failed,
-}
-
-const UNCHECKED: &str =
-    "\n  UNCHECKED: it needs the judge's platform, so it was neither compiled nor run";
-
-fn needs_judges_platform(error: &anyhow::Error) -> bool {
-    error.downcast_ref().is_some_and(|rejected: &Rejected| rejected.needs_judges_platform)
-}
-
-fn has_failed(report: &Report) -> bool {
-    report.verdict > Verdict::NoAnswer
-}
-
-fn describe(reports: &[Report]) -> String {
-    let count = reports.iter().filter(|report| report.verdict != Verdict::NoAnswer).count();
-    match reports.iter().filter(|report| has_failed(report)).count() {
-        _ if reports.is_empty() => "not run".into(),
-        0 if reports[0].verdict == Verdict::Unchecked => {
-            format!("samples run: {count}, output unchecked (compare = false)")
-        }
-        0 => format!("samples passed locally: {count}"),
-        failures => format!("samples FAILED: {failures} of {count}; written because of --force"),
     }
 }

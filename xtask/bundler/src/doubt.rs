@@ -1,7 +1,7 @@
 //! A reason why some code may behave otherwise in the one file than under cargo.
 //!
-//! A stage writes it into the source as a comment, at the place that it is about. It becomes a
-//! warning only if the file keeps the item around that place.
+//! A stage writes it into the source as a comment, at the place that it is about. It holds the
+//! file back only if the file keeps the item around that place.
 
 const START: &str = "/*doubt:";
 
@@ -31,12 +31,11 @@ impl Doubt {
     pub fn words(self) -> &'static str {
         match self {
             Self::DropOrder => {
-                "drops a temporary earlier in edition 2024, which matters only if a `Drop` has an \
-                 effect: move its crate to that edition to be sure"
+                "may drop a temporary earlier in edition 2024: move its crate to that edition"
             }
             Self::OldMacro => {
-                "is from an older edition, and may mean something else in 2024, such as another \
-                 drop order: move its crate to that edition to be sure"
+                "calls `into_iter`, which changed for arrays in edition 2021: move its crate to \
+                 that edition"
             }
             Self::Feature => {
                 "tests a feature in a way that one file cannot settle, so it may take another \

@@ -27,8 +27,11 @@ use crate::debug_prints::{self, DebugPrints};
 use crate::doubt::Doubt;
 use crate::load::{Crate, Loaded, Origin, Used};
 use crate::outline::{Outline, Outlines};
-use crate::tokens::primitives;
-use crate::tree::{Id, Kind, Tree};
+use crate::tokens::{has_word, primitives};
+use crate::tree::{Id, Ids, Kind, Tree};
+
+/// Code that names one of these may have a value whose drop has an effect.
+const ACTS_ON_DROP: [&str; 3] = ["Drop", "BufWriter", "LineWriter"];
 
 pub struct Program {
     /// As it will be printed.
@@ -96,6 +99,23 @@ impl Program {
             Origin::Foreign { dependency, .. } => Some(dependency),
             _ => None,
         }
+    }
+
+    /// The doubts that hold for a file with these items. In the user's own code, the time of a
+    /// drop matters only if a drop can do more than free memory.
+    pub fn doubts_about(&self, kept: &Ids) -> Vec<String> {
+        let is_own = |id: Id| self.dependency_of(id).is_none();
+        let acts_on_drop = |&id: &Id| {
+            let names = |word: &str| has_word(self.tree[id].tokens.clone(), word);
+            is_own(id) && self.tree.library_of(id).is_some() && ACTS_ON_DROP.into_iter().any(names)
+        };
+        let drops_act = || self.solution.contains("Drop for") || kept.iter().any(acts_on_drop);
+        let holds = |&&(id, doubt): &&(Id, Doubt)| {
+            kept.contains(&id) && (doubt != Doubt::DropOrder || !is_own(id) || drops_act())
+        };
+        let words =
+            |&(id, doubt): &(Id, Doubt)| format!("{} {}", self.tree.describe(id), doubt.words());
+        self.doubts.iter().filter(holds).map(words).collect()
     }
 
     /// Whether this is someone else's impl, or macro call, whose first built-in type is a float.

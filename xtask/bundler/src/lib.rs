@@ -44,6 +44,8 @@ pub struct Bundle {
     pub sizes: Sizes,
     /// Each begins with `warning:` or `note:`.
     pub warnings: Vec<String>,
+    /// Why the file may behave otherwise than cargo's build, one item a line.
+    pub doubts: Vec<String>,
     site: Site,
     /// The text to compile, which differs only for a file over the limit.
     checked: String,
@@ -69,17 +71,12 @@ pub fn bundle(solution: &Path, compiler: &Compiler, prints: DebugPrints) -> Resu
         false => compiler.crates().map(|crates| crates.links_to(external.iter())),
     };
     let links = links_by(local)?;
-    let Found { draft, mut warnings, checked } =
-        Search::new(&program, &root, local, &links).run()?;
-    let doubts = program.doubts.iter().filter(|(id, _)| draft.kept.contains(id));
-    let warning = |&(id, doubt): &(_, doubt::Doubt)| {
-        format!("warning: {} {}", program.tree.describe(id), doubt.words())
-    };
-    warnings.extend(doubts.map(warning));
+    let Found { draft, warnings, checked } = Search::new(&program, &root, local, &links).run()?;
     Ok(Bundle {
         text: draft.source.text().into(),
         sizes: draft.sizes(&program),
         warnings,
+        doubts: program.doubts_about(&draft.kept),
         site: local.site,
         checked,
         links: links_by(compiler)?,

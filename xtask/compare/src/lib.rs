@@ -36,6 +36,13 @@ pub struct Difference {
 /// An expected line or token and the one found; `None` is the end of the text.
 type Pair<'a> = (Option<&'a [u8]>, Option<&'a [u8]>);
 
+/// Why a pass may not be deserved.
+pub struct Doubt {
+    pub text: String,
+    /// Whether the output is likely to be wrong.
+    pub is_grave: bool,
+}
+
 impl Comparison {
     pub fn difference(self, answer: &[u8], output: &[u8]) -> Option<Difference> {
         let (line, before, pair) = match self {
@@ -87,7 +94,7 @@ impl Comparison {
     }
 
     /// For an output that passes: why the tolerance may have let a wrong one through.
-    pub fn doubt(self, answer: &[u8], output: &[u8]) -> Option<String> {
+    pub fn doubt(self, answer: &[u8], output: &[u8]) -> Option<Doubt> {
         let tolerance = self.tolerance()?;
         pairs(tokens(answer), tokens(output)).find_map(|pair| {
             let (expected, found) = (pair.0?, pair.1?);
@@ -107,7 +114,8 @@ impl Comparison {
             } else {
                 return None;
             };
-            Some(format!("{} passed for {}: {cause}", excerpt(pair.1, 0), excerpt(pair.0, 0)))
+            let text = format!("{} passed for {}: {cause}", excerpt(pair.1, 0), excerpt(pair.0, 0));
+            Some(Doubt { text, is_grave: expected != found })
         })
     }
 

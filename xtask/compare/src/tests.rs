@@ -93,7 +93,7 @@ fn a_pass_in_a_blind_spot_of_the_tolerance_is_doubted() {
     for (tolerance, answer, output, words) in cases {
         let comparison = Tokens { tolerance: Some(tolerance), ignore_case: false };
         assert_eq!(difference(comparison, answer, output), None);
-        let doubt = comparison.doubt(answer.as_bytes(), output.as_bytes());
+        let doubt = comparison.doubt(answer.as_bytes(), output.as_bytes()).map(|doubt| doubt.text);
         assert_eq!(doubt.is_some(), words.is_some(), "{doubt:?}");
         assert!(doubt.unwrap_or_default().contains(words.unwrap_or("")), "{output}");
     }

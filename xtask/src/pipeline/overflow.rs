@@ -9,42 +9,73 @@ use fs_err as fs;
 use verdict::runner::Ending;
 use verdict::{Bytes, Case, Compiler, Examiner, Panic, Profile, Report, printable};
 
-/// A case is run a second time only if its input is within this.
+use super::Pipeline;
+
+/// A quick search runs a case only if its input is within this.
 const SMALL_INPUT: Bytes = Bytes(64 << 10);
 
-/// The limit of that second run, which is not optimised.
-const TIME_LIMIT: Duration = Duration::from_secs(1);
+/// How long a case may take without optimisation.
+const QUICK: Duration = Duration::from_secs(1);
+
+pub struct Search<'a> {
+    pipeline: &'a Pipeline<'a>,
+    examiner: Examiner<'a>,
+    program: PathBuf,
+    /// Whether large and slow cases are run too.
+    is_thorough: bool,
+}
 
 /// A program that panics where the solution overflows. A build for debugging does that itself.
 pub fn build(source: &Path, compiler: &Compiler) -> Result<Option<PathBuf>> {
     let is_needed = compiler.profile != Profile::Debug;
-    is_needed.then(|| compiler.local().overflow_checked(source)).transpose()
+    is_needed.then(|| compiler.overflow_checked(source, 0)).transpose()
 }
 
-/// The place of the first overflow. One case that takes too long ends the search.
-pub fn find(
-    program: &Path,
-    cases: &[Case],
-    reports: &[Report],
-    examiner: Examiner,
-) -> Option<String> {
-    let mut examiner = examiner.for_unoptimised();
-    examiner.wants_backtraces = true;
-    for (case, _) in zip(cases, reports).filter(|(case, report)| is_cheap(case, report)) {
-        // An interactor may fail once the solution has panicked, which is no news.
-        let Ok(run) = examiner.run(program, case, TIME_LIMIT) else { continue };
-        let panic = Panic::of(&run.end_of_stderr);
-        if let Some(panic) = panic.filter(|panic| panic.message.ends_with(" with overflow")) {
-            let place = panic.place().unwrap_or("the solution".into());
-            return Some(printable(&format!("{place}: {}, on case {}", panic.message, case.name)));
-        } else if run.ending == Ending::OverTime {
-            break;
-        }
+impl<'a> Search<'a> {
+    /// `program` is the one from [`build`].
+    pub fn new(pipeline: &'a Pipeline, program: &Path, is_thorough: bool) -> Result<Self> {
+        let mut examiner = pipeline.examiner()?.for_unoptimised();
+        examiner.wants_backtraces = true;
+        Ok(Self { pipeline, examiner, program: program.into(), is_thorough })
     }
-    None
+
+    /// The place of the first overflow, among the cases that ran to their end.
+    pub fn first(mut self, cases: &[Case], reports: &[Report]) -> Result<Option<String>> {
+        let Pipeline { solution, compiler, .. } = self.pipeline;
+        let mut limit = Some(QUICK);
+        for (case, report) in zip(cases, reports) {
+            let has_ended = matches!(report.run.ending, Ending::Exit(_) | Ending::Crash(_));
+            if !has_ended || !(self.is_thorough || is_small(case)) {
+                continue;
+            }
+            // An interactor may fail once the solution has panicked, which is no news.
+            let Ok(mut run) = self.examiner.run(&self.program, case, limit) else { continue };
+            if run.ending == Ending::OverTime && !self.is_thorough {
+                break;
+            }
+            if run.ending == Ending::OverTime && limit.take().is_some() {
+                self.program = compiler.overflow_checked(&solution.source, 2)?;
+                run = self.examiner.run(&self.program, case, None).unwrap_or(run);
+            }
+            if let Some(place) = place_in(&run.end_of_stderr) {
+                return Ok(Some(printable(&format!("{place}, on case {}", case.name))));
+            }
+            if self.is_thorough && run.ending != report.run.ending {
+                let (name, ending) = (&case.name, &run.ending);
+                self.pipeline.warn(format!("warning: {name}: the overflow check failed: {ending}"));
+            }
+        }
+        Ok(None)
+    }
 }
 
-fn is_cheap(case: &Case, Report { run, .. }: &Report) -> bool {
-    let is_small = fs::metadata(&case.input).is_ok_and(|file| Bytes(file.len()) <= SMALL_INPUT);
-    is_small && matches!(run.ending, Ending::Exit(_) | Ending::Crash(_))
+/// The panic of one thread is often followed by that of another, so all are read.
+fn place_in(stderr: &str) -> Option<String> {
+    let mut panics = stderr.split("\nthread '").filter_map(Panic::of);
+    let panic = panics.find(|panic| panic.message.ends_with(" with overflow"))?;
+    Some(format!("{}: {}", panic.place().unwrap_or("the solution".into()), panic.message))
+}
+
+fn is_small(case: &Case) -> bool {
+    fs::metadata(&case.input).is_ok_and(|file| Bytes(file.len()) <= SMALL_INPUT)
 }

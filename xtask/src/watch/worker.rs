@@ -17,7 +17,7 @@ use verdict::{Project, printable};
 use super::{Ending, Event};
 use crate::options::Options;
 use crate::pipeline::{Pipeline, Plan, Stop};
-use crate::{choose, output, submission};
+use crate::{choose, clipboard, output, submission};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -86,14 +86,17 @@ pub fn main(project: Result<Project>, arguments: &Arguments) -> Result<ExitCode>
     });
     let stop = if arguments.copy { Stop::Clipboard } else { Stop::File };
     let outcome = pipeline.run(&Plan { stop, ..Plan::default() })?;
-    match &outcome.rejection {
-        Some(message) => output::compile_error(message)?,
-        None => output::summary(&outcome.verdicts, &pipeline.settings)?,
+    if !outcome.verdicts.is_empty() {
+        output::summary(&outcome.verdicts, &pipeline.settings)?;
+    }
+    if let Some(fault) = &outcome.held_by {
+        output::say(format!("Held back: it {fault}."))?;
     }
     let Some(report) = outcome.report else { return Ok(ExitCode::FAILURE) };
     output::say(report)?;
+    output::say(printable(&pipeline.settings.url.unwrap_or_default()))?;
     if arguments.copy {
-        pipeline.copy()?;
+        clipboard::copy(&project, &submission::path(&project, &pipeline.solution.name))?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -107,7 +107,7 @@ fn a_failure_names_its_cause_and_leaves_no_file() {
             "fn main() { loop {} }",
             "of 2000 ms (the default; set time_limit_ms in samples/a/problem.toml)",
         ),
-        ("fn main() {}", "`--force` writes"),
+        ("fn main() {}", "Held back: a has 1 WA; mend what is shown above, or else add `--force`."),
         ("fn main() { env!(\"MINE\"); }", "reads what a judge does not have"),
         ("fn main() { panic!() }", "RE on samples"),
         ("fn main() {\nlet a: u8 = \"\"; }", "a.rs:2:13"),
@@ -207,7 +207,7 @@ fn whatever_a_judge_switches_on_keeps_what_it_needs() {
 }
 
 #[test]
-fn code_that_only_the_judges_platform_compiles_is_written_unchecked() {
+fn code_that_only_the_judges_platform_compiles_is_held_back() {
     let (judge, other, module, method) = match cfg!(windows) {
         true => ("luogu", "codeforces", "unix::io::AsRawFd", "as_raw_fd"),
         false => ("codeforces", "luogu", "windows::io::AsRawHandle", "as_raw_handle"),
@@ -220,9 +220,11 @@ fn code_that_only_the_judges_platform_compiles_is_written_unchecked() {
     );
     workspace.write("src/bin/a.rs", &source);
     let xtask = |task, judge| workspace.xtask(&format!("{task} a --judge {judge}"));
-    xtask("bundle", judge).succeeds().says("cannot be checked here").says("UNCHECKED");
+    xtask("bundle", judge).exits(1).says("Held back: a cannot be compiled and run");
+    assert!(!workspace.has("target/submit/a.rs"));
+    xtask("bundle --force", judge).succeeds().says("neither compiled nor run");
     assert!(workspace.read("target/submit/a.rs").contains("mod proconio"));
-    xtask("judge", judge).exits(2).says("`bundle` writes the file unchecked").omits("CE ");
+    xtask("judge", judge).exits(2).says("it cannot be run here").omits("CE ");
     xtask("judge", other).exits(1).says("CE ");
     xtask("bundle", other).exits(1).says("in `os`");
 

@@ -76,30 +76,33 @@ fn added_crates_come_along_or_are_refused_by_name() {
         assert!(run.exits(1).stderr.lines().next().unwrap().contains(cause), "{run:?}");
     }
     workspace.write("src/bin/a.rs", "fn main() { my_toolkit::order(); }");
-    workspace.xtask("bundle a").succeeds().says("warning: `my_toolkit::order` drops a temporary");
+    workspace.xtask("bundle a").exits(1).says("`my_toolkit::order` may drop a temporary");
 }
 
 #[test]
-fn a_bundle_acts_as_cargos_build_or_names_the_item_that_may_not() {
+fn a_bundle_acts_as_cargos_build_or_is_held_back() {
     let workspace = Workspace::new("kit");
     copy(&fixture("kit"), &workspace.root);
     workspace.declare("dependencies", "kit = { path = 'kit' }");
-    for (name, answer, warning) in [
+    for (name, answer, doubt) in [
         ("allocator", "true", None),
         ("imported-allocator", "", None),
         ("feature", "64", None),
         ("facade", "5", None),
         ("unused-type", "1", None),
         ("macro-by-name", "6", None),
-        ("dijkstra", "7", Some("warning: `kit::paths::distances` drops")),
-        ("exported-macro", "second first", Some("warning: `kit::delayed::two_texts!` is from")),
+        ("dijkstra", "7", None),
+        ("exported-macro", "second first", Some("`kit::delayed::two_texts!` may drop")),
+        ("if-let", "1", Some("`kit::delayed::found_or_count!` may drop")),
     ] {
         workspace.add(&format!("samples/{name}/1"), "", answer);
         let run = workspace.xtask(&format!("bundle {name}"));
-        match warning {
-            Some(warning) => run.succeeds().says(warning),
-            None => run.succeeds().omits("warning"),
-        };
+        if let Some(doubt) = doubt {
+            run.exits(1).says(doubt).says("may behave differently");
+            workspace.xtask(&format!("bundle {name} --force")).succeeds().says("forced: it may");
+        } else {
+            run.succeeds().omits("warning");
+        }
         let text = workspace.read(&format!("target/submit/{name}.rs"));
         assert!(text.contains("#[global_allocator]") && !text.contains("fn ballast"), "{name}");
     }

@@ -25,7 +25,6 @@ fn an_overflow_gets_a_warning_and_changes_no_verdict() {
     workspace.add("samples/a/2", "2 2147483647 1", "-2147483648");
     let warning = "warning: src/bin/a.rs:2:5: attempt to add with overflow, on case 2";
     workspace.xtask("judge a").succeeds().says(warning);
-    workspace.xtask("bundle a").succeeds().says(warning);
 
     // The rest needs a backtrace, which is empty under Wine.
     if cfg!(windows) {

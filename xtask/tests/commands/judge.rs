@@ -268,7 +268,7 @@ fn the_comparison_is_the_judges_own() {
 
     workspace.write("samples/a/problem.toml", "tolerance = 1e-6\nurl = \"\\u001B[2J\"");
     workspace.add("samples/a/large", "say 1000000001", "1000000007");
-    let run = workspace.xtask("bundle a");
+    let run = workspace.xtask("bundle a --force");
     run.succeeds().says("warning: large: 1000000001 passed").says(r"\u{1b}[2J").omits("\x1B");
     workspace.write("samples/a/problem.toml", "\"a\\u001b[31m\" = 1");
     workspace.xtask("judge a").exits(2).says("[31m").omits("\x1B");

@@ -6,6 +6,7 @@ mod cargo_test;
 mod checks;
 mod common;
 mod crates;
+mod gate;
 mod hints;
 mod itertools;
 mod judge;

@@ -217,7 +217,10 @@ fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
     assert_eq!(pasted().stdout, first);
 
     workspace.write("src/bin/sum.rs", SUM.replace("sum::", "product::"));
-    bundle().exits(1).says("the clipboard still holds an older text");
+    bundle().exits(1).says("Not copied: sum has 1 WA");
+    assert_eq!(pasted().stdout, first);
+    run(&mut on_display(workspace.xtask_command("bundle sum --copy --force"))).succeeds();
+    let first = pasted().says("product::").stdout.clone();
     let mut watch = Watch::start(on_display(workspace.xtask_command("watch --port 0 --copy")));
     watch.until("Watching");
     workspace.write("src/bin/sum.rs", SUM.replace("+ grid", "* grid"));

@@ -34,6 +34,8 @@ pub enum Profile {
     Release,
     /// With overflow checks, `debug_assert!` and backtraces.
     Debug,
+    /// With overflow checks, and quick to build.
+    Checked,
 }
 
 pub struct Compiler<'a> {
@@ -62,7 +64,18 @@ pub struct Build {
 impl<'a> Compiler<'a> {
     /// The one that `JUDGE_RUSTC` names, or else the user's own. Its programs go to `scratch`.
     pub fn new(project: &'a Project, site: Site, profile: Profile, scratch: &Path) -> Result<Self> {
-        let plain = || Self {
+        let plain = || Self::plain(project, site, scratch);
+        let named = program_in("JUDGE_RUSTC")?;
+        let local = (named.is_some() || profile != Profile::Release).then(|| plain().into());
+        let compiler = Self { profile, local, ..plain() };
+        let Some(program) = named else { return Ok(compiler) };
+        let version = VersionMeta::for_command(Command::new(&program))
+            .with_context(|| format!("JUDGE_RUSTC: cannot run {}", program.display()))?;
+        Ok(Self { program, version, ..compiler })
+    }
+
+    fn plain(project: &'a Project, site: Site, scratch: &Path) -> Self {
+        Self {
             project,
             site,
             version: project.rustc.clone(),
@@ -72,14 +85,7 @@ impl<'a> Compiler<'a> {
             crates: OnceLock::new(),
             turn: Mutex::new(()),
             local: None,
-        };
-        let named = program_in("JUDGE_RUSTC")?;
-        let local = (named.is_some() || profile != Profile::Release).then(|| plain().into());
-        let compiler = Self { profile, local, ..plain() };
-        let Some(program) = named else { return Ok(compiler) };
-        let version = VersionMeta::for_command(Command::new(&program))
-            .with_context(|| format!("JUDGE_RUSTC: cannot run {}", program.display()))?;
-        Ok(Self { program, version, ..compiler })
+        }
     }
 
     /// The user's own toolchain, for a release build.
@@ -93,11 +99,12 @@ impl<'a> Compiler<'a> {
 
     /// What the judge passes to rustc, besides the edition.
     pub fn flags(&self) -> Vec<String> {
-        let (rules, is_debug) = (self.site.rules(), self.profile == Profile::Debug);
+        let rules = self.site.rules();
+        let opt_level = if self.profile == Profile::Checked { 0 } else { rules.opt_level };
         let mut flags = vec![
-            format!("-Copt-level={}", rules.opt_level),
-            format!("-Cdebug-assertions={is_debug}"),
-            format!("-Coverflow-checks={is_debug}"),
+            format!("-Copt-level={opt_level}"),
+            format!("-Cdebug-assertions={}", self.profile == Profile::Debug),
+            format!("-Coverflow-checks={}", self.profile != Profile::Release),
         ];
         flags.extend(rules.cfg.map(|cfg| format!("--cfg={cfg}")));
         flags
@@ -129,12 +136,15 @@ impl<'a> Compiler<'a> {
         Ok(Build { path, may_reach_outside, warnings: record.warnings })
     }
 
-    /// A quick build under the judge's `cfg`, which panics where the solution overflows.
-    pub fn overflow_checked(&self, source: &Path) -> Result<PathBuf> {
-        let flags =
-            [&["-Copt-level=0", "-Ccodegen-units=1", "-Coverflow-checks=true"][..], &WITH_LINES]
-                .concat();
-        Ok(self.with_crates(source, &flags, false)?.0)
+    /// A build under the judge's `cfg`, which panics where the solution or a crate overflows.
+    pub fn overflow_checked(&self, source: &Path, opt_level: u8) -> Result<PathBuf> {
+        // Cargo builds one thing at a time, and the judge's build is the one that the user waits for.
+        let _ = self.crates();
+        let plain = Self::plain(self.project, self.site, &self.scratch);
+        let level = format!("-Copt-level={opt_level}");
+        let flags = [&[&level, "-Ccodegen-units=1", "--cap-lints=allow"][..], &WITH_LINES].concat();
+        let checked = Self { profile: Profile::Checked, ..plain };
+        Ok(checked.with_crates(source, &flags, false)?.0)
     }
 
     /// `flags` override the judge's.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use compare::{Comparison, with_plain_spaces};
+use compare::{Comparison, Doubt, with_plain_spaces};
 use encoding_rs::Encoding;
 use fs_err as fs;
 
@@ -110,12 +110,12 @@ impl<'a> Examiner<'a> {
         Ok(Report { verdict, run, doubt, reason, input, output, dialogue })
     }
 
-    /// Runs a case for no longer than `time`, and leaves its output unchecked.
-    pub fn run(&self, program: &Path, case: &Case, time: Duration) -> Result<Run> {
+    /// Runs a case, and leaves its output unchecked. `time` takes the place of the time limit.
+    pub fn run(&self, program: &Path, case: &Case, time: Option<Duration>) -> Result<Run> {
         let answer = case.answer().unwrap_or_default();
         let files = self.files(case, answer.as_deref())?;
         let mut process = self.process(program, 0);
-        process.limits.time = time;
+        process.limits.time = time.unwrap_or(process.limits.time);
         Ok(self.attempt(process, &files, answer.is_some())?.run)
     }
 
@@ -179,7 +179,8 @@ impl<'a> Examiner<'a> {
     ) -> Result<Ruling> {
         let Check::Interactor(_, Some(checker)) = &self.check else {
             let is_unchecked = !fs::read(&files.output)?.trim_ascii().is_empty();
-            return Ok(Ruling { doubt: is_unchecked.then(|| UNCHECKED.into()), ..accepted });
+            let doubt = is_unchecked.then(|| Doubt { text: UNCHECKED.into(), is_grave: false });
+            return Ok(Ruling { doubt, ..accepted });
         };
         let ruling = run_checker(self.runner, checker, files, self.settings.site);
         match ruling {

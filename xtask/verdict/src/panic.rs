@@ -33,13 +33,11 @@ impl<'a> Panic<'a> {
         Some(Self { before, message: before.lines().last()?, frames: frames.dedup().collect() })
     }
 
-    /// The innermost place in the user's code. The backtrace is empty where symbols cannot be read.
+    /// The innermost place in the user's code.
     pub fn place(&self) -> Option<String> {
-        if let Some(frame) = self.frames.first() {
-            return Some(frame.place.clone());
-        }
-        let (_, report) = self.before.rsplit_once("panicked at ")?;
-        own_place(report.lines().next()?.trim_end_matches(':'))
+        let report = self.before.rsplit_once("panicked at ").and_then(|(_, at)| at.lines().next());
+        let reported = report.and_then(|place| own_place(place.trim_end_matches(':')));
+        reported.or_else(|| Some(self.frames.first()?.place.clone()))
     }
 }
 

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::Result;
+use compare::Doubt;
 use fs_err as fs;
 use itertools::Itertools;
 
@@ -37,8 +38,7 @@ pub enum Verdict {
 pub struct Report {
     pub verdict: Verdict,
     pub run: Run,
-    /// Why a pass may not be deserved.
-    pub doubt: Option<String>,
+    pub doubt: Option<Doubt>,
     pub(crate) reason: String,
     pub(crate) input: Excerpt,
     pub(crate) output: Excerpt,
@@ -49,7 +49,7 @@ pub struct Report {
 pub(crate) struct Ruling {
     pub verdict: Verdict,
     pub reason: String,
-    pub doubt: Option<String>,
+    pub doubt: Option<Doubt>,
 }
 
 /// The start of a file.

@@ -23,10 +23,12 @@ pub fn mark(source: &Source, edition: &str, is_own: bool) -> Result<Source> {
     let outline = Outline::of(source.tokens()?);
     for rules in outline.exported() {
         let names = words(rules.body.stream());
-        let may_differ =
-            reorders(rules.body.stream()) || edition < "2021" && names.contains("into_iter");
-        if may_differ && (is_own || dropped.iter().any(|name| names.contains(name))) {
-            edits.insert(range(&rules.body).start, Doubt::OldMacro.comment());
+        let start = range(&rules.body).start;
+        let may_matter = is_own || dropped.iter().any(|name| names.contains(name));
+        if may_matter && edition < "2021" && names.contains("into_iter") {
+            edits.insert(start, Doubt::OldMacro.comment());
+        } else if may_matter && reorders(rules.body.stream()) {
+            edits.insert(start, Doubt::DropOrder.comment());
         }
     }
     Ok(edits.apply())

@@ -12,9 +12,7 @@ use crate::diagnostic::{Diagnostic, Span, blamed, code, split};
 pub const OUTSIDE_DATA: &str = "`env!`, `include!`, `include_bytes!` or `include_str!` reads what \
     a judge does not have: put the content in the source";
 
-const OTHER_PLATFORM: &str = "the judge has this part of `std::os` and this machine does not, so \
-    `bundle` writes the file unchecked. To run it here, put that code under `#[cfg(unix)]` or \
-    `#[cfg(windows)]`, with a portable way beside it";
+const OTHER_PLATFORM: &str = "the judge has this part of `std::os` and this machine does not";
 
 /// The source is at fault, not the tools: a judge would say CE.
 #[derive(Debug)]

@@ -1,0 +1,81 @@
+//! The one decision: whether a file may be written and copied.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+use verdict::Site;
+
+/// A reason to hold a file back. The gravest come first.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Fault {
+    Rejected,
+    TooLarge,
+    /// The failed verdicts in words, such as `1 WA, 2 TLE`.
+    Failed(String),
+    Overflow,
+    /// A case passed only because the tolerance is too wide for it.
+    LoosePass,
+    /// It needs the judge's platform.
+    NotRun,
+    MayDiffer,
+    /// It matters only for the clipboard.
+    NothingCompared,
+}
+
+/// The gravest fault that holds the file back, if there is one.
+pub fn decide(faults: &[Fault], is_forced: bool) -> Option<Fault> {
+    faults.iter().filter(|fault| !(is_forced && fault.can_be_forced())).min().cloned()
+}
+
+impl Fault {
+    pub fn can_be_forced(&self) -> bool {
+        !matches!(self, Self::Rejected | Self::TooLarge)
+    }
+
+    /// What to do about it, where that is more than to mend the code.
+    pub fn remedy(&self, _site: Site) -> Option<String> {
+        Some(match self {
+            Self::Rejected | Self::TooLarge | Self::Failed(_) => return None,
+            Self::Overflow => {
+                "use a wider type, or `wrapping_mul` and its kin for an overflow that is meant"
+                    .into()
+            }
+            Self::LoosePass => "mend the output, or the `tolerance` in problem.toml".into(),
+            Self::NotRun => {
+                "put that code under `#[cfg(unix)]` or `#[cfg(windows)]`, beside a portable way"
+                    .into()
+            }
+            Self::MayDiffer => "change the item that is named above".into(),
+            Self::NothingCompared => {
+                "add a sample with its answer, or `compare = false` to problem.toml".into()
+            }
+        })
+    }
+}
+
+/// What follows the solution's name in a sentence.
+impl Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Rejected => "does not compile",
+            Self::TooLarge => "is too large",
+            Self::Failed(verdicts) => return write!(f, "has {verdicts}"),
+            Self::Overflow => "overflows",
+            Self::LoosePass => "passes only by a doubtful tolerance",
+            Self::NotRun => "cannot be compiled and run on this platform",
+            Self::MayDiffer => "may behave differently as one file",
+            Self::NothingCompared => "was compared with no answer",
+        })
+    }
+}
+
+#[test]
+fn force_lifts_all_but_a_file_that_no_judge_takes() {
+    let faults = [Fault::NothingCompared, Fault::Overflow];
+    assert!(decide(&[], false).is_none());
+    assert!(decide(&faults, false) == Some(Fault::Overflow));
+    assert!(decide(&faults, true).is_none());
+    for fault in [Fault::Rejected, Fault::TooLarge] {
+        assert!(decide(&[Fault::Overflow, fault.clone()], true) == Some(fault));
+    }
+}

@@ -1,0 +1,238 @@
+//! The stages in their order. Each adds the faults that it finds, and the gate has the last word.
+
+use std::path::Path;
+use std::thread;
+
+use anyhow::{Error, Result, ensure};
+use bundler::DebugPrints;
+use verdict::{Case, Check, Data, Rejected, Report, Verdict, shown, write_whole};
+
+use super::overflow::{self, Search};
+use super::{Outcome, Pipeline, Plan, Stop};
+use crate::gate::{self, Fault};
+use crate::{output, submission, templates};
+
+struct Stages<'a> {
+    pipeline: &'a Pipeline<'a>,
+    plan: &'a Plan<'a>,
+    cases: Vec<Case>,
+    /// Those of the last program that ran the cases.
+    reports: Vec<Report>,
+    faults: Vec<Fault>,
+}
+
+/// The file, before the gate.
+struct Draft {
+    text: String,
+    report: String,
+}
+
+/// Which cases are shown.
+#[derive(Clone, Copy, PartialEq)]
+enum Rows {
+    All,
+    Failed,
+}
+
+pub fn run(pipeline: &Pipeline, plan: &Plan) -> Result<Outcome> {
+    let cases = cases(pipeline, plan)?;
+    let mut stages = Stages { pipeline, plan, cases, reports: Vec::new(), faults: Vec::new() };
+    let draft = match pipeline.rejection(stages.all())? {
+        Ok(draft) => draft,
+        Err(message) => stages.reject(Fault::Rejected, &message).map(|()| None)?,
+    };
+    let held_by = stages.held_by();
+    let draft = draft.filter(|_| held_by.is_none());
+    if let Some(Draft { text, .. }) = &draft {
+        write_whole(&submission::path(pipeline.compiler.project, &pipeline.solution.name), text)?;
+    }
+    Ok(Outcome {
+        verdicts: stages.verdicts(),
+        faults: stages.faults,
+        held_by,
+        report: draft.map(|draft| draft.report),
+    })
+}
+
+/// A file can be made without samples, but a verdict cannot.
+fn cases(pipeline: &Pipeline, plan: &Plan) -> Result<Vec<Case>> {
+    let Pipeline { solution, settings, compiler, .. } = pipeline;
+    templates::start_checks(compiler.project, &settings.check)?;
+    let folder = plan.data.unwrap_or(&solution.folder);
+    let needs_cases = plan.stop == Stop::Verdicts;
+    let Data { cases, warnings } = match needs_cases || folder.exists() {
+        true => verdict::cases(folder, settings)?,
+        false => Data::default(),
+    };
+    warnings.iter().for_each(|warning| pipeline.warn(warning));
+    let remedy = "add X.in with X.out or X.ans, or X.in alone for an interactor";
+    ensure!(!needs_cases || !cases.is_empty(), "{} has no cases: {remedy}", shown(folder));
+    Ok(cases)
+}
+
+impl Stages<'_> {
+    fn all(&mut self) -> Result<Option<Draft>> {
+        let Pipeline { solution, compiler, .. } = self.pipeline;
+        self.pipeline.announce_first_build();
+        thread::scope(|scope| {
+            let checked = scope.spawn(|| overflow::build(&solution.source, compiler));
+            if self.shows_rows() {
+                self.judge()?;
+            }
+            let goes_on = self.plan.stop != Stop::Verdicts && self.held_by().is_none();
+            let draft = if goes_on { self.bundle()? } else { None };
+            // If that build fails, so does the real one, which says why.
+            if let Ok(Ok(Some(program))) = checked.join() {
+                self.look_for_overflow(&program)?;
+            }
+            Ok(draft)
+        })
+    }
+
+    fn judge(&mut self) -> Result<()> {
+        let program = match self.plan.starts_at_bundle {
+            true => self.pipeline.build_bundle(DebugPrints::Silent),
+            false => self.pipeline.build(),
+        };
+        match program {
+            // The next stage meets the same error, and tells the gate.
+            Err(error) if self.plan.stop != Stop::Verdicts && needs_judges_platform(&error) => {
+                Ok(())
+            }
+            program => self.assess(&program?, Rows::All),
+        }
+    }
+
+    fn bundle(&mut self) -> Result<Option<Draft>> {
+        let Pipeline { compiler, settings, .. } = self.pipeline;
+        let bundle = self.pipeline.bundle(DebugPrints::Silent)?;
+        let size = match bundle.size() {
+            Ok(size) => size,
+            Err(too_large) => {
+                self.add(Fault::TooLarge, too_large);
+                return Ok(None);
+            }
+        };
+        let checks = match bundle.build(compiler) {
+            Err(error) if needs_judges_platform(&error) => {
+                self.add(Fault::NotRun, format!("{error:#}"));
+                "unchecked: it was neither compiled nor run".into()
+            }
+            program => {
+                self.assess(&program?, Rows::Failed)?;
+                format!("checked by {compiler}; {}", self.describe_samples())
+            }
+        };
+        bundle.doubts.iter().for_each(|doubt| self.add(Fault::MayDiffer, doubt));
+        let is_compared = self.verdicts().contains(&Verdict::Accepted);
+        let needs_comparing =
+            self.plan.stop == Stop::Clipboard && !matches!(settings.check, Check::Nothing);
+        if needs_comparing && !is_compared {
+            self.faults.push(Fault::NothingCompared);
+        }
+        Ok(Some(Draft { text: bundle.text, report: format!("{size}\n{checks}") }))
+    }
+
+    /// The one loop over cases.
+    fn assess(&mut self, program: &Path, rows: Rows) -> Result<()> {
+        let Self { pipeline, plan, .. } = *self;
+        self.reports.clear();
+        let Some(width) = self.cases.iter().map(|case| case.name.chars().count()).max() else {
+            return Ok(());
+        };
+        let examiner = pipeline.examiner()?;
+        for case in &self.cases {
+            let report = examiner.assess(program, case)?;
+            let input = shown(&case.input);
+            if rows == Rows::All {
+                output::row(&format!("{:width$}", case.name), &report, plan.verbose)?;
+            } else if has_failed(report.verdict) && !self.shows_failure() {
+                output::remark(format!("{} on {input}{}", report.verdict, report.details(false)));
+            } else if report.verdict == Verdict::NoAnswer && plan.starts_at_bundle {
+                pipeline.warn(format!("warning: {input} has no answer, so it went unchecked"));
+            }
+            if let Some(doubt) = &report.doubt {
+                // One doubt is enough, however many cases share it.
+                if self.reports.iter().all(|earlier| earlier.doubt.is_none()) {
+                    pipeline.warn(format!("warning: {}: {}", case.name, doubt.text));
+                }
+                self.faults.extend(doubt.is_grave.then_some(Fault::LoosePass));
+            }
+            self.reports.push(report);
+        }
+        let failed = Vec::from_iter(self.verdicts().into_iter().filter(|&found| has_failed(found)));
+        if !failed.is_empty() {
+            self.faults.push(Fault::Failed(output::counts(&failed, |found| found.to_string())));
+        }
+        Ok(())
+    }
+
+    fn look_for_overflow(&mut self, program: &Path) -> Result<()> {
+        let is_for_gate = self.plan.stop != Stop::Verdicts;
+        let is_thorough = is_for_gate && (self.plan.force || self.faults.is_empty());
+        let search = Search::new(self.pipeline, program, is_thorough)?;
+        match search.first(&self.cases, &self.reports)? {
+            Some(place) if is_for_gate => self.add(Fault::Overflow, place),
+            Some(place) => self.pipeline.warn(format!("warning: {place}")),
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Adds a fault, and shows the details that the gate's one sentence has no room for.
+    fn add(&mut self, fault: Fault, details: impl ToString) {
+        self.pipeline.warn(details);
+        self.faults.push(fault);
+    }
+
+    /// Adds a fault that a judge would call CE.
+    fn reject(&mut self, fault: Fault, message: &str) -> Result<()> {
+        self.faults.push(fault);
+        self.reports.clear();
+        if self.shows_rows() {
+            return output::compile_error(message);
+        }
+        output::remark(format!("{}  {message}", Verdict::CompileError));
+        Ok(())
+    }
+
+    fn held_by(&self) -> Option<Fault> {
+        gate::decide(&self.faults, self.plan.force)
+    }
+
+    fn shows_rows(&self) -> bool {
+        self.plan.stop == Stop::Verdicts || !self.plan.starts_at_bundle
+    }
+
+    /// Whether the rows of an earlier stage show a failed case.
+    fn shows_failure(&self) -> bool {
+        self.faults.iter().any(|fault| matches!(fault, Fault::Failed(_)))
+    }
+
+    fn verdicts(&self) -> Vec<Verdict> {
+        self.reports.iter().map(|report| report.verdict).collect()
+    }
+
+    fn describe_samples(&self) -> String {
+        let count = |verdict: Verdict| self.verdicts().iter().filter(|&&v| v == verdict).count();
+        match (count(Verdict::Accepted), count(Verdict::Unchecked)) {
+            _ if self.cases.is_empty() => {
+                format!(
+                    "output unchecked: {} has no samples",
+                    shown(&self.pipeline.solution.folder)
+                )
+            }
+            (0, 0) if !self.shows_failure() => "output unchecked: no sample has an answer".into(),
+            (passed, 0) => format!("samples passed locally: {passed}"),
+            (_, ran) => format!("samples run: {ran}, output unchecked (compare = false)"),
+        }
+    }
+}
+
+fn needs_judges_platform(error: &Error) -> bool {
+    error.downcast_ref().is_some_and(|rejected: &Rejected| rejected.needs_judges_platform)
+}
+
+fn has_failed(verdict: Verdict) -> bool {
+    verdict > Verdict::NoAnswer
+}

@@ -1,0 +1,62 @@
+//! The files that are held back, and `--force`.
+
+use crate::common::Workspace;
+
+#[track_caller]
+fn is_held(workspace: &Workspace, options: &str, details: &str, sentence: &str) {
+    workspace.write("target/submit/a.rs", "stale");
+    let run = workspace.xtask(&format!("bundle a {options}"));
+    let last = run.exits(1).says(details).stderr.lines().last().unwrap();
+    assert!(last.contains(sentence) && last.contains("`--force`"), "{last}");
+    assert!(!workspace.has("target/submit/a.rs"));
+    workspace.xtask("bundle a --force").succeeds();
+    assert!(workspace.has("target/submit/a.rs"));
+}
+
+#[test]
+fn an_overflow_holds_the_file_back_wherever_it_happens() {
+    let workspace = Workspace::new("gate-overflow");
+    workspace.write("src/lib.rs", "pub fn times(a: i32, b: i32) -> i32 {\n    a * b\n}");
+    let solve = |product: &str| {
+        let source = format!(
+            "fn main() {{ proconio::input! {{ a: i32, b: i32 }}
+            let product = {product};
+            println!(\"{{}}\", product > 0); }}"
+        );
+        workspace.write("src/bin/a.rs", source);
+    };
+    workspace.add("samples/a/1", "100000 100000", "true");
+    let slow = "{ for i in 0..400_000_000 { std::hint::black_box(i); } a * b }";
+    workspace.write("samples/a/problem.toml", "time_limit_ms = 20000");
+    for (product, place) in [
+        ("a * b", "src/bin/a.rs:2:"),
+        ("grid_solvers::times(a, b)", "src/lib.rs:2:5: attempt to multiply with overflow"),
+        ("std::thread::spawn(move || a * b).join().unwrap()", "src/bin/a.rs:2:"),
+        (slow, "src/bin/a.rs:2:"),
+    ] {
+        solve(product);
+        is_held(&workspace, "", place, "overflows; use a wider type, or `wrapping_mul`");
+    }
+    solve("a.wrapping_mul(b)");
+    workspace.xtask("bundle a").succeeds().omits("warning").omits("forced");
+
+    solve("a * b");
+    workspace.add("samples/a/1", &format!("100000 100000{}", " ".repeat(1 << 20)), "true");
+    is_held(&workspace, "", "on case 1", "overflows");
+}
+
+#[test]
+fn the_clipboard_needs_a_case_that_was_compared() {
+    let workspace = Workspace::new("gate-compared");
+    workspace.write("src/bin/a.rs", "fn main() { print!(\"1000001\") }");
+    let sentence = "Not copied: a was compared with no answer";
+    is_held(&workspace, "--copy", "`compare = false`", sentence);
+    workspace.xtask("bundle a").succeeds().says("output unchecked").omits("warning");
+    workspace.write("samples/a/1.in", "");
+    is_held(&workspace, "--copy", "1.in has no answer", sentence);
+    workspace.xtask("bundle a").succeeds().says("output unchecked");
+
+    workspace.write("samples/a/1.out", "1000000");
+    workspace.write("samples/a/problem.toml", "tolerance = 1e-4");
+    is_held(&workspace, "", "passed for", "a doubtful tolerance");
+}
