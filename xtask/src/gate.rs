@@ -10,6 +10,8 @@ use verdict::Site;
 pub enum Fault {
     Rejected,
     TooLarge,
+    /// The user's rustc takes it, and the judge's would not.
+    TooNew,
     /// The failed verdicts in words, such as `1 WA, 2 TLE`.
     Failed(String),
     Overflow,
@@ -18,6 +20,8 @@ pub enum Fault {
     /// It needs the judge's platform.
     NotRun,
     MayDiffer,
+    /// Neither the judge's rustc nor Clippy is here.
+    Unverified,
     /// It matters only for the clipboard.
     NothingCompared,
 }
@@ -33,9 +37,9 @@ impl Fault {
     }
 
     /// What to do about it, where that is more than to mend the code.
-    pub fn remedy(&self, _site: Site) -> Option<String> {
+    pub fn remedy(&self, site: Site) -> Option<String> {
         Some(match self {
-            Self::Rejected | Self::TooLarge | Self::Failed(_) => return None,
+            Self::Rejected | Self::TooLarge | Self::TooNew | Self::Failed(_) => return None,
             Self::Overflow => {
                 "use a wider type, or `wrapping_mul` and its kin for an overflow that is meant"
                     .into()
@@ -46,6 +50,9 @@ impl Fault {
                     .into()
             }
             Self::MayDiffer => "change the item that is named above".into(),
+            Self::Unverified => {
+                format!("run `rustup toolchain install {} --profile minimal`", site.rules().rustc)
+            }
             Self::NothingCompared => {
                 "add a sample with its answer, or `compare = false` to problem.toml".into()
             }
@@ -59,11 +66,13 @@ impl Display for Fault {
         f.write_str(match self {
             Self::Rejected => "does not compile",
             Self::TooLarge => "is too large",
+            Self::TooNew => "is too new for the judge's rustc",
             Self::Failed(verdicts) => return write!(f, "has {verdicts}"),
             Self::Overflow => "overflows",
             Self::LoosePass => "passes only by a doubtful tolerance",
             Self::NotRun => "cannot be compiled and run on this platform",
             Self::MayDiffer => "may behave differently as one file",
+            Self::Unverified => "cannot be checked for the judge's rustc",
             Self::NothingCompared => "was compared with no answer",
         })
     }

@@ -90,6 +90,11 @@ impl<'a> Pipeline<'a> {
     /// The program that stands for the judge's build.
     pub fn build(&self) -> Result<PathBuf> {
         self.announce_first_build();
+        // The judge's rustc may reject a part of the library that the solution does not need.
+        if let Err(error) = self.compiler.crates() {
+            self.compiler.local().crates().map_err(|_| error)?;
+            return self.build_bundle(DebugPrints::Shown);
+        }
         let build = self.compiler.solution(&self.solution.source)?;
         build.warnings.iter().for_each(|warning| self.warn(warning));
         if build.may_reach_outside { self.build_bundle(DebugPrints::Shown) } else { Ok(build.path) }
@@ -101,7 +106,17 @@ impl<'a> Pipeline<'a> {
         if let Err(error) = bundle.size() {
             self.warn(format!("warning: {error}"));
         }
-        bundle.build(&self.compiler)
+        self.compile(&bundle)
+    }
+
+    /// Where the build against the crates fails too, its error is given: it names the user's line.
+    fn compile(&self, bundle: &Bundle) -> Result<PathBuf> {
+        bundle.build(&self.compiler).map_err(|error| {
+            let is_older = self.compiler.version != self.compiler.local().version;
+            let linked = is_older.then(|| self.compiler.solution(&self.solution.source).err());
+            let linked = linked.flatten().filter(|linked| linked.is::<Rejected>());
+            linked.map_or(error, |linked| linked.context(format!("{} rejects it", self.compiler)))
+        })
     }
 
     fn bundle(&self, prints: DebugPrints) -> Result<Bundle> {

@@ -9,7 +9,8 @@
 //! | [`check`] | The draft | What rustc says of it, in each way that a judge may build it |
 //!
 //! [`attempts`] runs the last three until a draft will do. Otherwise [`refusal`] says why
-//! none will. A [`doubt`] names what may behave otherwise than under cargo.
+//! none will. A [`doubt`] names what may behave otherwise than under cargo, and
+//! [`too_new`] names what the judge's rustc lacks.
 
 mod attempts;
 mod check;
@@ -27,6 +28,7 @@ mod prune;
 mod refusal;
 mod source;
 mod tokens;
+mod too_new;
 mod tree;
 
 use std::path::{Path, PathBuf};
@@ -38,6 +40,7 @@ use attempts::{Found, Search};
 pub use debug_prints::DebugPrints;
 use load::Root;
 pub use print::{Part, Sizes};
+pub use too_new::may_be_too_new;
 
 pub struct Bundle {
     pub text: String,

@@ -1,7 +1,7 @@
 //! The stages in their order. Each adds the faults that it finds, and the gate has the last word.
 
 use std::path::Path;
-use std::thread;
+use std::{panic, thread};
 
 use anyhow::{Error, Result, ensure};
 use bundler::DebugPrints;
@@ -90,10 +90,23 @@ impl Stages<'_> {
     }
 
     fn judge(&mut self) -> Result<()> {
-        let program = match self.plan.starts_at_bundle {
-            true => self.pipeline.build_bundle(DebugPrints::Silent),
-            false => self.pipeline.build(),
-        };
+        let Self { pipeline, plan, .. } = *self;
+        let Pipeline { solution, compiler, .. } = pipeline;
+        let (program, is_suspect) = together(
+            || match plan.starts_at_bundle {
+                true => pipeline.build_bundle(DebugPrints::Silent),
+                false => pipeline.build(),
+            },
+            || bundler::may_be_too_new(&solution.source, compiler),
+        );
+        if is_suspect && program.is_ok() && !plan.force {
+            let bundle = pipeline.bundle(DebugPrints::Silent);
+            let uses = bundle.and_then(|bundle| bundle.too_new(&solution.source, compiler));
+            // If it cannot be bundled or checked, the next stage says so.
+            if let Some(uses) = uses.ok().filter(|uses| !uses.is_empty()) {
+                return self.reject(Fault::TooNew, &uses.join("\n"));
+            }
+        }
         match program {
             // The next stage meets the same error, and tells the gate.
             Err(error) if self.plan.stop != Stop::Verdicts && needs_judges_platform(&error) => {
@@ -104,7 +117,7 @@ impl Stages<'_> {
     }
 
     fn bundle(&mut self) -> Result<Option<Draft>> {
-        let Pipeline { compiler, settings, .. } = self.pipeline;
+        let Pipeline { solution, compiler, settings, .. } = self.pipeline;
         let bundle = self.pipeline.bundle(DebugPrints::Silent)?;
         let size = match bundle.size() {
             Ok(size) => size,
@@ -113,14 +126,22 @@ impl Stages<'_> {
                 return Ok(None);
             }
         };
-        let checks = match bundle.build(compiler) {
+        let (program, too_new) = together(
+            || self.pipeline.compile(&bundle),
+            || bundle.too_new(&solution.source, compiler),
+        );
+        let checks = match program {
             Err(error) if needs_judges_platform(&error) => {
                 self.add(Fault::NotRun, format!("{error:#}"));
                 "unchecked: it was neither compiled nor run".into()
             }
             program => {
-                self.assess(&program?, Rows::Failed)?;
-                format!("checked by {compiler}; {}", self.describe_samples())
+                let program = program?;
+                let checker = self.checker(too_new)?;
+                if !self.faults.contains(&Fault::TooNew) || self.plan.force {
+                    self.assess(&program, Rows::Failed)?;
+                }
+                format!("checked by {checker}; {}", self.describe_samples())
             }
         };
         bundle.doubts.iter().for_each(|doubt| self.add(Fault::MayDiffer, doubt));
@@ -131,6 +152,20 @@ impl Stages<'_> {
             self.faults.push(Fault::NothingCompared);
         }
         Ok(Some(Draft { text: bundle.text, report: format!("{size}\n{checks}") }))
+    }
+
+    /// Takes what Clippy found, and says in a few words what checked the file.
+    fn checker(&mut self, too_new: Result<Vec<String>>) -> Result<String> {
+        let compiler = &self.pipeline.compiler;
+        match too_new {
+            Err(_) => self.faults.push(Fault::Unverified),
+            Ok(uses) if !uses.is_empty() => self.reject(Fault::TooNew, &uses.join("\n"))?,
+            Ok(_) if compiler.is_too_new => {
+                return Ok(format!("{compiler}, and Clippy for {}", compiler.site.rules().rustc));
+            }
+            Ok(_) => {}
+        }
+        Ok(compiler.to_string())
     }
 
     /// The one loop over cases.
@@ -227,6 +262,14 @@ impl Stages<'_> {
             (_, ran) => format!("samples run: {ran}, output unchecked (compare = false)"),
         }
     }
+}
+
+/// Runs `aside` on a second thread while this one runs `main`.
+fn together<A, B: Send>(main: impl FnOnce() -> A, aside: impl FnOnce() -> B + Send) -> (A, B) {
+    thread::scope(|scope| {
+        let aside = scope.spawn(aside);
+        (main(), aside.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
+    })
 }
 
 fn needs_judges_platform(error: &Error) -> bool {

@@ -14,4 +14,5 @@ mod names;
 mod new;
 mod processes;
 mod stress;
+mod too_new;
 mod watch;

@@ -5,10 +5,11 @@ mod cargo;
 mod crates;
 mod inputs;
 mod rejected;
+mod toolchain;
 mod warnings;
 
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -42,6 +43,8 @@ pub struct Compiler<'a> {
     pub project: &'a Project,
     pub site: Site,
     pub version: VersionMeta,
+    /// Whether it stands in for the judge's rustc, and takes code that the judge's does not.
+    pub is_too_new: bool,
     program: OsString,
     pub profile: Profile,
     scratch: PathBuf,
@@ -62,16 +65,14 @@ pub struct Build {
 }
 
 impl<'a> Compiler<'a> {
-    /// The one that `JUDGE_RUSTC` names, or else the user's own. Its programs go to `scratch`.
+    /// The judge's rustc if it is here, or else the user's own. Its programs go to `scratch`.
     pub fn new(project: &'a Project, site: Site, profile: Profile, scratch: &Path) -> Result<Self> {
         let plain = || Self::plain(project, site, scratch);
-        let named = program_in("JUDGE_RUSTC")?;
-        let local = (named.is_some() || profile != Profile::Release).then(|| plain().into());
+        let judges = toolchain::judges_rustc(project, site)?;
+        let local = (judges.is_some() || profile != Profile::Release).then(|| plain().into());
         let compiler = Self { profile, local, ..plain() };
-        let Some(program) = named else { return Ok(compiler) };
-        let version = VersionMeta::for_command(Command::new(&program))
-            .with_context(|| format!("JUDGE_RUSTC: cannot run {}", program.display()))?;
-        Ok(Self { program, version, ..compiler })
+        let Some((program, version)) = judges else { return Ok(compiler) };
+        Ok(Self { program, version, is_too_new: false, ..compiler })
     }
 
     fn plain(project: &'a Project, site: Site, scratch: &Path) -> Self {
@@ -79,6 +80,7 @@ impl<'a> Compiler<'a> {
             project,
             site,
             version: project.rustc.clone(),
+            is_too_new: project.rustc.semver.minor > site.rules().rustc.minor,
             program: crate::project::rustc(),
             profile: Profile::Release,
             scratch: scratch.into(),
@@ -241,14 +243,19 @@ impl<'a> Compiler<'a> {
         Ok(tempfile::tempdir_in(&self.scratch)?.keep())
     }
 
-    fn folder_with(&self, text: &str) -> Result<PathBuf> {
+    /// A new folder with `text` in its `main.rs`.
+    pub fn folder_with(&self, text: &str) -> Result<PathBuf> {
         let folder = self.new_folder()?;
         fs::write(folder.join("main.rs"), text)?;
         Ok(folder)
     }
 
     fn command(&self, folder: &Path) -> Command {
-        let mut command = Command::new(&self.program);
+        self.command_of(&self.program, folder)
+    }
+
+    fn command_of(&self, program: impl AsRef<OsStr>, folder: &Path) -> Command {
+        let mut command = Command::new(program);
         command.current_dir(folder).arg("--error-format=json");
         // A judge's compiler is a stable one, and this makes any compiler act as such.
         command.env("RUSTC_BOOTSTRAP", "-1");

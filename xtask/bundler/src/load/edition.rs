@@ -41,9 +41,8 @@ pub fn migrate(mut source: Source, package: &Package, compiler: &Compiler) -> Re
         source = old_macros::mark(&source, own_edition, is_own)?;
     }
     for (edition, lints) in STEPS.into_iter().filter(|&(edition, _)| edition >= own_edition) {
-        let mut flags = crates.links_to(crates.uses(&package.id, false));
-        flags.extend(crates[&package.id].cfg.iter().map(|cfg| format!("--cfg={cfg}")));
-        flags.extend(["--crate-type=lib", "--cap-lints=allow"].map(String::from));
+        let mut flags = crates.flags_of(&package.id);
+        flags.push("--cap-lints=allow".into());
         flags.extend([format!("--edition={edition}"), format!("--force-warn={lints}")]);
         let mut edits = source.edit();
         match Rejected::catch(compiler.check(blanked(&source)?.text(), &flags))? {

@@ -71,6 +71,19 @@ impl Crates {
         self[id].uses.iter().chain(own)
     }
 
+    /// The packages that were built.
+    pub fn ids(&self) -> impl Iterator<Item = &PackageId> {
+        self.built.keys()
+    }
+
+    /// The flags that check the library of package `id` alone, but for its edition.
+    pub fn flags_of(&self, id: &PackageId) -> Vec<String> {
+        let mut flags = self.links_to(self.uses(id, false));
+        flags.extend(self[id].cfg.iter().map(|cfg| format!("--cfg={cfg}")));
+        flags.push("--crate-type=lib".into());
+        flags
+    }
+
     /// The flags that make each of these crates known by the name beside it.
     pub fn links_to<'a>(
         &self,

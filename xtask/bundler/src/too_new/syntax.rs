@@ -1,0 +1,84 @@
+//! The newer Rust that Clippy does not notice. Tokens are searched, so macros are covered.
+
+use proc_macro2::{Delimiter, TokenTree};
+
+use crate::tokens::{each_place, is, is_braces, starts_with_call, starts_with_colons};
+
+pub struct Novelty {
+    pub name: &'static str,
+    /// It came with Rust 1.`minor`.
+    pub minor: u64,
+    /// Whether it stands at a token, given those before and after.
+    is_at: fn(&[TokenTree], &TokenTree, &[TokenTree]) -> bool,
+}
+
+static NOVELTIES: [Novelty; 4] = [
+    Novelty { name: "[T; _]", minor: 89, is_at: is_inferred_length },
+    Novelty { name: "if let .. =>", minor: 95, is_at: is_let_guard },
+    Novelty { name: "cfg_select!", minor: 95, is_at: is_cfg_select },
+    Novelty { name: "bool::try_from", minor: 95, is_at: is_bool_from_number },
+];
+
+/// What Rust 1.`minor` lacks in `text`, each with its line.
+pub fn newer_than(minor: u64, text: &str) -> Vec<(usize, &'static Novelty)> {
+    let is_defined = |novelty: &Novelty| {
+        let name = novelty.name.trim_end_matches('!');
+        ["", " "].iter().any(|space| text.contains(&format!("macro_rules!{space}{name}")))
+    };
+    let newer = NOVELTIES.iter().filter(|novelty| novelty.minor > minor && !is_defined(novelty));
+    let newer = Vec::from_iter(newer);
+    let mut found = Vec::new();
+    each_place(text.parse().unwrap_or_default(), &mut |before, token, after| {
+        let here = newer.iter().filter(|novelty| (novelty.is_at)(before, token, after));
+        found.extend(here.map(|&novelty| (token.span().start().line, novelty)));
+    });
+    found
+}
+
+fn is_inferred_length(_: &[TokenTree], token: &TokenTree, _: &[TokenTree]) -> bool {
+    let TokenTree::Group(group) = token else { return false };
+    group.delimiter() == Delimiter::Bracket
+        && matches!(&Vec::from_iter(group.stream())[..],
+            [.., mark, length] if is(Some(mark), ";") && is(Some(length), "_"))
+}
+
+/// Any other `if let` has a block after it. A guard ends at `=>`, or with its `matches!`.
+fn is_let_guard(before: &[TokenTree], token: &TokenTree, after: &[TokenTree]) -> bool {
+    if !is(Some(token), "let") || !(is(before.last(), "if") || is(before.last(), "&")) {
+        return false;
+    }
+    let Some(equals) = after.iter().position(|next| is(Some(next), "=")) else { return false };
+    let value = &after[equals + 1..];
+    let arrow = value.windows(2).position(|pair| is(pair.first(), "=") && is(pair.last(), ">"));
+    // In a macro, a `$` may stand for the block.
+    let ends_an_if = |next: &TokenTree| {
+        is_braces(next) || is(Some(next), ";") || arrow.is_none() && is(Some(next), "$")
+    };
+    !value[..arrow.unwrap_or(value.len())].iter().any(ends_an_if)
+}
+
+fn is_cfg_select(_: &[TokenTree], token: &TokenTree, after: &[TokenTree]) -> bool {
+    is(Some(token), "cfg_select") && starts_with_call(after)
+}
+
+fn is_bool_from_number(_: &[TokenTree], token: &TokenTree, after: &[TokenTree]) -> bool {
+    is(Some(token), "bool") && starts_with_colons(after) && is(after.get(2), "try_from")
+}
+
+#[test]
+fn only_the_newer_forms_are_found() {
+    for (text, count) in [
+        ("let a: [u8; _] = [0; 3];", 1),
+        ("match a { Some(P { x }) if let Q { y } = x && y > 0 => {} }", 1),
+        ("match a { x if x > 0 && let Some(y) = f::<A, B>(x) => y }", 1),
+        ("matches!(a, x if let Some(1) = x)", 1),
+        ("std::cfg_select! { _ => {} } bool::try_from(1u8)", 2),
+        ("match a { [_, _] => if let A = b { 1 } else { 2 } _ => 3 }", 0),
+        ("if a && let Some(b) = c {} while let Some(a) = b {}", 0),
+        ("macro_rules! m { ($p:pat, $b:block) => { if let $p = f() $b } }", 0),
+        ("macro_rules! cfg_select { () => {} } cfg_select!(); \"[u8; _]\"", 0),
+    ] {
+        assert_eq!(newer_than(88, text).len(), count, "{text}");
+    }
+    assert!(newer_than(89, "[0; _]").is_empty());
+}

@@ -1,0 +1,115 @@
+//! The three ways to check a file for the judge's rustc. None of them reaches a network.
+
+use std::env;
+
+use crate::common::{Run, Workspace, copy, run};
+
+/// It stands in for rustup, and for a Clippy that is not installed.
+const STAND_IN: &str = r#"fn main() {
+    let arguments = Vec::from_iter(std::env::args().skip(1)).join(" ");
+    let may_download = std::env::var("RUSTUP_AUTO_INSTALL").as_deref() != Ok("0");
+    match std::env::var("INSTALLED") {
+        Ok(path) if arguments == "which --toolchain 1.88.0 rustc" && !may_download => println!("{path}"),
+        _ => std::process::exit(1),
+    }
+}"#;
+
+const WINDOWS: &str = "for [a, b] in [1, 2].array_windows() { let _ = a + b; }";
+
+/// The user's rustc must know the newest form that is tried here.
+fn is_new_enough() -> bool {
+    rustc_version::version().unwrap().minor >= 95
+}
+
+fn with_stand_ins(name: &str, tools: &[&str]) -> Workspace {
+    let workspace = Workspace::new(name);
+    workspace.add("samples/a/1", "", "");
+    workspace.write("target/submit/tool.rs", STAND_IN);
+    let built = workspace.compile_bundle("tool").with_extension(env::consts::EXE_EXTENSION);
+    for tool in tools {
+        let path = workspace.root.join("data/tools").join(tool);
+        copy(&built, &path.with_extension(env::consts::EXE_EXTENSION));
+        let permissions = built.metadata().unwrap().permissions();
+        fs_err::set_permissions(path.with_extension(env::consts::EXE_EXTENSION), permissions)
+            .unwrap();
+    }
+    workspace
+}
+
+fn xtask(workspace: &Workspace, arguments: &str, variables: &[(&str, &str)]) -> Run {
+    let path = env::var_os("PATH").unwrap();
+    let folders = [workspace.root.join("data/tools")].into_iter().chain(env::split_paths(&path));
+    let mut command = workspace.xtask_command(arguments);
+    command.env("PATH", env::join_paths(folders).unwrap()).env_remove("JUDGE_RUSTC");
+    run(command.envs(variables.iter().copied()))
+}
+
+fn solve(workspace: &Workspace, line: &str) {
+    workspace.write("src/bin/a.rs", format!("#![allow(clippy::all)]\nfn main() {{\n{line}\n}}"));
+}
+
+#[test]
+fn clippy_stands_in_for_the_judges_rustc() {
+    if !is_new_enough() {
+        return;
+    }
+    let workspace = with_stand_ins("too-new", &["rustup"]);
+    let xtask = |arguments| xtask(&workspace, arguments, &[]);
+    let library = format!(
+        "pub fn old() {{}}
+        pub fn new() {{ {WINDOWS} }}
+        #[macro_export] macro_rules! pop {{ ($queue:expr) => {{ $queue.pop_front_if(|_| true) }} }}"
+    );
+    workspace.write("src/lib.rs", library);
+    for (line, cause) in [
+        (WINDOWS, "src/bin/a.rs:3: `array_windows` needs Rust 1.94.0, and Luogu has 1.88.0"),
+        ("let _: [u8; _] = [1];", "src/bin/a.rs:3: `[T; _]` needs Rust 1.89.0"),
+        ("match 1 { a if let 1 = a => {} _ => {} }", "src/bin/a.rs:3: `if let .. =>` needs"),
+        ("grid_solvers::new()", "src/lib.rs:2: `array_windows` needs"),
+    ] {
+        solve(&workspace, line);
+        xtask("judge a").exits(1).says("CE  ").says(cause).omits("AC");
+        xtask("bundle a").exits(1).says("CE  ").says(cause).says("`--force`");
+        assert!(!workspace.has("target/submit/a.rs"));
+    }
+    xtask("bundle a --force").succeeds().says("forced: it is too new");
+
+    solve(&workspace, "grid_solvers::pop!(std::collections::VecDeque::from([1]));");
+    xtask("bundle a").exits(1).says("src/lib.rs:3: `pop_front_if` needs");
+
+    solve(&workspace, "let _: [u8; _] = [1]; grid_solvers::old()");
+    xtask("judge a --judge codeforces").succeeds();
+    xtask("bundle a --judge codeforces").succeeds().says("Clippy for 1.89.0").omits("warning");
+}
+
+#[test]
+fn the_judges_own_rustc_is_used_if_it_is_named_or_installed() {
+    let Some(rustc) = env::var("JUDGE_RUSTC").ok().filter(|_| is_new_enough()) else { return };
+    let workspace = with_stand_ins("judges-rustc", &["rustup"]);
+    workspace.write("src/lib.rs", format!("pub fn old() {{}}\npub fn new() {{ {WINDOWS} }}"));
+    for variable in ["JUDGE_RUSTC", "INSTALLED"] {
+        let xtask = |arguments| xtask(&workspace, arguments, &[(variable, &rustc)]);
+        solve(&workspace, "grid_solvers::old()");
+        xtask("judge a").succeeds();
+        xtask("bundle a").succeeds().says("checked by rustc 1.88.0; samples passed");
+        solve(&workspace, "grid_solvers::new()");
+        xtask("bundle a --force").exits(1).says("CE  ").says("lib.rs:2:");
+    }
+    workspace.write("src/lib.rs", "");
+    solve(&workspace, WINDOWS);
+    workspace.xtask("judge a").exits(1).says("CE  ").says("a.rs:3:");
+    workspace.xtask("bundle a --force").exits(1).says("rustc 1.88.0 rejects it").says("a.rs:3:");
+}
+
+#[test]
+fn with_neither_check_the_file_is_held_back() {
+    if !is_new_enough() {
+        return;
+    }
+    let workspace = with_stand_ins("no-clippy", &["rustup", "clippy-driver"]);
+    let xtask = |arguments| xtask(&workspace, arguments, &[("RUSTC", "rustc")]);
+    solve(&workspace, "");
+    xtask("judge a").succeeds();
+    xtask("bundle a").exits(1).says("`rustup toolchain install 1.88.0 --profile minimal`");
+    xtask("bundle a --force").succeeds().omits("Clippy");
+}
