@@ -92,7 +92,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     output::progress("");
     if let Some((round, report)) = &hunt.shortest {
         let input = round.save(&solution.folder)?;
-        output::row(&format!("seed {}", round.seed), report, true)?;
+        output::row(&format!("seed {}", round.seed), report, false)?;
         output::say(format!(
             "Saved as {}, which `cargo xtask judge {}` now runs.",
             shown(&input),
@@ -173,7 +173,8 @@ impl Hunt<'_> {
         let Some(round) = &self.current else { return Err(error) };
         let saved = round.save(folder)?;
         let message = format!("{error:#}").replace(&shown(&self.case.input), &shown(&saved));
-        let input = Excerpt::of(&saved)?.section("input", true);
+        let shows_input = message.contains("\ninput:");
+        let input = if shows_input { String::new() } else { Excerpt::of(&saved)?.brief("input") };
         bail!("{message}{input}\nThe input is saved as {}.", shown(&saved))
     }
 }

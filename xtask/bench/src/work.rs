@@ -80,7 +80,7 @@ impl Bench<'_> {
                 output = NULL_DEVICE.into();
             }
             let run = self.runner.run(process.clone(), &input, &output)?;
-            ensure!(run.ending == Ending::SUCCESS, "{}\n{}", run.ending, run.end_of_stderr);
+            ensure!(run.ending == Ending::SUCCESS, "{}\n{}", run.ending, run.stderr);
             if !is_checked.replace(true) {
                 check(load, &output)?;
             }

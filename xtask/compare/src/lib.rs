@@ -1,18 +1,16 @@
-//! Where an output first departs from its answer.
+//! Whether an output matches its answer, and where it does not.
 //!
 //! This is a crate of its own so that it alone is optimised in a debug build of the tools.
 
 mod numbers;
+mod table;
 #[cfg(test)]
 mod tests;
 
-use std::fmt::{self, Display};
-use std::iter::{self, zip};
+use std::iter;
 
 use numbers::{is_close, is_integer, is_no_number, is_same_number};
-
-/// Bytes shown on each side of a difference.
-const CONTEXT: usize = 30;
+use table::cell;
 
 /// The tolerances that a hint may propose.
 const USUAL_TOLERANCES: [f64; 4] = [1e-9, 1e-6, 1e-4, 1e-3];
@@ -23,14 +21,6 @@ pub enum Comparison {
     Lines,
     /// White space only separates. `tolerance` is the absolute or relative error of a number.
     Tokens { tolerance: Option<f64>, ignore_case: bool },
-}
-
-/// Displays as a two-line diff, with spaces and control characters made visible.
-pub struct Difference {
-    line: usize,
-    column: usize,
-    expected: String,
-    found: String,
 }
 
 /// An expected line or token and the one found; `None` is the end of the text.
@@ -44,30 +34,16 @@ pub struct Doubt {
 }
 
 impl Comparison {
-    pub fn difference(self, answer: &[u8], output: &[u8]) -> Option<Difference> {
-        let (line, before, pair) = match self {
-            _ if trim_end(answer) == trim_end(output) => return None,
-            Self::Lines => {
-                let (line, pair) =
-                    pairs(lines(answer), lines(output)).enumerate().find(|(_, (a, b))| a != b)?;
-                let text = pair.0.unwrap_or_default();
-                (line, &text[..char_start(text, common_start(pair))], pair)
-            }
-            Self::Tokens { .. } => {
-                let pair =
-                    pairs(tokens(answer), tokens(output)).find(|&pair| !self.accepts(pair))?;
-                let start = |token: &[u8]| token.as_ptr().addr() - output.as_ptr().addr();
-                let before = &output[..pair.1.map_or(trim_end(output).len(), start)];
-                let (line, text) = before.split(|&byte| byte == b'\n').enumerate().last()?;
-                (line, text, pair)
-            }
-        };
-        Some(Difference {
-            line: line + 1,
-            column: String::from_utf8_lossy(before).chars().count() + 1,
-            expected: excerpt(pair.0, common_start(pair)),
-            found: excerpt(pair.1, common_start(pair)),
-        })
+    /// For an output that does not match: the two side by side, around each wrong line.
+    pub fn difference(self, answer: &[u8], output: &[u8]) -> Option<String> {
+        let matches = trim_end(answer) == trim_end(output)
+            || match self {
+                Self::Lines => lines(answer).eq(lines(output)),
+                Self::Tokens { .. } => {
+                    pairs(tokens(answer), tokens(output)).all(|pair| self.accepts(pair))
+                }
+            };
+        (!matches).then(|| table::of(self, answer, output))
     }
 
     /// The keys that would accept an output that differs only in white space, in letter case or in
@@ -114,7 +90,7 @@ impl Comparison {
             } else {
                 return None;
             };
-            let text = format!("{} passed for {}: {cause}", excerpt(pair.1, 0), excerpt(pair.0, 0));
+            let text = format!("{} passed for {}: {cause}", cell(found, 0), cell(expected, 0));
             Some(Doubt { text, is_grave: expected != found })
         })
     }
@@ -170,39 +146,4 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 fn trim_end(text: &[u8]) -> &[u8] {
     let last = text.iter().rposition(|byte| !matches!(byte, b' ' | b'\r' | b'\n'));
     &text[..last.map_or(0, |last| last + 1)]
-}
-
-fn common_start((expected, found): Pair) -> usize {
-    let bytes = zip(expected.unwrap_or_default(), found.unwrap_or_default());
-    bytes.take_while(|(a, b)| a == b).count()
-}
-
-fn excerpt(line: Option<&[u8]>, at: usize) -> String {
-    let line = match line {
-        None => return "(end of output)".into(),
-        Some([]) => return "(empty line)".into(),
-        Some(line) => line,
-    };
-    let start = char_start(line, at.saturating_sub(CONTEXT));
-    let end = char_start(line, line.len().min(at + CONTEXT));
-    let mut text = String::from(if start > 0 { "…" } else { "" });
-    for chunk in line[start..end].utf8_chunks() {
-        text += &chunk.valid().escape_debug().to_string().replace(' ', "·");
-        text += &chunk.invalid().escape_ascii().to_string();
-    }
-    text + if end < line.len() { "…" } else { "" }
-}
-
-/// Moves `at` back to the start of its UTF-8 character.
-fn char_start(line: &[u8], at: usize) -> usize {
-    let is_start = |&i: &usize| line.get(i).is_none_or(|byte| byte & 0xC0 != 0x80);
-    (at.saturating_sub(3)..=at).rfind(is_start).unwrap_or(at)
-}
-
-impl Display for Difference {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "line {}, column {}", self.line, self.column)?;
-        writeln!(f, "- expected: {}", self.expected)?;
-        write!(f, "+ found:    {}", self.found)
-    }
 }

@@ -5,7 +5,7 @@ const ANY_CASE: Comparison = Tokens { tolerance: None, ignore_case: true };
 const BOTH: Comparison = Tokens { tolerance: Some(1e-6), ignore_case: true };
 
 fn difference(comparison: Comparison, answer: &str, output: impl AsRef<[u8]>) -> Option<String> {
-    comparison.difference(answer.as_bytes(), output.as_ref()).map(|found| found.to_string())
+    comparison.difference(answer.as_bytes(), output.as_ref())
 }
 
 #[test]
@@ -13,21 +13,53 @@ fn lines_may_differ_only_at_their_ends() {
     assert_eq!(difference(Lines, "1 2\r\n3", "1 2 \r\n3  \n\n\n"), None);
     let long = "7".repeat(500);
     let cases = [
-        ("1 2\n", "1\n2", "line 1, column 2\n- expected: 1·2\n+ found:    1"),
-        ("1\n2\n", "1\n\n2", "line 2, column 1\n- expected: 2\n+ found:    (empty line)"),
-        ("1\n2\n", "1", "line 2, column 1\n- expected: 2\n+ found:    (end of output)"),
-        ("7", " 7", "line 1, column 1\n- expected: 7\n+ found:    ·7"),
-        (
-            &format!("{long}9{long}"),
-            &format!("{long}8{long}"),
-            "line 1, column 501\n- expected: …7",
-        ),
+        ("1 2\n", "1\n2", ">  1  1 2              1\n>  2  (end of output)  2"),
+        ("1\n2\n", "1\n\n2", ">  2  2                (empty line)"),
+        ("1\n2\n", "1", "   1  1         1\n>  2  2         (end of output)"),
+        ("7", " 7", ">  1  7         ·7"),
+        (&format!("{long}9{long}"), &format!("{long}8{long}"), "78777777777777777… (column 501)"),
     ];
-    for (answer, output, start) in cases {
+    for (answer, output, part) in cases {
         let found = difference(Lines, answer, output).unwrap();
-        assert!(found.starts_with(start) && found.len() < 200, "{found}");
+        assert!(found.contains(part) && found.len() < 200, "{found}");
     }
     assert!(difference(Lines, "ok", b"ok\xFF\x1B").unwrap().ends_with(r"ok\xff\u{1b}"));
+}
+
+/// The numbers of the lines that are shown, with a `>` before each wrong one.
+fn marks(table: &str) -> String {
+    let rows = table.lines().skip(1).filter(|row| !row.starts_with('…'));
+    Vec::from_iter(rows.map(|row| row[..4].replace(' ', ""))).join(" ")
+}
+
+#[test]
+fn every_wrong_line_is_marked_within_one_screen() {
+    let text = |count, wrong: &dyn Fn(usize) -> bool| -> String {
+        (1..=count).map(|n| format!("{n} {}\n", u8::from(wrong(n)))).collect()
+    };
+    for comparison in [Lines, ANY_CASE] {
+        let table = |count, wrong: &dyn Fn(usize) -> bool| {
+            difference(comparison, &text(count, &|_| false), text(count, wrong)).unwrap()
+        };
+        let few = table(40, &|n| [3, 5, 20, 40].contains(&n));
+        assert_eq!(marks(&few), "2 >3 4 >5 6 19 >20 21 39 >40");
+        assert_eq!(marks(&table(40, &|n| n % 8 == 0)), ">8 >16 >24 >32 >40");
+        let many = table(200_000, &|_| true);
+        assert!(many.lines().count() == 14 && many.ends_with("not shown: 199988"), "{many}");
+    }
+}
+
+#[test]
+fn among_tokens_only_a_line_with_a_wrong_one_is_marked() {
+    for (answer, output, expected) in [
+        ("1 2 3 4 5", "1\n2\n3\n9\n5", "3 >4 5"),
+        ("1\n2\n3\n4", "1\n2 7\n3\n4", "1 >2 3"),
+        ("YES\n0.5\n1", "yes\n\n0.5000001\n2", "3 >4"),
+        ("1 2 3", "1\n2", "2 >3"),
+        ("1", "", ">1"),
+    ] {
+        assert_eq!(marks(&difference(BOTH, answer, output).unwrap()), expected, "{output}");
+    }
 }
 
 #[test]

@@ -57,7 +57,7 @@ impl<'a> Search<'a> {
                 self.program = compiler.overflow_checked(&solution.source, 2)?;
                 run = self.examiner.run(&self.program, case, None).unwrap_or(run);
             }
-            if let Some(place) = place_in(&run.end_of_stderr) {
+            if let Some(place) = place_in(&run.stderr) {
                 return Ok(Some(printable(&format!("{place}, on case {}", case.name))));
             }
             if self.is_thorough && run.ending != report.run.ending {

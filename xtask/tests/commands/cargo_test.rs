@@ -40,7 +40,7 @@ fn cargo_test_agrees_with_judge() {
     workspace.write("samples/guess/2.in", "37 quit");
 
     let all = test("-- --skip control");
-    all.exits(101).says("MLE on samples/a/hoard.in").says("+ found:    ·7");
+    all.exits(101).says("MLE on samples/a/hoard.in").says("  ·7");
     all.says("MLE on samples/a/heavy.in").says("the sum is 8").says("WA on samples/guess/2.in");
     for passed in ["a/deep", "a/spaces", "checked/1", "guess/1"] {
         let is_its_row = |row: &&str| row.starts_with(&format!("test {passed} "));

@@ -41,6 +41,8 @@ fn a_checker_gives_the_verdict_unless_it_fails() {
         assert_eq!(judge(file).exits(2).says(cause).stdout, "");
     }
     workspace.xtask("bundle a").exits(2).says("does not build");
+    workspace.write("samples/a/crash.rs", "fn main() { panic!() }");
+    judge("crash.rs").exits(2).says("input: say 3 4").says("output: 3 4");
     judge("gone.py").exits(2).says("gone.py does not exist");
 }
 

@@ -101,3 +101,21 @@ fn a_missing_helper_is_started_from_a_template_that_accepts_nothing() {
         workspace.xtask("judge a").exits(1).says(&format!("the {role} is not written yet"));
     }
 }
+
+#[test]
+fn a_long_stderr_is_cut_in_its_middle_unless_all_is_asked_for() {
+    let workspace = Workspace::new("stderr");
+    let source =
+        "fn main() { proconio::input! { n: u32 } for i in 1..=n { eprintln!(\"<{i}>\") } }";
+    workspace.write("src/bin/a.rs", source);
+    let judge = |lines: u32, options: &str| {
+        workspace.add("samples/a/1", &lines.to_string(), "1");
+        let run = workspace.xtask(&format!("judge a {options}"));
+        run.exits(1).says("<1>").says(&format!("<{lines}>"));
+        (run.stdout.matches('<').count(), run.stdout.contains('…'))
+    };
+    assert_eq!(judge(40, ""), (40, false));
+    assert_eq!(judge(5000, ""), (40, true));
+    assert_eq!(judge(100_000, ""), (40, true));
+    assert_eq!(judge(5000, "--verbose"), (5000, false));
+}

@@ -25,12 +25,12 @@ fn output_is_compared_as_luogu_does() {
     let run = workspace.xtask("judge a --time-limit 30000");
     assert_eq!(run.rows(), "1=AC 2=AC 3=AC 4=WA 5=WA 6=RE 7=RE");
     assert_eq!(run.code, Some(1));
-    run.says("line 1, column 2\n    - expected: 1·2\n    + found:    1\n")
+    run.says(">  1  1 2              1\n    >  2  (end of output)  2\n")
         .says(r"ok\xff\xfe")
         .says("the last words")
         .says(" 3\n")
         .says("\n3 AC, 2 WA, 2 RE (");
-    run.says("    input: say 1|2\n    output:\n      1\n      2\n").omits("unread");
+    run.says("    input: say 1|2\n").omits("unread");
     assert!(run.stdout.lines().all(|line| line.len() < 250 && !line.contains('\x1B')));
 }
 
@@ -202,11 +202,11 @@ fn a_program_sees_only_what_the_judge_would_show_it() {
     for flags in ["", "--bundle"] {
         assert_eq!(judge(flags).rows(), "cfg=AC file=RE variables=AC");
     }
-    judge("--judge codeforces").says("output: true false").says("found:    None");
+    judge("--judge codeforces").says("  true false\n").says("  None");
     workspace.write("samples/a/problem.toml", "judge = \"atcoder\"");
-    judge("").says("output: false true").says("ATCODER=1");
+    judge("").says("  false true\n").says("ATCODER=1");
     workspace.write("samples/a/problem.toml", "url = 'https://codeforces.com/contest/1/problem/A'");
-    judge("").says("output: true false");
+    judge("").says("  true false\n");
     workspace.write("samples/a/problem.toml", "judge = 'atcoder'\nurl = 'https://codeforces.com'");
     workspace.xtask("bundle a --force").succeeds().says("of AtCoder's");
 }

@@ -99,15 +99,18 @@ impl<'a> Examiner<'a> {
         // An interactor's rejection comes first, since the solution may crash for want of a reply.
         let is_rejected = interactor.as_ref().is_some_and(|ruling| !ruling.verdict.is_pass());
         let ruling = match interactor {
-            Some(ruling) if is_rejected => ruling,
-            _ if run.ending != Ending::SUCCESS => self.failure(&run, &limits),
-            Some(ruling) => self.check_after_dialogue(ruling, &files, answer.is_some())?,
-            None => self.check_output(&files, answer)?,
+            Some(ruling) if is_rejected => Ok(ruling),
+            _ if run.ending != Ending::SUCCESS => Ok(self.failure(&run, &limits)),
+            Some(ruling) => self.check_after_dialogue(ruling, &files, answer.is_some()),
+            None => self.check_output(&files, answer),
         };
-        let Ruling { verdict, reason, doubt } = ruling;
-        let input = Excerpt::of(&files.input)?;
-        let output = Excerpt::of(&files.output)?;
-        Ok(Report { verdict, run, doubt, reason, input, output, dialogue })
+        let (input, output) = (Excerpt::of(&files.input)?, Excerpt::of(&files.output)?);
+        let Ruling { verdict, reason, doubt } = ruling.map_err(|error| {
+            anyhow!("{error:#}{}{}", input.brief("input"), output.brief("output"))
+        })?;
+        let has_table = verdict == Verdict::WrongAnswer && matches!(self.check, Check::Compare(_));
+        let answer = answer.filter(|_| has_table).map(Excerpt::read).transpose()?;
+        Ok(Report { verdict, run, doubt, reason, input, output, answer, dialogue })
     }
 
     /// Runs a case, and leaves its output unchecked. `time` takes the place of the time limit.
@@ -250,7 +253,7 @@ impl<'a> Examiner<'a> {
                 Verdict::OutputLimit,
                 format!("{ending} of {:.0} MiB", limits.output.in_mib()),
             ),
-            _ if run.end_of_stderr.contains("has overflowed its stack") => {
+            _ if run.stderr.contains("has overflowed its stack") => {
                 let (wanted, most) = (limits.stack.in_mib(), runner::most_stack().in_mib());
                 let mut reason =
                     format!("{ending}: it overflowed a stack of {:.0} MiB", wanted.min(most));
@@ -275,7 +278,7 @@ fn compare(comparison: Comparison, answer: &[u8], output: &[u8]) -> Ruling {
         return compare(comparison, &answer, output);
     }
     let hint = comparison.hint(answer, output).map(|hint| format!("\nhint: {hint}"));
-    Ruling::new(Verdict::WrongAnswer, format!("{difference}{}", hint.unwrap_or_default()))
+    Ruling::new(Verdict::WrongAnswer, difference + &hint.unwrap_or_default())
 }
 
 fn run_checker(runner: &Runner, checker: &Helper, files: &Files, site: Site) -> Result<Ruling> {

@@ -90,7 +90,7 @@ impl Helper {
             }
             ending => ending.to_string(),
         };
-        anyhow!("{} failed: {cause}{}", self.name, section("stderr", &run.end_of_stderr))
+        anyhow!("{} failed: {cause}{}", self.name, section("stderr", &run.stderr))
     }
 }
 

@@ -9,15 +9,17 @@ use compare::Doubt;
 use fs_err as fs;
 use itertools::Itertools;
 
-use crate::Panic;
 use crate::runner::Run;
+use crate::{Bytes, Panic};
 
-/// An input or an output is short within both of these.
-const SHORT_BYTES: usize = 1000;
-const SHORT_LINES: usize = 30;
+/// How much of an input or an output is kept.
+const KEPT: Bytes = Bytes(256 << 10);
 
-/// How much of the end of stderr or of a dialogue is shown.
-const LAST_LINES: usize = 10;
+/// The lines of a screen that the reason and the input share.
+const SCREEN: usize = 18;
+/// A text that does not fit keeps this many lines.
+const FEW_LINES: usize = 3;
+const STDERR_LINES: usize = 40;
 const LINE_CHARS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,6 +44,8 @@ pub struct Report {
     pub(crate) reason: String,
     pub(crate) input: Excerpt,
     pub(crate) output: Excerpt,
+    /// It is here if the reason shows it beside the output.
+    pub(crate) answer: Option<Excerpt>,
     pub(crate) dialogue: Option<String>,
 }
 
@@ -88,21 +92,26 @@ impl Display for Verdict {
 
 impl Report {
     /// What goes under the verdict: each line indented, with a line break before it.
-    /// `verbose` shows all that a failure would, and the start of long files too.
+    /// `verbose` shows all that a failure would, and cuts nothing that was kept.
     pub fn details(&self, verbose: bool) -> String {
         let shows_all = verbose || !self.verdict.is_pass();
+        let room = (!verbose).then(|| SCREEN.saturating_sub(self.reason.lines().count()));
         let mut text = self.reason.clone();
         if shows_all {
-            text += &self.input.section("input", verbose);
+            text += &self.input.section("input", room);
         }
         if shows_all || self.verdict == Verdict::Unchecked {
-            text += &match &self.dialogue {
-                Some(dialogue) => section("dialogue", dialogue),
-                None => self.output.section("output", verbose || self.verdict == Verdict::NoAnswer),
+            text += &match (&self.dialogue, &self.answer) {
+                (Some(dialogue), _) => section("dialogue", dialogue),
+                (_, Some(answer)) if verbose => {
+                    self.output.section("output", None) + &answer.section("answer", None)
+                }
+                (_, Some(_)) => String::new(),
+                (_, None) => self.output.section("output", room),
             };
         }
         if shows_all {
-            text += &stderr_sections(&self.run.end_of_stderr);
+            text += &stderr_sections(&self.run.stderr, verbose);
         }
         let lines = text.lines().filter(|line| !line.is_empty());
         lines.map(|line| format!("\n    {line}")).collect()
@@ -111,45 +120,64 @@ impl Report {
 
 impl Excerpt {
     pub fn of(path: &Path) -> Result<Self> {
-        let mut bytes = Vec::new();
-        fs::File::open(path)?.take(SHORT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        let text = String::from_utf8_lossy(&bytes).into_owned();
-        let is_whole = bytes.len() <= SHORT_BYTES && text.lines().count() <= SHORT_LINES;
-        Ok(Self { text, is_whole })
+        Self::read(fs::File::open(path)?)
     }
 
-    /// The text under a title. A long one is left out, unless `verbose` asks for its start.
-    pub fn section(&self, title: &str, verbose: bool) -> String {
-        match (self.is_whole, verbose) {
-            (true, _) => block(title, self.text.lines()),
-            (false, true) => block(title, self.text.lines().take(SHORT_LINES).chain(["…"])),
-            (false, false) => String::new(),
+    pub(crate) fn read(source: impl Read) -> Result<Self> {
+        let mut bytes = Vec::new();
+        source.take(KEPT.0).read_to_end(&mut bytes)?;
+        let is_whole = Bytes(bytes.len() as u64) < KEPT;
+        Ok(Self { text: String::from_utf8_lossy(&bytes).into_owned(), is_whole })
+    }
+
+    /// The text under a title, or its start if it does not fit a screen.
+    pub fn brief(&self, title: &str) -> String {
+        self.section(title, Some(SCREEN))
+    }
+
+    /// `room` is the most lines that it may take.
+    fn section(&self, title: &str, room: Option<usize>) -> String {
+        let mut lines = self.text.lines().collect_vec();
+        let is_long = room.is_some_and(|room| lines.len() > room.max(FEW_LINES + 1));
+        if is_long {
+            lines.truncate(FEW_LINES);
         }
+        lines.extend((is_long || !self.is_whole).then_some("…"));
+        block(title, &lines, room.is_none())
     }
 }
 
-/// The end of stderr. Of a backtrace, it shows the frames in the user's code.
-fn stderr_sections(stderr: &str) -> String {
+/// Of a backtrace, it shows the frames in the user's code.
+fn stderr_sections(stderr: &str, verbose: bool) -> String {
+    let show = |title: &str, text: &str| match verbose {
+        true => block(title, &text.trim_matches('\n').lines().collect_vec(), true),
+        false => section(title, text),
+    };
     let Some(Panic { before, frames, .. }) = Panic::of(stderr) else {
-        return section("stderr", stderr);
+        return show("stderr", stderr);
     };
     let frames = frames.iter().map(|frame| format!("{} at {}", frame.function, frame.place));
-    let frames = frames.take(SHORT_LINES).collect_vec();
-    section("stderr", before) + &block("backtrace", frames.iter().map(String::as_str))
+    show("stderr", before) + &show("backtrace", &frames.format("\n").to_string())
 }
 
-/// The last lines of `text` under a title, or nothing if there are none.
+/// `text` under a title, or nothing if it is empty. A long one keeps its start and its end.
 pub(crate) fn section(title: &str, text: &str) -> String {
-    block(title, text.lines().filter(|line| !line.is_empty()).tail(LAST_LINES))
+    let mut lines = text.lines().filter(|line| !line.is_empty()).collect_vec();
+    if lines.len() > STDERR_LINES {
+        let middle = STDERR_LINES / 2..lines.len() - STDERR_LINES / 2;
+        lines.splice(middle, ["… lines are cut here; `judge --verbose` shows more …"]);
+    }
+    block(title, &lines, false)
 }
 
-fn block<'a>(title: &str, lines: impl Iterator<Item = &'a str>) -> String {
-    let printable = |line: &str| {
-        let start: String = line.chars().take(LINE_CHARS).collect();
+fn block(title: &str, lines: &[&str], keeps_long_lines: bool) -> String {
+    let printable = |line: &&str| {
+        let most = if keeps_long_lines { usize::MAX } else { LINE_CHARS };
+        let start: String = line.chars().take(most).collect();
         let cut = if start.len() < line.len() { "…" } else { "" };
         start.replace(char::is_control, " ") + cut
     };
-    match &lines.map(printable).collect_vec()[..] {
+    match &lines.iter().map(printable).collect_vec()[..] {
         [] => String::new(),
         [line] => format!("\n{title}: {line}"),
         lines => format!("\n{title}:\n  {}", lines.join("\n  ")),

@@ -71,8 +71,8 @@ pub struct Run {
     pub ending: Ending,
     pub time: Duration,
     pub peak_memory: Option<Bytes>,
-    pub start_of_stderr: String,
-    pub end_of_stderr: String,
+    /// A very long one has lost its middle, and says so there.
+    pub stderr: String,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -154,13 +154,7 @@ pub fn this_program() -> io::Result<PathBuf> {
 
 impl Run {
     fn new(ending: Ending, time: Duration, peak_memory: Option<Bytes>) -> Self {
-        Self {
-            ending,
-            time,
-            peak_memory,
-            start_of_stderr: String::new(),
-            end_of_stderr: String::new(),
-        }
+        Self { ending, time, peak_memory, stderr: String::new() }
     }
 }
 

@@ -8,13 +8,12 @@ use crate::{Helper, Site, Verdict};
 
 /// `role` names the helper in the reason.
 pub fn ruling(role: &str, helper: &Helper, run: &Run, site: Site) -> Result<Ruling> {
-    let said = format!("{}\n{}", run.start_of_stderr, run.end_of_stderr);
     let meaning = match run.ending {
-        Ending::Exit(code) => meaning(code, &said, site),
+        Ending::Exit(code) => meaning(code, &run.stderr, site),
         _ => None,
     };
     let (verdict, remark) = meaning.ok_or_else(|| helper.failure(run))?;
-    let message = match run.end_of_stderr.trim() {
+    let message = match run.stderr.trim() {
         "" if verdict == Verdict::WrongAnswer => "rejected, with no message",
         message => message,
     };

@@ -15,7 +15,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::process::{self, LINGER, append, as_input, drain};
+use super::process::{self, LINGER, as_input, drain};
 use super::{Ending, Process, Run};
 use crate::Bytes;
 
@@ -156,7 +156,8 @@ impl Transcript {
             self.turns.push_back((side, Vec::new()));
         }
         if let Some((_, said)) = self.turns.back_mut() {
-            append(said, bytes, BYTES_KEPT);
+            said.extend_from_slice(bytes);
+            said.drain(..said.len().saturating_sub(BYTES_KEPT));
         }
         self.turns.drain(..self.turns.len().saturating_sub(TURNS_KEPT));
     }

@@ -17,8 +17,8 @@ use crate::Bytes;
 
 /// How long to wait for the end of a pipe. A descendant that left its group may never close it.
 pub const LINGER: Duration = Duration::from_secs(1);
-/// Enough for a backtrace.
-const STDERR_KEPT: usize = 1 << 15;
+/// The bytes that are kept of the start of stderr, and again of its end.
+const STDERR_KEPT: usize = 1 << 17;
 
 /// Set once the program that started the supervisor has ended, however it did.
 pub static IS_ABANDONED: AtomicBool = AtomicBool::new(false);
@@ -82,10 +82,10 @@ pub fn run(
     };
     let mut run = platform::run(command, process, &watch)
         .with_context(|| format!("cannot run {}", process.program.display()))?;
-    [run.start_of_stderr, run.end_of_stderr] = stderr.recv_timeout(LINGER).unwrap_or_default();
+    run.stderr = stderr.recv_timeout(LINGER).unwrap_or_default();
     if matches!(run.ending, Ending::Exit(_) | Ending::Crash(_)) {
         // It may have passed a limit since the last look.
-        let refused = run.ending != Ending::SUCCESS && is_failed_allocation(&run.end_of_stderr);
+        let refused = run.ending != Ending::SUCCESS && is_failed_allocation(&run.stderr);
         let passed = refused.then_some(Ending::OverMemory).or(passed(run.time, run.peak_memory));
         run.ending = passed.unwrap_or(run.ending);
     }
@@ -113,22 +113,22 @@ pub fn drain(mut pipe: io::PipeReader, mut take: impl FnMut(&[u8])) {
     }
 }
 
-/// Adds `bytes` to `end`, which keeps only its last `most`.
-pub fn append(end: &mut Vec<u8>, bytes: &[u8], most: usize) {
-    end.extend_from_slice(bytes);
-    end.drain(..end.len().saturating_sub(most));
-}
-
 /// Sends the start and the end of `pipe` once it closes.
-fn keep_ends(pipe: io::PipeReader) -> Receiver<[String; 2]> {
+fn keep_ends(pipe: io::PipeReader) -> Receiver<String> {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
-        let (mut start, mut end) = (Vec::new(), Vec::new());
+        let (mut kept, mut is_cut) = (Vec::new(), false);
         drain(pipe, |bytes| {
-            start.extend_from_slice(&bytes[..bytes.len().min(STDERR_KEPT - start.len())]);
-            append(&mut end, bytes, STDERR_KEPT);
+            kept.extend_from_slice(bytes);
+            if kept.len() > 3 * STDERR_KEPT {
+                kept.drain(STDERR_KEPT..kept.len() - STDERR_KEPT);
+                is_cut = true;
+            }
         });
-        sender.send([start, end].map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+        if is_cut {
+            kept.splice(STDERR_KEPT..STDERR_KEPT, "\n… too long to keep …\n".bytes());
+        }
+        sender.send(String::from_utf8_lossy(&kept).into_owned())
     });
     receiver
 }
