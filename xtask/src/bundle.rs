@@ -76,7 +76,7 @@ fn bundle(project: &Project, solution: Solution, arguments: &Arguments) -> Resul
         let start = if arguments.copy { "Not copied" } else { "Held back" };
         let remedy = fault.remedy(*site).unwrap_or("mend what is shown above".into());
         let force = if fault.can_be_forced() { ", or else add `--force`" } else { "" };
-        output::remark(format!("{start}: {name} {fault}; {remedy}{force}."));
+        output::alert(format!("{start}: {name} {fault}; {remedy}{force}."));
         return Ok(1);
     }
     let path = submission::path(project, &name);

@@ -10,6 +10,7 @@ mod new;
 mod options;
 mod output;
 mod pipeline;
+mod run;
 mod stress;
 mod submission;
 mod templates;
@@ -28,6 +29,7 @@ enum Task {
     Watch(watch::Arguments),
     New(new::Arguments),
     Judge(judge::Arguments),
+    Run(run::Arguments),
     Stress(stress::Arguments),
     Bundle(bundle::Arguments),
     Bench(bench::Arguments),
@@ -49,6 +51,7 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Watch(arguments) => watch::main(&project?, &arguments),
         Task::New(arguments) => new::main(&project?, &arguments),
         Task::Judge(arguments) => judge::main(&project?, &arguments),
+        Task::Run(arguments) => run::main(&project?, &arguments),
         Task::Stress(arguments) => stress::main(&project?, &arguments),
         Task::Bundle(arguments) => bundle::main(&project?, &arguments),
         Task::Bench(arguments) => bench::main(&project?, &arguments),

@@ -2,11 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::AnsiColor;
 use anyhow::{Context, Error, Result};
 use itertools::Itertools;
 use verdict::{Check, Report, Settings, Verdict, printable};
+
+static IS_QUIET: AtomicBool = AtomicBool::new(false);
 
 /// A line of stdout. A failure to write it is an error, never a panic.
 pub fn say(text: impl Display) -> Result<()> {
@@ -22,8 +25,20 @@ pub fn file(text: &str) -> Result<()> {
 }
 
 /// Lines of stderr. They may quote the user's text, so control characters are spelt out.
-pub fn remark(text: impl Display) {
+pub fn alert(text: impl Display) {
     let _ = writeln!(io::stderr(), "{}", escaped(&text.to_string()));
+}
+
+/// An alert that does not stand for the command's failure.
+pub fn remark(text: impl Display) {
+    if !IS_QUIET.load(Ordering::Relaxed) {
+        alert(text);
+    }
+}
+
+/// From now on, a file or a pipe gets no remarks.
+pub fn keep_remarks_for_a_terminal() {
+    IS_QUIET.store(!io::stderr().is_terminal(), Ordering::Relaxed);
 }
 
 fn escaped(text: &str) -> String {
@@ -31,7 +46,7 @@ fn escaped(text: &str) -> String {
 }
 
 pub fn error(error: Error) {
-    remark(format!("error: {error:#}"));
+    alert(format!("error: {error:#}"));
 }
 
 /// Rewrites the terminal's last line.

@@ -227,7 +227,7 @@ impl Stages<'_> {
         if self.shows_rows() {
             return output::compile_error(message);
         }
-        output::remark(format!("{}  {message}", Verdict::CompileError));
+        output::alert(format!("{}  {message}", Verdict::CompileError));
         Ok(())
     }
 

@@ -13,6 +13,7 @@ mod judge;
 mod names;
 mod new;
 mod processes;
+mod run;
 mod stress;
 mod too_new;
 mod watch;

@@ -212,10 +212,9 @@ impl<'a> Examiner<'a> {
     }
 
     fn process(&self, program: &Path, answer_size: usize) -> Process {
-        let Settings { site, time_ms, memory_mib, .. } = &self.settings;
+        let Settings { site, time_ms, .. } = &self.settings;
         let backtrace = self.wants_backtraces.then_some(("RUST_BACKTRACE", "1"));
         let variables = site.rules().variable.into_iter().chain(backtrace);
-        let memory = Bytes::mib(memory_mib.value.get().into());
         Process {
             program: program.into(),
             arguments: Vec::new(),
@@ -224,8 +223,8 @@ impl<'a> Examiner<'a> {
             ),
             limits: Limits {
                 time: Duration::from_millis(time_ms.value.get().into()) * self.slack.time,
-                memory,
-                stack: Bytes(site.rules().stack.unwrap_or(memory).0 * self.slack.stack),
+                memory: self.settings.memory(),
+                stack: Bytes(self.settings.stack().0 * self.slack.stack),
                 output: OUTPUT_FLOOR.max(Bytes(2 * answer_size as u64)),
             },
         }

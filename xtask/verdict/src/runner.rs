@@ -28,7 +28,7 @@ use tempfile::TempDir;
 use crate::Bytes;
 
 pub use dialogue::Dialogue;
-pub use platform::{Family, most_stack, own_group};
+pub use platform::{Family, most_stack, own_group, run_attached};
 pub use process::as_input;
 pub use supervisor::supervise_if_asked;
 

@@ -9,7 +9,7 @@ use compare::Comparison;
 use fs_err as fs;
 use serde::{Deserialize, Serialize};
 
-use crate::{Site, decode, shown};
+use crate::{Bytes, Site, decode, shown};
 
 /// The file as it is written. Every key is optional, and so is the file.
 #[derive(Default, Deserialize, Serialize)]
@@ -144,6 +144,14 @@ impl Settings {
             url: keys.url,
             folder: folder.into(),
         })
+    }
+
+    pub fn memory(&self) -> Bytes {
+        Bytes::mib(self.memory_mib.value.get().into())
+    }
+
+    pub fn stack(&self) -> Bytes {
+        self.site.rules().stack.unwrap_or(self.memory())
     }
 
     /// Whether `file` is these settings' own, or a helper that they name.

@@ -62,6 +62,13 @@ pub fn run(command: Command, process: &Process, watch: &Watch) -> io::Result<Run
     })
 }
 
+/// Runs a program on this process's own streams, and gives its exit code as a shell would.
+pub fn run_attached(mut command: Command, stack: Bytes) -> io::Result<i32> {
+    set_limits(stack.0)?;
+    let status = command.status()?;
+    Ok(status.code().unwrap_or(128 + status.signal().unwrap_or(0)))
+}
+
 /// Ends a process, or for a negative `pid` a group. It fails only if none is left to end.
 fn kill(pid: pid_t) {
     // SAFETY: the call takes no pointer.

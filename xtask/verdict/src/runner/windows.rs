@@ -43,6 +43,12 @@ pub fn own_group(command: &mut Command) {
     command.creation_flags(CREATE_NEW_PROCESS_GROUP);
 }
 
+/// Runs a program on this process's own streams, and gives its exit code. The program's file has
+/// the size of its stack.
+pub fn run_attached(mut command: Command, _stack: Bytes) -> io::Result<i32> {
+    Ok(command.status()?.code().unwrap_or(1))
+}
+
 /// The most stack that a program is linked with. `.cargo/config.toml` has the same figure.
 pub fn most_stack() -> Bytes {
     Bytes::mib(1024)

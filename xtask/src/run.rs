@@ -1,0 +1,39 @@
+//! `cargo xtask run`: the judge's build on the user's own input.
+
+use std::process::{self, Command, ExitCode};
+
+use anyhow::{Context, Result};
+use verdict::{Project, Site, Verdict, runner};
+
+use crate::options::Options;
+use crate::pipeline::Pipeline;
+use crate::{choose, output};
+
+/// Run a solution on typed or piped input, with the judge's build and stack and no time limit
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A solution in src/bin/: its name, the end of its name, or its path [default: the one saved last]
+    name: Option<String>,
+    /// The judge to build for, in place of the one in problem.toml
+    #[arg(long, value_parser = crate::options::site_parser(), ignore_case = true)]
+    judge: Option<Site>,
+}
+
+pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
+    output::keep_remarks_for_a_terminal();
+    let solution = choose::solution(project, arguments.name.as_deref())?;
+    let pipeline = Pipeline::new(project, solution, &Options::for_judge(arguments.judge))?;
+    let program = match pipeline.rejection(pipeline.build())? {
+        Ok(program) => program,
+        Err(message) => {
+            output::alert(format!("{}  {message}", Verdict::CompileError));
+            return Ok(ExitCode::FAILURE);
+        }
+    };
+    let mut command = Command::new(program);
+    command.envs(pipeline.settings.site.rules().variable);
+    let code = runner::run_attached(command, pipeline.settings.stack());
+    drop(pipeline);
+    // On Windows a code may not fit an `ExitCode`.
+    process::exit(code.context("cannot run the solution")?)
+}
