@@ -1,7 +1,11 @@
 //! Says whether an output is right. It is run as `checker INPUT OUTPUT ANSWER`.
 //! To accept, return from `main`.
 
-use std::{env, fs, process};
+use std::io::Cursor;
+use std::{env, fs, panic, process};
+
+use proconio::input;
+use proconio::source::{Source, once::OnceSource};
 
 /// Gives the verdict WA.
 fn reject(reason: &str) -> ! {
@@ -9,17 +13,26 @@ fn reject(reason: &str) -> ! {
     process::exit(1)
 }
 
-/// The words of the file that an argument names.
-fn words(argument: usize) -> Vec<String> {
+/// The file that an argument names, for `input!` to read.
+fn open(argument: usize) -> OnceSource<Cursor<String>> {
     let bytes = fs::read(env::args_os().nth(argument).unwrap()).unwrap();
-    String::from_utf8_lossy(&bytes).split_whitespace().map(String::from).collect()
+    OnceSource::new(Cursor::new(String::from_utf8_lossy(&bytes).into()))
 }
 
 fn main() {
-    let [input, output, answer] = [1, 2, 3].map(words);
-    if output.len() != answer.len() {
-        reject(&format!("expected {} words, found {}", answer.len(), output.len()));
+    let [mut input, mut output, mut answer] = [1, 2, 3].map(open);
+    // Fill in: what each file holds.
+    input! { from &mut input, n: String }
+    input! { from &mut answer, best: String }
+
+    // An output that cannot be read is a WA, and no fault of the checker.
+    panic::set_hook(Box::new(|cause| reject(&format!("cannot read the output: {cause}"))));
+    input! { from &mut output, found: String }
+    if !output.is_empty() {
+        reject("the output is too long");
     }
+    drop(panic::take_hook());
+
     // Fill in: the problem's rules, in place of this line.
-    reject(&format!("the checker is not written yet; the input has {} words", input.len()));
+    reject(&format!("the checker is not written yet; it read {n}, {best} and {found}"));
 }

@@ -12,6 +12,13 @@ use super::companion::{Problem, Sample};
 use super::name::Name;
 use crate::templates;
 
+const USUAL_KEYS: &str = "
+# Take the # off a line if the statement asks for it.
+# tolerance = 1e-6
+# ignore_case = true
+# checker = \"checker.rs\"
+";
+
 const NEEDS_INTERACTOR: &str = "
 # Take the # off the next line, and `judge` starts that file from a template. Its cases are 1.in and so on.
 # interactor = \"interactor.rs\"
@@ -83,7 +90,7 @@ impl<'a> Destination<'a> {
 
     /// Each file with its text: the settings first, and the solution last.
     fn files(&self, problem: &Problem) -> Result<Vec<(PathBuf, String)>> {
-        let mut settings = toml::to_string(&problem.keys())?;
+        let mut settings = toml::to_string(&problem.keys())? + USUAL_KEYS;
         if problem.is_interactive {
             settings += NEEDS_INTERACTOR;
         }

@@ -119,3 +119,25 @@ fn a_long_stderr_is_cut_in_its_middle_unless_all_is_asked_for() {
     assert_eq!(judge(100_000, ""), (40, true));
     assert_eq!(judge(5000, "--verbose"), (5000, false));
 }
+
+#[test]
+fn the_commented_keys_and_the_checker_template_work_as_they_stand() {
+    let workspace = Workspace::new("starting-points");
+    workspace.xtask("new a").succeeds();
+    let settings = workspace.read("samples/a/problem.toml");
+    let judge = |key: &str, output: &str, answer: &str| {
+        workspace.write(
+            "samples/a/problem.toml",
+            settings.replace(&format!("# {key} ="), &format!("{key} =")),
+        );
+        workspace.write("src/bin/a.rs", format!("fn main() {{ print!({output:?}) }}"));
+        workspace.add("samples/a/1", "5", answer);
+        workspace.xtask("judge a")
+    };
+    judge("tolerance", "0.5000001", "0.5").succeeds();
+    judge("ignore_case", "yes", "YES").succeeds();
+    judge("checker", "1", "2").exits(2).says("templates were written");
+    judge("checker", "1", "2").exits(1).says("it read 5, 2 and 1");
+    judge("checker", "", "2").exits(1).says("cannot read the output");
+    judge("checker", "1 1", "2").exits(1).says("the output is too long");
+}
