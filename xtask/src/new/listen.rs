@@ -72,8 +72,26 @@ fn serve(mut request: Request) -> Option<Post> {
         let _ = request.respond(Response::empty(405));
         return None;
     }
+    if is_from_a_web_page(&request) {
+        output::remark("note: refused a POST from a web page");
+        let _ = request.respond(Response::empty(403));
+        return None;
+    }
     let post = companion::read(request.as_reader());
     let is_good = post.as_ref().is_ok_and(|all| all.iter().all(|payload| payload.problem.is_ok()));
     let _ = request.respond(Response::empty(if is_good { 200 } else { 400 }));
     Some(post)
+}
+
+/// A browser sends `Origin` with each POST. It lets a page send JSON only to the page's own host,
+/// or to a server that agrees first, which this one never does.
+fn is_from_a_web_page(request: &Request) -> bool {
+    let header = |name: &'static str, end: char| {
+        let header = request.headers().iter().find(|header| header.field.equiv(name))?;
+        Some(header.value.as_str().split(end).next()?.trim().to_lowercase())
+    };
+    let is_json = header("Content-Type", ';').is_some_and(|kind| kind == "application/json");
+    let is_for_us =
+        header("Host", ':').is_some_and(|host| host == "localhost" || host == "127.0.0.1");
+    header("Origin", ' ').is_some() && !(is_json && is_for_us)
 }

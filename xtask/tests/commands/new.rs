@@ -243,3 +243,24 @@ fn an_edited_template_is_used_at_once() {
     workspace.xtask("new a").succeeds();
     assert_eq!(workspace.read("src/bin/a.rs"), "//! a\n\n// mine\n");
 }
+
+#[test]
+fn a_web_page_cannot_create_a_solution() {
+    let workspace = Workspace::new("web-page");
+    let (child, address) = listen(&workspace, "a");
+    let body = problem().to_string();
+    let status = |host: &str, origin: &str, kind: &str| {
+        let headers = format!("Host: {host}\r\nOrigin: {origin}\r\nContent-Type: {kind}");
+        send(&address, &post(body.len(), &body).replace("Host: localhost", &headers))
+    };
+    for (host, kind) in [
+        ("localhost:4244", "text/plain"),
+        ("localhost:4244", "text/plain; application/json"),
+        ("example.org:4244", "application/json"),
+    ] {
+        assert!(status(host, "https://example.org", kind).contains("403"), "{host} {kind}");
+    }
+    assert!(!workspace.has("src/bin/a.rs"));
+    assert!(status("localhost:4244", "moz-extension://1", "application/json").contains("200"));
+    finish(child).succeeds().says("refused a POST from a web page");
+}
