@@ -10,9 +10,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result};
 use fs_err as fs;
-use verdict::Project;
+use verdict::{Project, Settings, Solution};
 
 use crate::output;
 use companion::Payload;
@@ -33,6 +33,12 @@ pub struct Arguments {
     /// Wait for Competitive Companion, on 127.0.0.1 [default: 4244]
     #[arg(long, value_name = "PORT", num_args = 0..=1)]
     listen: Option<Option<u16>>,
+}
+
+pub struct Import {
+    pub name: Name,
+    /// Says so if the problem was there already, and nothing was written.
+    pub duplicate: Option<Error>,
 }
 
 /// How much of a batch has come.
@@ -70,7 +76,8 @@ fn start_all(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let (payloads, listener) = first_payloads(arguments)?;
     let mut names = Vec::new();
     let is_whole = take_all(payloads, listener.as_ref(), |problem| {
-        import(project, problem).map(|name| names.push(name))
+        let Import { name, duplicate } = import(project, &problem)?;
+        duplicate.map_or(Ok(()), Err).map(|()| names.push(name))
     });
     names.first().map(print_next_steps).transpose()?;
     Ok(ExitCode::from(if is_whole { 0 } else { 2 }))
@@ -94,13 +101,13 @@ fn first_payloads(arguments: &Arguments) -> Result<(Vec<Payload>, Option<Listene
 pub fn take_all(
     mut payloads: Vec<Payload>,
     listener: Option<&Listener>,
-    mut take: impl FnMut(&Problem) -> Result<()>,
+    mut take: impl FnMut(Problem) -> Result<()>,
 ) -> bool {
     let mut is_whole = true;
     let mut batches: BTreeMap<String, Progress> = BTreeMap::new();
     loop {
         for Payload { title, batch, problem } in payloads {
-            if let Err(error) = problem.and_then(|problem| take(&problem)) {
+            if let Err(error) = problem.and_then(&mut take) {
                 output::remark(format!("error: {title:?} was not imported: {error:#}"));
                 is_whole = false;
             }
@@ -126,11 +133,22 @@ pub fn take_all(
     }
 }
 
-/// Starts the problem under a name of its own.
-pub fn import(project: &Project, problem: &Problem) -> Result<Name> {
+/// Starts the problem under a name of its own, or completes the solution that has that name.
+pub fn import(project: &Project, problem: &Problem) -> Result<Import> {
     let destination = Destination::choose(project, problem)?;
-    create(&destination, problem)?;
-    Ok(destination.name)
+    let (name, mut duplicate) = (&destination.name, destination.ensure_free().err());
+    if duplicate.is_none() {
+        create(&destination, problem)?;
+    } else if destination.complete(problem)? {
+        duplicate = None;
+        let settings =
+            Settings::load(&Solution::at(project.root(), &name.to_string()).folder, None)?;
+        let (time, memory) = (settings.time_ms.value, settings.memory_mib.value);
+        output::say(format!(
+            "Added the samples to samples/{name}/, which has limits {time} ms, {memory} MiB."
+        ))?;
+    }
+    Ok(Import { name: destination.name, duplicate })
 }
 
 fn create(destination: &Destination, problem: &Problem) -> Result<()> {

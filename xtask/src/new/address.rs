@@ -19,7 +19,7 @@ impl Address {
         let code = match (site, &path[..]) {
             (
                 Site::Codeforces,
-                &([.., "problem", contest, index] | [.., contest, "problem", index]),
+                &([.., "problem" | "gymproblem", contest, index] | [.., contest, "problem", index]),
             ) => vec!["cf", contest, index],
             (Site::Atcoder, &[.., "tasks", task]) | (Site::Luogu, &[.., "problem", task]) => {
                 vec![task]
@@ -28,6 +28,18 @@ impl Address {
         };
         let code = code.into_iter().map(String::from).collect();
         Some(Self { site, code })
+    }
+}
+
+/// Codeforces' page of all problems gives each its own address. The title starts with the index.
+pub fn own_page(url: String, title: &str) -> String {
+    let page = url.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/');
+    let contest =
+        page.strip_suffix("/problems").filter(|_| Site::of_url(&url) == Some(Site::Codeforces));
+    let index = title.split_once(". ").map(|(index, _)| index);
+    match (contest, index.filter(|index| index.chars().all(|c| c.is_ascii_alphanumeric()))) {
+        (Some(contest), Some(index)) => format!("{contest}/problem/{index}"),
+        _ => url,
     }
 }
 
@@ -40,6 +52,7 @@ fn a_url_gives_the_judge_and_the_name() {
         ("https://codeforces.net/contest/1/problem/B", Site::Codeforces, "cf1b"),
         ("https://codeforces.ml/contest/1/problem/B", Site::Codeforces, "cf1b"),
         ("https://codeforc.es/gym/1/problem/B", Site::Codeforces, "cf1b"),
+        ("https://codeforces.com/problemset/gymProblem/100001/A", Site::Codeforces, "cf100001a"),
         ("https://www.luogu.com.cn/problem/P8549/", Site::Luogu, "p8549"),
         ("https://www.luogu.com.cn/contest/1", Site::Luogu, ""),
     ];

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use verdict::{Bytes, Keys};
 
-use super::address::Address;
+use super::address::{self, Address};
 
 const MAX_SIZE: Bytes = Bytes(16_000_000);
 const MALFORMED: &str = "malformed JSON for a problem, or not in UTF-8 or UTF-16 with a BOM";
@@ -104,8 +104,8 @@ impl Problem {
             output: output.replace("\r\n", "\n"),
         };
         Ok(Self {
+            url: json.url.and_then(given).map(|url| address::own_page(url, &json.name)),
             title: given(json.name),
-            url: json.url.and_then(given),
             time_limit_ms: limit(json.time_limit).unwrap_or(Keys::TIME_LIMIT_MS),
             memory_limit_mib: limit(json.memory_limit).unwrap_or(Keys::MEMORY_LIMIT_MIB),
             is_interactive: json.interactive == Some(true),

@@ -1,11 +1,11 @@
-//! A problem's solution file and sample folder: both or neither, and never over anything.
+//! A problem's solution file and sample folder: both or neither, and never over the user's work.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use fs_err as fs;
-use verdict::{Keys, Project, Solution, shown};
+use verdict::{Keys, Project, Settings, Solution, shown, write_whole};
 
 use super::address::Address;
 use super::companion::{Problem, Sample};
@@ -38,6 +38,7 @@ impl<'a> Destination<'a> {
     }
 
     /// Named after the URL or else the title, with a number if another problem has that name.
+    /// The problem may be there already.
     pub fn choose(project: &'a Project, problem: &Problem) -> Result<Self> {
         let code = problem.address().map(|address| address.code.concat());
         let page =
@@ -46,13 +47,14 @@ impl<'a> Destination<'a> {
         let name = Name::derive(sources.into_iter().flatten());
         let mut destination = Self::new(project, name.clone());
         for number in 2.. {
-            match destination.obstacle() {
-                Some(path) if destination.may_hold(problem) => {
-                    bail!("{} already exists", shown(&path))
-                }
-                Some(_) => destination = Self::new(project, name.numbered(number)),
-                None => break,
+            let Some(path) = destination.obstacle() else { break };
+            // The name may be there in another letter case.
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            let namesake = Self::new(project, Name::parse(&stem)?);
+            if namesake.may_hold(problem) {
+                return Ok(namesake);
             }
+            destination = Self::new(project, name.numbered(number));
         }
         Ok(destination)
     }
@@ -86,6 +88,27 @@ impl<'a> Destination<'a> {
             }
         }
         Ok(outcome?)
+    }
+
+    /// Gives the samples to a solution that has none, and tells whether it did. Its settings are
+    /// replaced only if they are still those of `cargo xtask new NAME`.
+    pub fn complete(&self, problem: &Problem) -> Result<bool> {
+        let has_cases = || {
+            let data = Settings::load(&self.folder, None)
+                .and_then(|its| verdict::cases(&self.folder, &its));
+            !data.is_ok_and(|data| data.cases.is_empty())
+        };
+        let has_source = Solution::find(self.project.root(), &self.name.to_string()).is_some();
+        if !has_source || self.folder.exists() && has_cases() {
+            return Ok(false);
+        }
+        let blank = toml::to_string(&Problem::default().keys())?;
+        let is_blank = |text: String| text.strip_suffix(USUAL_KEYS).unwrap_or(&text) == blank;
+        let is_free = |path: &Path| !path.exists() || fs::read_to_string(path).is_ok_and(is_blank);
+        let mut files = self.files(problem)?;
+        files.retain(|(path, _)| *path != self.source && is_free(path));
+        files.iter().try_for_each(|(path, text)| write_whole(path, text))?;
+        Ok(!files.is_empty())
     }
 
     /// Each file with its text: the settings first, and the solution last.
@@ -133,6 +156,7 @@ impl<'a> Destination<'a> {
             problem.samples.first().zip(first_input).is_none_or(|(a, b)| a.input == b);
         match (&title, &url) {
             (None, None) => true,
+            (_, None) if problem.address().is_some_and(|its| !its.code.is_empty()) => true,
             _ if address.is_some() => address == problem.address(),
             _ => title == problem.title && url == problem.url && (url.is_some() || is_same_sample),
         }

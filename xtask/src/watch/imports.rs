@@ -46,14 +46,14 @@ impl Imports {
     fn serve(&self, listener: &Listener, editor: Option<&Editor>) {
         loop {
             let payloads = report(listener.first()).unwrap_or_default();
-            new::take_all(payloads, Some(listener), |problem| self.take(problem, editor));
+            new::take_all(payloads, Some(listener), |problem| self.take(&problem, editor));
         }
     }
 
     fn take(&self, problem: &Problem, editor: Option<&Editor>) -> Result<()> {
         // Locked first, so that nobody judges the files while they are written.
         let mut digests = self.digests();
-        let name = new::import(&self.project, problem)?.to_string();
+        let name = new::import(&self.project, problem)?.name.to_string();
         digests.insert(name.clone(), self.digest(&name));
         if let Some(editor) = editor {
             report(editor.open(&Solution::at(self.project.root(), &name).source));

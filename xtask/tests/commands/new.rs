@@ -264,3 +264,35 @@ fn a_web_page_cannot_create_a_solution() {
     assert!(status("localhost:4244", "moz-extension://1", "application/json").contains("200"));
     finish(child).succeeds().says("refused a POST from a web page");
 }
+
+#[test]
+fn a_click_finds_the_solution_that_is_there() {
+    let workspace = Workspace::new("clicks");
+    let click = |url: &str| {
+        let mut problem = problem();
+        (problem["url"], problem["batch"]["size"]) = (url.into(), 1.into());
+        workspace.write("data/problem.json", problem.to_string());
+        workspace.xtask("new --from data/problem.json")
+    };
+    click("https://codeforces.com/contest/1352/problems").succeeds().says("src/bin/cf1352a.rs");
+    click("https://codeforces.com/contest/1352/problem/A").exits(2).says("cf1352a.rs already");
+
+    let own_settings = "title = 'mine'\ntime_limit_ms = 7\n";
+    for (name, settings, limit) in
+        [("p1", None, 15000), ("P2", None, 15000), ("p3", Some(own_settings), 7)]
+    {
+        let [source, file] = [format!("src/bin/{name}.rs"), format!("samples/{name}/problem.toml")];
+        workspace.xtask(&format!("new {name}")).succeeds();
+        workspace.write(&source, "mine");
+        settings.inspect(|settings| workspace.write(&file, settings));
+        let url = format!("https://www.luogu.com.cn/problem/{}", name.to_uppercase());
+        click(&url).succeeds().says(&format!("limits {limit} ms"));
+        assert_eq!(workspace.read(&source), "mine");
+        assert_eq!(workspace.read(&format!("samples/{name}/2.out")), "5\n");
+        assert!(settings.is_none_or(|settings| workspace.read(&file) == settings));
+
+        workspace.write(&format!("samples/{name}/2.out"), "mine");
+        click(&url).exits(2).says("already exists");
+        assert_eq!(workspace.read(&format!("samples/{name}/2.out")), "mine");
+    }
+}
