@@ -93,6 +93,7 @@ fn bundle(project: &Project, solution: Solution, arguments: &Arguments) -> Resul
     if arguments.copy {
         clipboard::build(project)?;
         clipboard::copy(project, &path)?;
+        output::say(format!("Copied {} to the clipboard.", shown(&path)))?;
     }
     Ok(0)
 }

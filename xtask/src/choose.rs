@@ -15,6 +15,15 @@ const SUGGESTIONS: usize = 3;
 
 /// Unless `name` is exact, it says which one it took.
 pub fn solution(project: &Project, name: Option<&str>) -> Result<Solution> {
+    let chosen = find(project, name)?;
+    if Some(&*chosen.name) != name {
+        output::remark(format!("Solution: {}", printable(&chosen.name)));
+    }
+    Ok(chosen)
+}
+
+/// Of several that `name` may mean, it takes the one saved last.
+pub fn find(project: &Project, name: Option<&str>) -> Result<Solution> {
     let solutions = project.solutions();
     let names = solutions.iter().map(|solution| solution.name.as_str()).collect_vec();
     let given = name.unwrap_or_default();
@@ -29,11 +38,7 @@ pub fn solution(project: &Project, name: Option<&str>) -> Result<Solution> {
     }
     let candidates = solutions.iter().filter(|solution| candidates.contains(&&*solution.name));
     let chosen = candidates.max_by_key(|solution| saved_at(solution));
-    let chosen = chosen.context("src/bin/ has no solution: start one with `cargo xtask new`")?;
-    if chosen.name != given {
-        output::remark(format!("Solution: {}", printable(&chosen.name)));
-    }
-    Ok(chosen.clone())
+    chosen.cloned().context("src/bin/ has no solution: start one with `cargo xtask new`")
 }
 
 /// The solution that a source file, or some test data, belongs to.
@@ -72,7 +77,7 @@ fn home(solution: &Solution) -> &Path {
     folder.unwrap_or(&solution.source)
 }
 
-fn saved_at(solution: &Solution) -> Option<SystemTime> {
+pub fn saved_at(solution: &Solution) -> Option<SystemTime> {
     let files = WalkDir::new(home(solution)).follow_links(true).into_iter().flatten();
     let sources = files.filter(|file| file.path().extension() == Some("rs".as_ref()));
     sources.filter_map(|file| file.metadata().ok()?.modified().ok()).max()

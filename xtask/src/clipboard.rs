@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use verdict::{Project, runner, shown};
+use verdict::{Project, runner};
 
 use crate::output;
 
@@ -24,8 +24,10 @@ pub fn build(project: &Project) -> Result<()> {
     Ok(())
 }
 
-/// Call [`build`] first.
 pub fn copy(project: &Project, file: &Path) -> Result<()> {
+    if !program(project).exists() {
+        build(project)?;
+    }
     let mut command = Command::new(program(project));
     command.arg(file).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
     // On X11 it has to outlast this command, and a Ctrl-C too.
@@ -33,8 +35,8 @@ pub fn copy(project: &Project, file: &Path) -> Result<()> {
     let stdout = command.spawn().context("cannot run the clipboard tool")?.stdout;
     let reply = stdout.and_then(|stdout| BufReader::new(stdout).lines().next());
     let reply = reply.context("the clipboard tool failed")??;
-    ensure!(reply.is_empty(), "cannot use the clipboard: {reply}");
-    output::say(format!("Copied {} to the clipboard.", shown(file)))
+    ensure!(reply.is_empty(), "the clipboard cannot be used: {reply}");
+    Ok(())
 }
 
 fn folder(project: &Project) -> PathBuf {

@@ -46,15 +46,15 @@ fn main() -> ExitCode {
 }
 
 fn run(task: Task) -> Result<ExitCode> {
-    let project = Project::locate();
+    let project = Project::locate()?;
     match task {
-        Task::Watch(arguments) => watch::main(&project?, &arguments),
-        Task::New(arguments) => new::main(&project?, &arguments),
-        Task::Judge(arguments) => judge::main(&project?, &arguments),
-        Task::Run(arguments) => run::main(&project?, &arguments),
-        Task::Stress(arguments) => stress::main(&project?, &arguments),
-        Task::Bundle(arguments) => bundle::main(&project?, &arguments),
-        Task::Bench(arguments) => bench::main(&project?, &arguments),
-        Task::Worker(arguments) => watch::worker::main(project, &arguments),
+        Task::Watch(arguments) => watch::main(&project, &arguments),
+        Task::New(arguments) => new::main(&project, &arguments),
+        Task::Judge(arguments) => judge::main(&project, &arguments),
+        Task::Run(arguments) => run::main(&project, &arguments),
+        Task::Stress(arguments) => stress::main(&project, &arguments),
+        Task::Bundle(arguments) => bundle::main(&project, &arguments),
+        Task::Bench(arguments) => bench::main(&project, &arguments),
+        Task::Worker(arguments) => watch::worker::main(&project, &arguments),
     }
 }

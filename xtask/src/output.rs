@@ -1,10 +1,12 @@
 //! All that the commands print goes through here. Colour follows the terminal and `NO_COLOR`.
 
+use std::env;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anstyle::AnsiColor;
+use anstream::AutoStream;
+use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Error, Result};
 use itertools::Itertools;
 use verdict::{Check, Report, Settings, Verdict, printable};
@@ -54,6 +56,29 @@ pub fn progress(text: &str) {
     if io::stderr().is_terminal() {
         let _ = write!(io::stderr(), "\r{text:40}\r");
     }
+}
+
+/// Starts a clean screen. Through a pipe, the output only grows.
+pub fn clear() {
+    let is_terminal = io::stdout().is_terminal() && env::var_os("TERM") != Some("dumb".into());
+    let _ = match is_terminal {
+        // `NO_COLOR` does not apply to this code.
+        true => write!(AutoStream::always(io::stdout()), "\x1B[H\x1B[2J"),
+        false => writeln!(io::stdout()),
+    };
+}
+
+/// The first line of a screen.
+pub fn heading(name: &str, url: Option<&str>) -> Result<()> {
+    clear();
+    let (bold, name) = (Style::new().bold(), printable(name));
+    say(format!("{bold}{name}{bold:#}  {}", printable(url.unwrap_or_default())).trim_end())
+}
+
+/// The last line of a screen.
+pub fn status(colour: AnsiColor, text: &str) -> Result<()> {
+    let style = colour.on_default().bold();
+    say(format!("{style}{}{style:#}", printable(text)))
 }
 
 /// One case: its verdict, time and memory, and under them what explains a failure.

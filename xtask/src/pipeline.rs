@@ -26,6 +26,8 @@ pub struct Pipeline<'a> {
     pub settings: Settings,
     pub compiler: Compiler<'a>,
     pub runner: Runner,
+    /// The files that the compiler has read or blamed so far.
+    pub sources: RefCell<Vec<PathBuf>>,
     /// The warnings so far. Two builds of one solution may give the same one.
     warnings: RefCell<HashSet<String>>,
 }
@@ -68,7 +70,8 @@ impl<'a> Pipeline<'a> {
         let settings = options.settings(&solution)?;
         let runner = Runner::start(&project.build_dir())?;
         let compiler = Compiler::new(project, settings.site, options.profile(), runner.scratch())?;
-        Ok(Self { solution, settings, compiler, runner, warnings: RefCell::default() })
+        let (sources, warnings) = Default::default();
+        Ok(Self { solution, settings, compiler, runner, sources, warnings })
     }
 
     pub fn run(&self, plan: &Plan) -> Result<Outcome> {
@@ -83,6 +86,9 @@ impl<'a> Pipeline<'a> {
         };
         let Some(rejected) = error.downcast_ref::<Rejected>() else { return Err(error) };
         ensure!(!rejected.needs_judges_platform, "it cannot be run here\n{rejected}");
+        let blamed =
+            rejected.spans.iter().map(|span| self.compiler.project.root().join(&span.file_name));
+        self.sources.borrow_mut().extend(blamed);
         rejected.warnings.iter().for_each(|warning| self.warn(warning));
         Ok(Err(format!("{error:#}")))
     }
@@ -96,6 +102,7 @@ impl<'a> Pipeline<'a> {
             return self.build_bundle(DebugPrints::Shown);
         }
         let build = self.compiler.solution(&self.solution.source)?;
+        self.sources.borrow_mut().extend(build.files);
         build.warnings.iter().for_each(|warning| self.warn(warning));
         if build.may_reach_outside { self.build_bundle(DebugPrints::Shown) } else { Ok(build.path) }
     }

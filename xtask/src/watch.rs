@@ -1,28 +1,34 @@
 //! `cargo xtask watch`: takes problems, and judges and bundles each save, for a whole contest.
+//!
+//! This file waits for what happens. The [`session`] decides what to do about it.
 
 mod aside;
 mod editor;
-mod imports;
+mod files;
+mod places;
 mod saves;
+mod session;
+mod status;
+mod warm_up;
 pub mod worker;
 
-use std::path::PathBuf;
+use std::io::{self, BufRead};
 use std::process::ExitCode;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Sender};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
-use verdict::{Project, printable, runner};
+use verdict::{Project, runner};
 
-use crate::clipboard;
-use crate::output;
+use crate::new::{self, Listener, Problem};
+use crate::{clipboard, output};
 use editor::Editor;
-use imports::Imports;
-use saves::{Save, Saves};
-use worker::{Worker, WorkerId};
+use session::Session;
+use worker::WorkerId;
 
-/// One save is often several changes. It is over when none has come for this long.
-const QUIET: Duration = Duration::from_millis(15);
+/// How often a port that is taken is tried again.
+const RETRY: Duration = Duration::from_secs(1);
 
 /// Take problems from Competitive Companion, and judge and bundle each save
 #[derive(clap::Args)]
@@ -33,34 +39,15 @@ pub struct Arguments {
     /// Put each file that passes every check on the clipboard
     #[arg(long)]
     copy: bool,
-    /// Open each new solution with this, such as `code`; it is run without a shell
+    /// Open each problem that is clicked with this, such as `code`; it is run without a shell
     #[arg(long, value_name = "COMMAND", value_parser = Editor::parse)]
     open: Option<Editor>,
 }
 
 enum Event {
-    Saved(Save),
-    /// What there is to watch may have changed.
-    Rearranged,
-    Ended(WorkerId, Ending),
-}
-
-#[derive(PartialEq)]
-enum Ending {
-    Bundled,
-    Failed,
-}
-
-struct Session {
-    copies: bool,
-    xtask: PathBuf,
-    events: Sender<Event>,
-    saves: Saves,
-    imports: Imports,
-    running: Option<Worker>,
-    /// Has read the workspace already, and waits for the next save.
-    standby: Option<Worker>,
-    last_judged: Option<String>,
+    Clicked(Problem),
+    Typed(String),
+    Ended(WorkerId),
 }
 
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
@@ -69,112 +56,57 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     if cfg!(windows) {
         xtask = report(aside::step_aside(&xtask)).unwrap_or(xtask);
     }
-    let mut session = Session {
-        copies: arguments.copy,
-        xtask,
-        saves: Saves::watch(project, &sender)?,
-        events: sender,
-        imports: Imports::start(project, arguments.port, arguments.open.clone()),
-        running: None,
-        standby: None,
-        last_judged: None,
-    };
+    send_clicks(arguments.port, sender.clone());
+    send_typed_lines(sender.clone());
+    let mut session = Session::new(project.clone(), xtask, arguments.copy, sender);
     if arguments.copy {
         report(clipboard::build(project));
     }
-    session.standby = session.hire().ok();
-    output::say("Watching. Save a solution to judge it; Ctrl-C ends this.")?;
+    output::say("Watching. Save a solution to judge it, or type its name. Ctrl-C ends this.")?;
     loop {
-        session.handle(burst(&events)?);
+        let event = events.recv_timeout(session.pause());
+        // A save comes first, since it may outdate the run that has just ended.
+        session.look_for_saves();
+        match event {
+            Ok(Event::Clicked(problem)) => session.import(&problem, arguments.open.as_ref()),
+            Ok(Event::Typed(line)) => session.obey(line.trim()),
+            Ok(Event::Ended(id)) => session.conclude(id),
+            Err(_) => {}
+        }
     }
 }
 
-/// The next event, and those that follow it at once.
-fn burst(events: &Receiver<Event>) -> Result<Vec<Event>> {
-    let mut burst = vec![events.recv()?];
-    while let Ok(event) = events.recv_timeout(QUIET) {
-        burst.push(event);
+fn send_clicks(port: Option<u16>, events: Sender<Event>) {
+    let start = move || Listener::start(port, "--port");
+    let mut listener = start();
+    if let Err(error) = &listener {
+        output::remark(format!(
+            "warning: no problem is imported until the port is free: {error:#}"
+        ));
     }
-    Ok(burst)
+    thread::spawn(move || {
+        loop {
+            if let Ok(listener) = &listener {
+                let payloads = report(listener.first()).unwrap_or_default();
+                let send = |problem: Problem| Ok(events.send(Event::Clicked(problem))?);
+                new::take_all(payloads, Some(listener), send);
+            } else {
+                thread::sleep(RETRY);
+                listener = start();
+            }
+        }
+    });
+}
+
+fn send_typed_lines(events: Sender<Event>) {
+    thread::spawn(move || {
+        for line in io::stdin().lock().split(b'\n').map_while(Result::ok) {
+            let _ = events.send(Event::Typed(String::from_utf8_lossy(&line).into()));
+        }
+    });
 }
 
 /// No error ends the watch.
 fn report<T>(result: Result<T>) -> Option<T> {
     result.map_err(output::error).ok()
-}
-
-impl Session {
-    fn handle(&mut self, events: Vec<Event>) {
-        let (mut saves, mut is_rearranged) = (Vec::new(), false);
-        for event in events {
-            match event {
-                Event::Saved(save) => saves.push(save),
-                Event::Rearranged => is_rearranged = true,
-                Event::Ended(id, outcome) => self.conclude(id, outcome),
-            }
-        }
-        if is_rearranged {
-            report(self.saves.renew(&self.events));
-        }
-        saves.dedup();
-        saves.retain(|save| self.is_news(save));
-        let has_library = saves.contains(&Save::Library);
-        if has_library {
-            // What it has read of the workspace may be out of date.
-            self.standby = None;
-        }
-        if let Some(name) = saves.into_iter().filter_map(Save::solution).next_back() {
-            self.judge(Some(name));
-        } else if has_library {
-            self.judge(self.last_judged.clone().filter(|name| self.saves.has_solution(name)));
-        }
-    }
-
-    fn is_news(&self, save: &Save) -> bool {
-        let Save::Solution(name) = save else { return true };
-        if self.imports.is_untouched(name) {
-            return false;
-        }
-        let exists = self.saves.has_solution(name);
-        if !exists {
-            output::remark(format!(
-                "note: src/bin/{}.rs is not there, so it was not judged",
-                printable(name)
-            ));
-        }
-        exists
-    }
-
-    /// Without a name, it takes the solution that was saved last.
-    fn judge(&mut self, name: Option<String>) {
-        if let Some(outdated) = self.running.take() {
-            outdated.cancel();
-        }
-        let worker = self.standby.take().map_or_else(|| self.hire(), Ok);
-        self.running = report(worker.and_then(|worker| worker.give(name.as_deref())));
-        self.last_judged = name;
-        if self.running.is_none() {
-            self.say_not_copied();
-        }
-    }
-
-    fn conclude(&mut self, id: WorkerId, outcome: Ending) {
-        self.standby.take_if(|worker| worker.id == id);
-        if self.running.take_if(|worker| worker.id == id).is_some() {
-            if outcome == Ending::Failed {
-                self.say_not_copied();
-            }
-            self.standby = self.hire().ok();
-        }
-    }
-
-    fn hire(&self) -> Result<Worker> {
-        Worker::start(&self.xtask, self.copies, self.events.clone())
-    }
-
-    fn say_not_copied(&self) {
-        if self.copies {
-            output::remark(clipboard::NOT_COPIED);
-        }
-    }
 }

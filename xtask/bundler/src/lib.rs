@@ -86,6 +86,11 @@ pub fn bundle(solution: &Path, compiler: &Compiler, prints: DebugPrints) -> Resu
     })
 }
 
+/// Loads each crate ahead of time, so that a first bundle is as quick as a later one.
+pub fn prepare(compiler: &Compiler) -> Result<()> {
+    Root::of_all(compiler.local())?.with_crates(compiler.local()).map(drop)
+}
+
 impl Bundle {
     /// The size against the judge's limit, in words. Over the limit, it says what is large.
     pub fn size(&self) -> Result<String, Rejected> {

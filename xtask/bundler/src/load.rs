@@ -101,6 +101,15 @@ impl Root {
         Ok(Self { source: trimmed, crates })
     }
 
+    /// An empty solution that uses every crate.
+    pub fn of_all(compiler: &Compiler) -> Result<Self> {
+        let known = compiler.crates()?.uses(&compiler.project.package.id, true);
+        Ok(Self {
+            source: Source::default(),
+            crates: known.map(|(name, _)| name.clone()).collect(),
+        })
+    }
+
     /// The crates that the chosen judge's build uses. An unused import counts as a use for rustc,
     /// so this asks again now that those are gone.
     pub fn needs(&self, compiler: &Compiler) -> Result<Vec<String>> {

@@ -1,137 +1,120 @@
-//! Turns what happens to files into saves.
+//! Which solution to judge after some files have changed.
 
-use std::iter;
-use std::path::{self, Path, PathBuf};
-use std::sync::mpsc::Sender;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
-use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use fs_err as fs;
 use verdict::{Project, Solution};
 
-use super::Event;
+use super::places::{self, Owner};
+use crate::choose;
 
-/// How editors end the names of their own files.
-const DRAFT_ENDINGS: [&str; 6] = ["~", "#", ".swp", ".tmp", ".bak", "___"];
+/// Changes that follow each other within this are one save, such as Save All.
+const AT_ONCE: Duration = Duration::from_millis(250);
 
-#[derive(Debug, PartialEq)]
-pub enum Save {
-    /// Its source, or anything in its sample folder.
-    Solution(String),
-    /// Any other source, or a manifest.
-    Library,
-}
-
+#[derive(Default)]
 pub struct Saves {
-    root: PathBuf,
-    _watcher: RecommendedWatcher,
+    /// The solution that the user works on.
+    pub current: Option<String>,
+    /// What its builds have read.
+    sources: BTreeSet<PathBuf>,
+    latest: Option<Save>,
 }
 
-impl Save {
-    pub fn solution(self) -> Option<String> {
-        match self {
-            Self::Solution(name) => Some(name),
-            Self::Library => None,
-        }
-    }
+struct Save {
+    at: Instant,
+    /// The solution that was current when the save began.
+    current: Option<String>,
+    changed: BTreeSet<String>,
+    is_for_all: bool,
+}
+
+pub struct Choice {
+    pub name: Option<String>,
+    /// They changed too, or are gone.
+    pub others: Vec<String>,
 }
 
 impl Saves {
-    /// Folders are watched, not files, since many editors save by renaming a new file into place.
-    pub fn watch(project: &Project, events: &Sender<Event>) -> Result<Self> {
-        let (root, events) = (project.root().to_owned(), events.clone());
-        let mut watcher = notify::recommended_watcher(move |change| {
-            let Ok(change) = change else { return };
-            events_of(&change, &root).into_iter().for_each(|event| drop(events.send(event)));
-        })?;
-        for (folder, mode) in folders(project).filter(|(folder, _)| folder.exists()) {
-            let failure = || format!("cannot watch {}", folder.display());
-            watcher.watch(&folder, mode).with_context(failure)?;
+    /// There is no choice to make if the changes concern no solution.
+    pub fn choose(&mut self, changes: &BTreeSet<PathBuf>, project: &Project) -> Option<Choice> {
+        let owners = changes.iter().filter(|path| !self.is_alias(path, changes, project));
+        let owners = Vec::from_iter(owners.flat_map(|path| self.owners(path, project)));
+        if owners.is_empty() {
+            return None;
         }
-        Ok(Self { root: project.root().into(), _watcher: watcher })
+        let mut save =
+            self.latest.take().filter(|save| save.at.elapsed() < AT_ONCE).unwrap_or(Save {
+                at: Instant::now(),
+                current: self.current.clone(),
+                changed: BTreeSet::new(),
+                is_for_all: false,
+            });
+        save.at = Instant::now();
+        for owner in owners {
+            match owner {
+                Owner::Solution(name) => drop(save.changed.insert(name)),
+                Owner::All => save.is_for_all = true,
+            }
+        }
+        let name = save.solution(project);
+        let others =
+            save.changed.iter().filter(|&other| Some(other) != name.as_ref()).cloned().collect();
+        match name.as_ref().or(save.current.as_ref()) {
+            Some(name) => self.turn_to(name),
+            None => self.current = None,
+        }
+        self.latest = Some(save);
+        Some(Choice { name, others })
     }
 
-    /// Takes in folders and crates that are new.
-    pub fn renew(&mut self, events: &Sender<Event>) -> Result<()> {
-        // The run that follows a broken manifest says what is wrong with it.
-        if let Ok(project) = Project::locate() {
-            *self = Self::watch(&project, events)?;
+    pub fn turn_to(&mut self, name: &str) {
+        self.latest = None;
+        if self.current.replace(name.into()).as_deref() != Some(name) {
+            self.sources.clear();
         }
-        Ok(())
     }
 
-    pub fn has_solution(&self, name: &str) -> bool {
-        Solution::find(&self.root, name).is_some()
+    pub fn end_run(&mut self, sources: Vec<PathBuf>) {
+        self.latest = None;
+        self.sources.extend(sources);
+    }
+
+    fn owners(&self, path: &Path, project: &Project) -> Vec<Owner> {
+        let targets = project.package.targets.iter();
+        let named = targets.filter(|target| target.is_bin()).find(|target| target.src_path == path);
+        let named = named.and_then(|target| project.solution(&target.name));
+        let by_place = named.map(|solution| Owner::Solution(solution.name));
+        let by_place = by_place.or_else(|| places::owner(path, project.root()));
+        let by_build = self.current.clone().filter(|_| self.sources.contains(path));
+        by_place.into_iter().chain(by_build.map(Owner::Solution)).collect()
+    }
+
+    /// Whether `path` is a link's name for another changed file, and not the current solution's.
+    fn is_alias(&self, path: &Path, changes: &BTreeSet<PathBuf>, project: &Project) -> bool {
+        let is_current =
+            places::owner(path, project.root()) == self.current.clone().map(Owner::Solution);
+        !is_current
+            && fs::canonicalize(path).is_ok_and(|real| real != path && changes.contains(&real))
     }
 }
 
-/// The samples, and the manifest and the sources of each of the user's own crates.
-fn folders(project: &Project) -> impl Iterator<Item = (PathBuf, RecursiveMode)> {
-    let own = project.metadata.packages.iter().filter(|package| verdict::is_own(package));
-    let homes = own.filter_map(|package| package.manifest_path.as_std_path().parent());
-    let homes = homes.filter(|home| !home.starts_with(project.root().join("xtask")));
-    let of_crate = |home: &Path| {
-        [(home.into(), RecursiveMode::NonRecursive), (home.join("src"), RecursiveMode::Recursive)]
-    };
-    let samples = (project.root().join("samples"), RecursiveMode::Recursive);
-    iter::once(samples).chain(homes.flat_map(of_crate))
-}
-
-fn events_of(change: &notify::Event, root: &Path) -> Vec<Event> {
-    use notify::event::ModifyKind::Name;
-    let is_move = matches!(
-        change.kind,
-        EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(Name(_))
-    );
-    let mut events = Vec::new();
-    for path in &change.paths {
-        // Windows reports a folder as modified with each file in it.
-        if change.kind.is_access() || (path.is_dir() && !is_move) {
-            continue;
+impl Save {
+    fn solution(&self, project: &Project) -> Option<String> {
+        let exists = |name: &&String| {
+            Solution::find(project.root(), name).is_some()
+                || project.solution(name).is_some_and(|solution| solution.source.exists())
+        };
+        let current = self.current.as_ref().filter(exists);
+        let is_concerned = |&name: &&String| self.is_for_all || self.changed.contains(name);
+        match Vec::from_iter(self.changed.iter().filter(exists))[..] {
+            _ if current.filter(is_concerned).is_some() => current.cloned(),
+            [name] => Some(name.clone()),
+            [] if self.is_for_all => {
+                Some(choose::find(project, None).ok()?.name).filter(|name| exists(&name))
+            }
+            _ => None,
         }
-        let is_top = ["src", "samples"].iter().any(|name| *path == root.join(name));
-        if is_top || path.ends_with("Cargo.toml") {
-            events.push(Event::Rearranged);
-        }
-        events.extend(save_of(path, root).map(Event::Saved));
-    }
-    events
-}
-
-fn save_of(path: &Path, root: &Path) -> Option<Save> {
-    let inside = path.strip_prefix(root).unwrap_or(path.file_name()?.as_ref());
-    let inside = inside.to_string_lossy();
-    let parts: Vec<&str> = inside.split(path::is_separator).collect();
-    let is_draft = |part: &&str| {
-        part.starts_with('.') || DRAFT_ENDINGS.iter().any(|ending| part.ends_with(ending))
-    };
-    let solution = |name: &str| Some(Save::Solution(name.into()));
-    match parts[..] {
-        _ if parts.iter().any(is_draft) => None,
-        ["samples", name, _, ..] => solution(name),
-        ["samples", name] if path.is_dir() => solution(name),
-        ["src", "bin", file] => solution(file.strip_suffix(".rs")?),
-        ["src", "bin", name, ..] if root.join("src/bin").join(name).join("main.rs").exists() => {
-            solution(name)
-        }
-        ["Cargo.toml" | "Cargo.lock"] => Some(Save::Library),
-        [.., file] if file.ends_with(".rs") => Some(Save::Library),
-        _ => None,
-    }
-}
-
-#[test]
-fn an_editors_own_files_are_no_saves() {
-    let root = Path::new("work");
-    let save = |path| save_of(&root.join(path), root);
-    for path in ["src/bin/a.rs", "samples/a/1.in", "samples/a/big/7.ans", "samples/a/checker.rs"] {
-        assert_eq!(save(path), Some(Save::Solution("a".into())), "{path}");
-    }
-    for path in ["src/grid/scan.rs", "src/bin/shared/util.rs", "Cargo.toml", "kit/src/lib.rs"] {
-        assert_eq!(save(path), Some(Save::Library), "{path}");
-    }
-    let drafts = "src/bin/.a.rs.swp src/bin/a.rs~ src/bin/4913 src/bin/.#a.rs samples/a/#1.in# \
-        samples/a/1.in___jb_tmp___ samples/README.md README.md target";
-    for path in drafts.split(' ') {
-        assert_eq!(save(path), None, "{path}");
     }
 }

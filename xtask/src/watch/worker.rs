@@ -1,28 +1,45 @@
 //! The process that judges and bundles one save.
 //!
-//! It is started early, and waits for a line with the solution's name. Closing its stdin cancels
-//! it, along with the compilers and programs that it has started. So does the end of `watch`.
+//! Closing its stdin cancels it, along with the compilers and programs that it has started. So does
+//! the end of `watch`. It leaves its [`Findings`] in a file, and `watch` does the copying.
 
-use std::io::{self, Write};
-use std::path::Path;
-use std::process::{ChildStdin, Command, ExitCode, Stdio};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{self, ChildStdin, Command, ExitCode, Stdio};
 use std::sync::mpsc::Sender;
 use std::thread::{self, JoinHandle};
 
-use anstyle::Style;
 use anyhow::{Context, Result};
+use fs_err as fs;
+use serde::{Deserialize, Serialize};
 use verdict::runner::{self, Family};
-use verdict::{Project, printable};
+use verdict::{Project, Verdict, write_whole};
 
-use super::{Ending, Event};
+use super::Event;
+use crate::gate::{self, Fault};
 use crate::options::Options;
+use crate::output;
 use crate::pipeline::{Pipeline, Plan, Stop};
-use crate::{choose, clipboard, output, submission};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct Arguments {
+    pub name: String,
+    /// Whether the file is for the clipboard.
     #[arg(long)]
-    copy: bool,
+    pub copy: bool,
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Findings {
+    pub held_by: Option<Fault>,
+    /// What would hold the file back, but for `force`.
+    pub forced: Option<Fault>,
+    /// How the samples went, in a few words.
+    pub checks: String,
+    /// The files that the build read.
+    pub sources: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,72 +48,72 @@ pub struct WorkerId(u32);
 /// A worker, as `watch` sees it.
 pub struct Worker {
     pub id: WorkerId,
+    pub task: Arguments,
     stdin: ChildStdin,
     waiter: JoinHandle<()>,
 }
 
 impl Worker {
-    pub(super) fn start(xtask: &Path, copies: bool, events: Sender<Event>) -> Result<Self> {
+    pub(super) fn start(xtask: &Path, task: Arguments, events: Sender<Event>) -> Result<Self> {
         let mut command = Command::new(xtask);
-        command.arg("worker").args(copies.then_some("--copy")).stdin(Stdio::piped());
+        command
+            .arg("worker")
+            .args(task.copy.then_some("--copy"))
+            .args(task.force.then_some("--force"));
+        command.args(["--", &task.name]).stdin(Stdio::piped());
         runner::own_group(&mut command);
         let mut child =
             command.spawn().with_context(|| format!("cannot run {}", xtask.display()))?;
         let (id, stdin) = (WorkerId(child.id()), child.stdin.take().context("no pipe")?);
         let waiter = thread::spawn(move || {
-            let has_succeeded = child.wait().is_ok_and(|status| status.success());
-            let outcome = if has_succeeded { Ending::Bundled } else { Ending::Failed };
-            let _ = events.send(Event::Ended(id, outcome));
+            let _ = child.wait();
+            let _ = events.send(Event::Ended(id));
         });
-        Ok(Self { id, stdin, waiter })
+        Ok(Self { id, task, stdin, waiter })
     }
 
-    pub fn give(mut self, name: Option<&str>) -> Result<Self> {
-        writeln!(self.stdin, "{}", name.unwrap_or("")).context("cannot start the run")?;
-        Ok(self)
-    }
-
-    /// Returns once it can print nothing more.
-    pub fn cancel(self) {
+    /// Cancels it, unless it has ended. Then it can print nothing more.
+    pub fn finish(self, project: &Project) -> Option<Findings> {
         drop(self.stdin);
         let _ = self.waiter.join();
+        let path = findings_path(project, self.id);
+        let findings = serde_json::from_slice(&fs::read(&path).ok()?).ok();
+        let _ = fs::remove_file(path);
+        findings
     }
 }
 
-/// An error in reading the workspace is told only when there is work to do.
-pub fn main(project: Result<Project>, arguments: &Arguments) -> Result<ExitCode> {
-    let Some(name) = io::stdin().lines().next().transpose()? else {
-        return Ok(ExitCode::FAILURE);
-    };
-    // A solution may have been added or moved during the wait.
-    let project = project?;
-    let is_known = project.solution(&name).is_some_and(|solution| solution.source.exists());
-    let project = if is_known { project } else { Project::locate()? };
-    let solution = choose::solution(&project, Some(name.as_str()).filter(|name| !name.is_empty()))?;
-    let bold = Style::new().bold();
-    output::say(format!("\n{bold}== {} =={bold:#}", printable(&solution.name)))?;
-    submission::remove(&project, |name| name == solution.name)?;
+fn findings_path(project: &Project, WorkerId(id): WorkerId) -> PathBuf {
+    project.build_dir().join(format!("findings-{id}"))
+}
 
+pub fn main(project: &Project, Arguments { name, copy, force }: &Arguments) -> Result<ExitCode> {
+    let solution =
+        project.solution(name).with_context(|| format!("cargo has no binary {name:?}"))?;
     // The supervisor starts first and stays out of the family, to clean up after a cancelled run.
-    let pipeline = Pipeline::new(&project, solution, &Options::default())?;
+    let pipeline = Pipeline::new(project, solution, &Options::default())?;
     let family = Family::start()?;
     thread::spawn(|| {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
         family.end()
     });
-    let stop = if arguments.copy { Stop::Clipboard } else { Stop::File };
-    let outcome = pipeline.run(&Plan { stop, ..Plan::default() })?;
-    if !outcome.verdicts.is_empty() {
-        output::summary(&outcome.verdicts, &pipeline.settings)?;
-    }
-    if let Some(fault) = &outcome.held_by {
-        output::say(format!("Held back: it {fault}."))?;
-    }
-    let Some(report) = outcome.report else { return Ok(ExitCode::FAILURE) };
-    output::say(report)?;
-    output::say(printable(&pipeline.settings.url.unwrap_or_default()))?;
-    if arguments.copy {
-        clipboard::copy(&project, &submission::path(&project, &pipeline.solution.name))?;
-    }
+    let stop = if *copy { Stop::Clipboard } else { Stop::File };
+    let outcome = pipeline.run(&Plan { stop, force: *force, ..Plan::default() })?;
+    let counts = output::counts(&outcome.verdicts, |verdict| verdict.to_string());
+    let checks = match &outcome.verdicts[..] {
+        [] => "no sample was run".into(),
+        all if all.contains(&Verdict::Accepted) => format!("{counts} locally"),
+        _ => format!("{counts}, output unchecked"),
+    };
+    let findings = Findings {
+        held_by: outcome.held_by,
+        forced: gate::decide(&outcome.faults, false),
+        checks,
+        sources: pipeline.sources.take(),
+    };
+    write_whole(
+        &findings_path(project, WorkerId(process::id())),
+        &serde_json::to_string(&findings)?,
+    )?;
     Ok(ExitCode::SUCCESS)
 }

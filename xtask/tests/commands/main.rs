@@ -14,6 +14,7 @@ mod names;
 mod new;
 mod processes;
 mod run;
+mod saves;
 mod stress;
 mod too_new;
 mod watch;

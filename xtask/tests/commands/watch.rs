@@ -1,8 +1,8 @@
 //! `cargo xtask watch`, and the clipboard.
 
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Write};
 use std::net::TcpListener;
-use std::process::{Child, Command};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
@@ -20,14 +20,14 @@ fn main() {
 }
 "#;
 
-struct Watch {
+pub struct Watch {
     child: Child,
     /// Of stdout and stderr alike.
     lines: Receiver<String>,
 }
 
 impl Watch {
-    fn start(mut command: Command) -> Self {
+    pub fn start(mut command: Command) -> Self {
         let ((output, writer), (sender, lines)) = (io::pipe().unwrap(), mpsc::channel());
         let child = spawn_in_foreground(command.stdout(writer.try_clone().unwrap()).stderr(writer));
         let mut output = BufReader::new(output).lines().map(Result::unwrap);
@@ -37,7 +37,7 @@ impl Watch {
 
     /// What is printed, up to the next line with these words.
     #[track_caller]
-    fn until(&self, words: &str) -> String {
+    pub fn until(&self, words: &str) -> String {
         let mut text = String::new();
         while !text.contains(words) {
             let Ok(line) = self.lines.recv_timeout(Duration::from_secs(200)) else {
@@ -46,6 +46,24 @@ impl Watch {
             text += &(line + "\n");
         }
         text
+    }
+
+    /// The output of the next run that comes to its end.
+    #[track_caller]
+    pub fn screen(&self) -> String {
+        self.until("opied").trim().into()
+    }
+
+    pub fn types(&mut self, line: &str) -> String {
+        writeln!(self.child.stdin.as_ref().unwrap(), "{line}").unwrap();
+        self.screen()
+    }
+
+    pub fn with_keyboard(mut command: Command) -> Self {
+        command.stdin(Stdio::piped());
+        let watch = Self::start(command);
+        watch.until("Watching");
+        watch
     }
 }
 
@@ -96,17 +114,22 @@ fn a_contest_from_the_click_to_the_file() {
     // Saved by renaming.
     workspace.write("src/bin/.a-sum.rs.swp", SUM);
     fs::rename(workspace.root.join("src/bin/.a-sum.rs.swp"), &source).unwrap();
-    let text = watch.until("https://example.com/problem/A");
     // An import is no save.
-    assert!(!text.contains("WA"), "{text}");
-    assert!(text.contains("== a-sum ==") && text.contains("2 AC (local run"), "{text}");
+    let text = watch.screen();
+    assert!(text.starts_with("a-sum  https://example.com/problem/A\n"), "{text}");
+    assert!(text.contains("a-sum for Luogu is in target/submit/a-sum.rs: 2 AC locally."), "{text}");
     assert!(workspace.read("target/submit/a-sum.rs").contains("求和"));
 
     workspace.write("samples/a-sum/2.out", "6\n");
-    watch.until("1 AC, 1 WA");
+    watch.until("Not copied: a-sum for Luogu has 1 WA.");
     assert!(!workspace.has("target/submit/a-sum.rs"));
     workspace.write("src/lib.rs", "pub const EXTRA: u64 = 7;\n");
-    assert!(watch.until("2 WA").contains("== a-sum =="));
+    watch.until("a-sum for Luogu has 2 WA");
+
+    fs::remove_file(workspace.root.join("data/opened")).unwrap();
+    send(address, &post(body.len(), &body));
+    wait_until(|| workspace.has("data/opened"));
+    assert_eq!(workspace.read("samples/a-sum/2.out"), "6\n");
 }
 
 #[test]
@@ -128,7 +151,7 @@ fn cargo_can_replace_the_program_during_a_watch() {
     build();
     for edit in ["1", "2"] {
         workspace.write("src/bin/sum.rs", SUM.replace("求和", edit));
-        watch.until("samples passed locally: 1");
+        watch.until("1 AC locally");
     }
 }
 
@@ -139,23 +162,25 @@ fn no_error_ends_it() {
     let port = taken.local_addr().unwrap().port();
     let watch = Watch::start(workspace.xtask_command(&format!("watch --port {port}")));
     assert!(watch.until("Watching").contains("name another with `--port PORT`"));
+    drop(taken);
+    watch.until(&format!("Listening on 127.0.0.1:{port}"));
 
     workspace.write("src/bin/sum.rs", "fn main() { nothing }");
     watch.until("CE  ");
     workspace.write("samples/sum/problem.toml", "time_limit_ms = \"");
     watch.until("problem.toml");
-    fs::remove_file(workspace.root.join("src/bin/sum.rs")).unwrap();
-    watch.until("src/bin/sum.rs is not there");
     let manifest = workspace.read("Cargo.toml");
     workspace.write("Cargo.toml", "[");
     watch.until("cargo cannot read the workspace");
     workspace.write("Cargo.toml", manifest);
-    watch.until("src/bin/ has no solution");
+    watch.until("could not be judged");
+    fs::remove_file(workspace.root.join("src/bin/sum.rs")).unwrap();
+    watch.until("src/bin/sum.rs is not there");
 
     fs::remove_dir_all(workspace.root.join("samples")).unwrap();
     workspace.add("samples/sum/1", "2\n1 2\n", "3\n");
     workspace.write("src/bin/sum.rs", SUM);
-    watch.until("samples passed locally: 1");
+    watch.until("1 AC locally");
     workspace.write("samples/sum/1.out", "4\n");
     watch.until("1 WA");
 }
@@ -191,8 +216,6 @@ fn a_newer_save_and_ctrl_c_leave_nothing_running() {
 #[cfg(target_os = "linux")]
 #[test]
 fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
-    use std::process::Stdio;
-
     use crate::common::{has_tool, run};
 
     if !has_tool("Xvfb") || !has_tool("xclip") {
@@ -221,14 +244,27 @@ fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
     assert_eq!(pasted().stdout, first);
     run(&mut on_display(workspace.xtask_command("bundle sum --copy --force"))).succeeds();
     let first = pasted().says("product::").stdout.clone();
-    let mut watch = Watch::start(on_display(workspace.xtask_command("watch --port 0 --copy")));
-    watch.until("Watching");
+    let mut watch =
+        Watch::with_keyboard(on_display(workspace.xtask_command("watch --port 0 --copy")));
     workspace.write("src/bin/sum.rs", SUM.replace("+ grid", "* grid"));
-    assert!(watch.until("Not copied").contains("1 WA"));
+    let last = "Not copied: sum for Luogu has 1 WA. Nothing was copied yet. Type `copy` to copy it anyway.";
+    assert!(watch.screen().ends_with(last));
     assert_eq!(pasted().stdout, first);
+    assert!(watch.types("copy").ends_with("Copied sum for Luogu by force: it has 1 WA."));
+    pasted().says("* grid");
+    workspace.write("src/bin/other.rs", "fn main( {");
+    assert!(watch.screen().ends_with("other for Luogu does not compile. Last copied: sum."));
+    assert!(watch.types("copy").contains("Not copied"));
 
+    // As after `cargo clean`.
+    fs::remove_file(workspace.root.join("target/xtask/tools/debug/clipboard")).unwrap();
     workspace.write("src/bin/sum.rs", SUM.replace("求和", "第二"));
-    watch.until("Copied");
+    watch.until("Copied sum");
+    let screen = watch.types("");
+    assert!(
+        screen.ends_with("\nCopied sum for Luogu: 1 AC locally.") && screen.lines().count() == 3,
+        "{screen}"
+    );
     press_ctrl_c(&mut watch.child);
     assert_eq!(pasted().says("第二").stdout, workspace.read("target/submit/sum.rs"));
 

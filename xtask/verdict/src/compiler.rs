@@ -24,7 +24,7 @@ use crate::{Project, Site, runner, shown};
 pub(crate) use cache::Record;
 pub use crates::Crates;
 pub(crate) use inputs::Inputs;
-pub use inputs::hash;
+pub use inputs::{changed_at, hash};
 pub use rejected::Rejected;
 
 /// What a backtrace needs to name lines.
@@ -62,6 +62,8 @@ pub struct Build {
     pub may_reach_outside: bool,
     /// The compiler's, one line each.
     pub warnings: Vec<String>,
+    /// The files that it and the user's crates were built from.
+    pub files: Vec<PathBuf>,
 }
 
 impl<'a> Compiler<'a> {
@@ -135,18 +137,22 @@ impl<'a> Compiler<'a> {
         let (path, record) = self.with_crates(source, flags, is_sealed)?;
         let may_reach_outside =
             is_sealed && (self.crates()?.may_reach_outside || record.inputs.may_reach_outside());
-        Ok(Build { path, may_reach_outside, warnings: record.warnings })
+        let files = [&record.inputs.files[..], &self.crates()?.own_files].concat();
+        Ok(Build { path, may_reach_outside, warnings: record.warnings, files })
     }
 
     /// A build under the judge's `cfg`, which panics where the solution or a crate overflows.
     pub fn overflow_checked(&self, source: &Path, opt_level: u8) -> Result<PathBuf> {
         // Cargo builds one thing at a time, and the judge's build is the one that the user waits for.
         let _ = self.crates();
-        let plain = Self::plain(self.project, self.site, &self.scratch);
         let level = format!("-Copt-level={opt_level}");
         let flags = [&[&level, "-Ccodegen-units=1", "--cap-lints=allow"][..], &WITH_LINES].concat();
-        let checked = Self { profile: Profile::Checked, ..plain };
-        Ok(checked.with_crates(source, &flags, false)?.0)
+        Ok(self.checked().with_crates(source, &flags, false)?.0)
+    }
+
+    /// The user's own toolchain, with overflow checks.
+    pub fn checked(&self) -> Self {
+        Self { profile: Profile::Checked, ..Self::plain(self.project, self.site, &self.scratch) }
     }
 
     /// `flags` override the judge's.
@@ -257,6 +263,8 @@ impl<'a> Compiler<'a> {
     fn command_of(&self, program: impl AsRef<OsStr>, folder: &Path) -> Command {
         let mut command = Command::new(program);
         command.current_dir(folder).arg("--error-format=json");
+        // A linker that is killed leaves its files behind.
+        command.env("TMPDIR", &self.scratch);
         // A judge's compiler is a stable one, and this makes any compiler act as such.
         command.env("RUSTC_BOOTSTRAP", "-1");
         // Cargo set these for the tool that is running, not for the source.

@@ -100,6 +100,7 @@ fn build_cpp(source: &Path, compiler: &Compiler) -> Result<PathBuf> {
     let (cxx, folder) = (program_in("CXX")?.unwrap_or("g++".into()), source.with_file_name(""));
     let built = compiler.cached(hash(source), hash(&cxx), |program| {
         let mut command = Command::new(&cxx);
+        command.env("TMPDIR", compiler.scratch());
         command.current_dir(&folder).args(["-std=c++17", "-O2", "-MMD", "-I."]);
         command.arg(Path::new(".").join(source.strip_prefix(&folder)?)).arg("-o");
         if cfg!(windows) {

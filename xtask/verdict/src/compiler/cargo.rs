@@ -98,6 +98,7 @@ fn command(compiler: &Compiler) -> Command {
         .args(["--target", &version.host])
         .env("CARGO_ENCODED_RUSTFLAGS", compiler.flags().join("\x1F"))
         .env("RUSTC", &compiler.program)
+        .env("TMPDIR", compiler.scratch())
         .envs(compiler.site.rules().variable)
         .envs(["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, folder(compiler))))
         .envs([("CARGO_PROFILE_RELEASE_LTO", "false"), ("CARGO_PROFILE_RELEASE_PANIC", "unwind")]);

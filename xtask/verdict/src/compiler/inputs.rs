@@ -1,6 +1,7 @@
 //! The one rule for reusing a build: all that the compiler read for it is unchanged in content.
 
 use std::env;
+use std::fs::Metadata;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -46,7 +47,9 @@ impl Inputs {
     /// nobody can tell which text was read.
     pub fn digest_since(&self, start: SystemTime, recipe: impl Hash) -> Option<u64> {
         let digest = self.digest(recipe);
-        let is_older = |file: &PathBuf| changed_at(file).is_some_and(|time| time < start);
+        let is_older = |file: &PathBuf| {
+            fs::metadata(file).is_ok_and(|file| changed_at(&file).is_some_and(|time| time < start))
+        };
         self.files.iter().all(is_older).then_some(digest)
     }
 
@@ -75,8 +78,7 @@ pub fn hash(value: impl Hash) -> u64 {
 }
 
 /// On Unix this is the one time that `mv` and `cp -p` cannot carry over from an older file.
-fn changed_at(file: &Path) -> Option<SystemTime> {
-    let metadata = fs::metadata(file).ok()?;
+pub fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;

@@ -1,0 +1,228 @@
+//! What `watch` does about a save, a click, a typed line and the end of a run.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::Sender;
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+use itertools::Itertools;
+use verdict::{Project, Settings, Site, Solution, shown};
+
+use super::editor::Editor;
+use super::files::Files;
+use super::saves::{Choice, Saves};
+use super::status::{Status, Subject};
+use super::worker::{self, Findings, Worker, WorkerId};
+use super::{Event, places, report, warm_up};
+use crate::new::{self, Import, Problem};
+use crate::{choose, clipboard, output, submission};
+
+/// The pause between two looks at the files. A large workspace gets a longer one.
+const PAUSE: Duration = Duration::from_millis(20);
+const PAUSE_PER_COST: u32 = 20;
+
+/// A solution is taken to write into its own sample folder once this many runs in a row are cut short.
+const MOST_RESTARTS: u32 = 3;
+
+pub struct Session {
+    project: Project,
+    xtask: PathBuf,
+    copies: bool,
+    events: Sender<Event>,
+    warm_up: Sender<Site>,
+    files: Files,
+    saves: Saves,
+    status: Status,
+    /// The worker, and when it started.
+    running: Option<(Worker, SystemTime)>,
+    /// How many runs in a row were cut short by a change of their own samples.
+    restarts: u32,
+}
+
+impl Session {
+    pub fn new(project: Project, xtask: PathBuf, copies: bool, events: Sender<Event>) -> Self {
+        let mut files = Files::default();
+        files.add(places::roots(project.root()), None);
+        let warm_up = warm_up::start(project.clone());
+        let (saves, status, running, restarts) = Default::default();
+        let session = Self {
+            project,
+            xtask,
+            copies,
+            events,
+            warm_up,
+            files,
+            saves,
+            status,
+            running,
+            restarts,
+        };
+        let solutions = session.project.solutions().into_iter();
+        for solution in solutions.sorted_by_cached_key(choose::saved_at).rev() {
+            let _ = session.warm_up.send(session.subject(&solution.name).site);
+        }
+        session
+    }
+
+    pub fn pause(&self) -> Duration {
+        (self.files.cost * PAUSE_PER_COST).clamp(PAUSE, Duration::from_secs(1))
+    }
+
+    pub fn look_for_saves(&mut self) {
+        let changes = self.files.changes();
+        self.handle(&changes);
+    }
+
+    fn handle(&mut self, changes: &BTreeSet<PathBuf>) {
+        if changes.iter().any(|path| path.ends_with("Cargo.toml")) {
+            self.files.add(places::roots(self.project.root()), None);
+            // The run that follows a broken manifest says what is wrong with it.
+            self.project = Project::locate().unwrap_or(self.project.clone());
+        }
+        let Some(Choice { name, others }) = self.saves.choose(changes, &self.project) else {
+            return;
+        };
+        if self.is_restarting_itself(changes) {
+            return;
+        }
+        report(submission::remove(&self.project, |name| others.iter().any(|other| other == name)));
+        match name {
+            Some(name) => self.judge(&name, false, &others),
+            None => {
+                self.cancel();
+                output::clear();
+                self.status.idle(&describe(&others, &self.project));
+            }
+        }
+    }
+
+    /// Stops a run whose samples change each time that it starts.
+    fn is_restarting_itself(&mut self, changes: &BTreeSet<PathBuf>) -> bool {
+        let name = self.running.as_ref().map(|(worker, _)| worker.task.name.clone());
+        let is_sample = |name: &String, path: &Path| path.starts_with(self.at(name).folder);
+        let name = name.filter(|name| changes.iter().all(|path| is_sample(name, path)));
+        self.restarts = if name.is_some() { self.restarts + 1 } else { 0 };
+        let Some(name) = name.filter(|_| self.restarts >= MOST_RESTARTS) else { return false };
+        self.cancel();
+        // The supervisor ends the solution a moment later.
+        thread::sleep(5 * PAUSE);
+        let state =
+            "has a sample folder that changes during each run. A solution must not write there";
+        self.status.failed(self.subject(&name), state);
+        self.pass_over_changes_of(&name);
+        true
+    }
+
+    pub fn import(&mut self, problem: &Problem, editor: Option<&Editor>) {
+        let title = problem.title.as_deref().unwrap_or_default();
+        let import = new::import(&self.project, problem);
+        let import = import.map_err(|error| error.context(format!("{title:?} was not imported")));
+        let Some(Import { name, duplicate }) = report(import) else { return };
+        let name = name.to_string();
+        let source = Solution::find(self.project.root(), &name).map(|solution| solution.source);
+        match (duplicate, &source) {
+            (Some(_), Some(source)) => {
+                output::remark(format!("note: {} is there already", shown(source)));
+            }
+            (Some(error), None) => output::error(error),
+            (None, _) => self.pass_over_changes_of(&name),
+        }
+        let _ = self.warm_up.send(self.subject(&name).site);
+        if let Some((editor, source)) = editor.zip(source) {
+            report(editor.open(&source));
+        }
+    }
+
+    /// What has just been written for this solution is no save.
+    fn pass_over_changes_of(&mut self, name: &str) {
+        let own = Some(places::Owner::Solution(name.into()));
+        let mut changes = self.files.changes();
+        changes.retain(|path| places::owner(path, self.project.root()) != own);
+        self.handle(&changes);
+    }
+
+    /// Enter runs again, `copy` forces a copy, and any other line is a name.
+    pub fn obey(&mut self, line: &str) {
+        let name = match (line, &self.saves.current) {
+            ("" | "copy", Some(current)) => Ok(current.clone()),
+            ("" | "copy", None) => self.find(None),
+            (name, _) => self.find(Some(name)),
+        };
+        if let Some(name) = report(name) {
+            self.saves.turn_to(&name);
+            self.judge(&name, line == "copy", &[]);
+        }
+    }
+
+    fn find(&mut self, name: Option<&str>) -> Result<String> {
+        self.project = Project::locate()?;
+        Ok(choose::find(&self.project, name)?.name)
+    }
+
+    /// `others` changed along with it.
+    fn judge(&mut self, name: &str, force: bool, others: &[String]) {
+        self.cancel();
+        let settings = Settings::load(&self.at(name).folder, None);
+        report(output::heading(name, settings.ok().and_then(|settings| settings.url).as_deref()));
+        if !others.is_empty() {
+            output::remark(format!("note: also changed, and not judged: {}", others.join(", ")));
+        }
+        report(submission::remove(&self.project, |other| other == name));
+        let task = worker::Arguments { name: name.into(), copy: self.copies || force, force };
+        let start = SystemTime::now();
+        match report(Worker::start(&self.xtask, task, self.events.clone())) {
+            Some(worker) => self.running = Some((worker, start)),
+            None => self.status.failed(self.subject(name), "could not be judged"),
+        }
+    }
+
+    fn cancel(&mut self) {
+        self.running.take().map(|(worker, _)| worker.finish(&self.project));
+    }
+
+    pub fn conclude(&mut self, id: WorkerId) {
+        let Some((worker, start)) = self.running.take_if(|(worker, _)| worker.id == id) else {
+            return;
+        };
+        let worker::Arguments { name, copy, .. } = worker.task.clone();
+        let subject = self.subject(&name);
+        let Some(Findings { held_by, forced, checks, sources }) = worker.finish(&self.project)
+        else {
+            return self.status.failed(subject, "could not be judged");
+        };
+        self.files.add(sources.clone(), Some(start));
+        self.saves.end_run(sources);
+        let path = submission::path(&self.project, &name);
+        if let Some(fault) = held_by {
+            self.status.held(subject, &fault);
+        } else if !copy {
+            self.status.written(subject, &checks, &shown(&path));
+        } else if let Err(error) = clipboard::copy(&self.project, &path) {
+            self.status.failed(subject, &format!("is in {}, but {error:#}", shown(&path)));
+        } else {
+            self.status.copied(subject, &checks, forced.as_ref());
+        }
+    }
+
+    fn at(&self, name: &str) -> Solution {
+        Solution::at(self.project.root(), name)
+    }
+
+    fn subject<'a>(&self, name: &'a str) -> Subject<'a> {
+        let settings = Settings::load(&self.at(name).folder, None);
+        Subject { name, site: settings.map(|settings| settings.site).unwrap_or_default() }
+    }
+}
+
+/// Why none of these solutions is judged.
+fn describe(names: &[String], project: &Project) -> String {
+    let is_gone = |name: &String| Solution::find(project.root(), name).is_none();
+    match names {
+        [] => "src/bin/ has no solution".into(),
+        [name] => format!("{} is not there", shown(&Solution::at(project.root(), name).source)),
+        _ if names.iter().all(is_gone) => format!("{} are not there", names.join(", ")),
+        _ => format!("{} changed at once, so none was judged", names.join(", ")),
+    }
+}

@@ -1,0 +1,85 @@
+//! The last line of a run, which tells what the clipboard holds.
+
+use anstyle::AnsiColor;
+use verdict::Site;
+
+use super::report;
+use crate::gate::Fault;
+use crate::output;
+
+const FORCE: &str = " Type `copy` to copy it anyway.";
+
+#[derive(Default)]
+pub struct Status {
+    last_copied: Option<String>,
+}
+
+/// A solution that was judged.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub name: &'a str,
+    pub site: Site,
+}
+
+impl Status {
+    /// `checks` says how the samples went. `forced` is what would have held the file back.
+    pub fn copied(
+        &mut self,
+        Subject { name, site }: Subject,
+        checks: &str,
+        forced: Option<&Fault>,
+    ) {
+        self.last_copied = Some(name.into());
+        let start = format!("Copied {name} for {}", site.rules().name);
+        report(match forced {
+            None => output::status(AnsiColor::Green, &format!("{start}: {checks}.")),
+            Some(fault) => {
+                output::status(AnsiColor::Yellow, &format!("{start} by force: it {fault}."))
+            }
+        });
+    }
+
+    /// The file passed, and `watch` was started without `--copy`.
+    pub fn written(&self, subject: Subject, checks: &str, path: &str) {
+        let state = format!("is in {path}: {checks}");
+        self.kept(AnsiColor::Green, subject, &state, " Type `copy` to copy it.");
+    }
+
+    pub fn held(&self, subject: Subject, fault: &Fault) {
+        if let Some(remedy) = fault.remedy(subject.site) {
+            report(output::say(format!("help: {remedy}")));
+        }
+        let is_wrong = matches!(fault, Fault::Failed(_) | Fault::TooNew) || !fault.can_be_forced();
+        let colour = if is_wrong { AnsiColor::Red } else { AnsiColor::Yellow };
+        self.kept(
+            colour,
+            subject,
+            &fault.to_string(),
+            if fault.can_be_forced() { FORCE } else { "" },
+        );
+    }
+
+    /// The tools could not do their part. `state` follows the solution's name.
+    pub fn failed(&self, subject: Subject, state: &str) {
+        self.kept(AnsiColor::Red, subject, state, "");
+    }
+
+    /// Nothing was judged.
+    pub fn idle(&self, reason: &str) {
+        self.not_copied(AnsiColor::Yellow, reason, None, " Type a name to judge a solution.");
+    }
+
+    fn kept(&self, colour: AnsiColor, Subject { name, site }: Subject, state: &str, advice: &str) {
+        let reason = format!("{name} for {} {state}", site.rules().name);
+        self.not_copied(colour, &reason, Some(name), advice);
+    }
+
+    fn not_copied(&self, colour: AnsiColor, reason: &str, name: Option<&str>, advice: &str) {
+        let last = match self.last_copied.as_deref() {
+            None => "Nothing was copied yet.".into(),
+            Some(last) if Some(last) == name => format!("Last copied: {last}, in an earlier run."),
+            Some(last) => format!("Last copied: {last}."),
+        };
+        report(output::status(colour, &format!("Not copied: {reason}. {last}{advice}")));
+    }
+}

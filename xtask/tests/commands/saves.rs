@@ -1,0 +1,104 @@
+//! What `watch` takes for a save, and which solution it judges then.
+
+use std::fs::File;
+use std::time::SystemTime;
+
+use fs_err as fs;
+
+use crate::common::Workspace;
+use crate::watch::Watch;
+
+/// Each of these solutions passes.
+fn watching(name: &str, solutions: &[&str], prepare: impl Fn(&Workspace)) -> (Workspace, Watch) {
+    let workspace = Workspace::new(name);
+    for name in solutions {
+        workspace.write(&format!("src/bin/{name}.rs"), "fn main() { print!(\"1\") }");
+        workspace.add(&format!("samples/{name}/1"), "", "1");
+    }
+    prepare(&workspace);
+    let watch = Watch::with_keyboard(workspace.xtask_command("watch --port 0"));
+    (workspace, watch)
+}
+
+#[track_caller]
+fn has(screen: String, words: &str) -> String {
+    assert!(screen.contains(words), "no {words:?} in:\n{screen}");
+    screen
+}
+
+#[test]
+fn a_typed_name_or_a_change_of_content_chooses_the_solution() {
+    let (workspace, mut watch) = watching("saves-choice", &["cf1a", "cf1b", "cf1c"], |_| {});
+    let save = |names: &[&str], number: u8| {
+        for name in names {
+            workspace.write(
+                &format!("src/bin/{name}.rs"),
+                format!("fn main() {{ print!(\"{number}\") }}"),
+            );
+        }
+    };
+    has(watch.types("b"), "cf1b for Luogu is in");
+
+    let old = File::options().write(true).open(workspace.root.join("src/bin/cf1a.rs")).unwrap();
+    old.set_modified(SystemTime::now()).unwrap();
+    old.set_permissions(old.metadata().unwrap().permissions()).unwrap();
+    assert!(!has(watch.types(""), "cf1b for Luogu is in").contains("cf1a"));
+
+    save(&["cf1a", "cf1b", "cf1c"], 2);
+    has(has(watch.until("cf1b for Luogu has 1 WA"), "not judged: cf1a, cf1c"), "Type `copy`");
+    save(&["cf1a", "cf1c"], 3);
+    watch.until("Not copied: cf1a, cf1c changed at once");
+    has(watch.types(""), "cf1b for Luogu has 1 WA");
+}
+
+#[test]
+fn every_input_of_the_build_is_watched() {
+    let (workspace, mut watch) = watching("saves-inputs", &["a"], |workspace| {
+        workspace.write("data/module.rs", "pub const N: u8 = 1;");
+        let source =
+            "#[path = \"../../data/module.rs\"] mod m;\nfn main() { print!(\"{}\", m::N) }";
+        workspace.write("src/bin/a.rs", source);
+    });
+    has(watch.types("a"), "1 AC");
+    workspace.write("data/module.rs", "pub const N: u8 = 2;");
+    has(watch.screen(), "1 WA");
+
+    workspace.declare("dependencies", "late = { path = 'data/late' }");
+    workspace.write("src/bin/a.rs", "fn main() { print!(\"{}\", late::N) }");
+    watch.until("could not be judged");
+    workspace.write("data/late/Cargo.toml", "[package]\nname = 'late'\nedition = '2024'");
+    for (number, verdict) in [(1, "1 AC"), (2, "1 WA"), (1, "1 AC")] {
+        let _ = fs::remove_dir_all(workspace.root.join("data/late/src"));
+        workspace.write("data/late/src/lib.rs", format!("pub const N: u8 = {number};"));
+        watch.until(verdict);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed() {
+    use fs::os::unix::fs::symlink;
+
+    let (workspace, watch) = watching("saves-links", &["b"], |workspace| {
+        workspace.write("data/elsewhere.rs", "fn main() {}");
+        symlink("../../data/elsewhere.rs", workspace.root.join("src/bin/a.rs")).unwrap();
+        symlink("b", workspace.root.join("samples/a")).unwrap();
+    });
+    workspace.write("samples/b/1.out", "2");
+    has(watch.screen(), "b for Luogu has 1 WA");
+    workspace.write("data/elsewhere.rs", "fn main() { print!(\"3\") }");
+    has(watch.screen(), "a for Luogu has 1 WA");
+    workspace.write("samples/b/1.out", "3");
+    has(watch.screen(), "a for Luogu is in");
+}
+
+#[test]
+fn a_solution_that_writes_into_its_samples_is_stopped() {
+    let (workspace, mut watch) = watching("saves-echo", &["a", "b"], |_| {});
+    let log = workspace.root.join("samples/a/log.md");
+    let source =
+        format!("fn main() {{ std::fs::write({log:?}, std::process::id().to_string()).unwrap() }}");
+    workspace.write("src/bin/a.rs", source);
+    has(watch.screen(), "must not write there");
+    assert!(watch.types("b").starts_with("b\n"));
+}
