@@ -1,9 +1,11 @@
 //! What is measured against what.
 
-use std::env;
 use std::process::Command;
+use std::time::Duration;
+use std::{env, thread};
 
 use anyhow::Result;
+use fs_err as fs;
 use itertools::Itertools;
 
 use crate::timing::Bound::{Any, AtLeast, AtMost};
@@ -16,6 +18,9 @@ use crate::workspace::run;
 const LINEAR: timing::Bound = AtMost(11.0);
 /// A bundle against the build that links the crates.
 const LEVEL: timing::Bound = AtMost(1.1);
+
+/// How long the user reads a problem before the first save.
+const READING: Duration = Duration::from_secs(30);
 
 /// The same rounds as `stress` runs, given the generator and the solution, which is its own brute
 /// force. It overwrites no file, since some file systems flush one that is overwritten.
@@ -121,7 +126,12 @@ pub fn commands(bench: &Bench) -> Result<()> {
         stress(bench)?;
     }
 
+    fs::remove_dir_all(bench.workspace.root.join("target/xtask"))?;
     let watch = bench.watch()?;
+    thread::sleep(READING);
+    let [first, later] =
+        ["first save", "a later one"].map(|label| watch.save(label, "opied", bench));
+    timing::print(1, &[(&first, &later, AtMost(2.0))])?;
     timing::print(9, &[(&watch.save("save to verdict", "AC  ", bench), release, AtMost(1.5))])?;
     if cfg!(target_os = "linux") && env::var_os("DISPLAY").is_none() {
         println!("save to clipboard: not measured, since there is no display");

@@ -74,19 +74,25 @@ impl Stages<'_> {
     fn all(&mut self) -> Result<Option<Draft>> {
         let Pipeline { solution, compiler, .. } = self.pipeline;
         self.pipeline.announce_first_build();
-        thread::scope(|scope| {
-            let checked = scope.spawn(|| overflow::build(&solution.source, compiler));
+        let build_checked = || overflow::build(&solution.source, compiler);
+        // That build goes beside the last stage, so that it never delays an earlier one.
+        let (draft, checked) = if self.plan.stop == Stop::Verdicts {
+            together(|| self.judge().map(|()| None), build_checked)
+        } else {
             if self.shows_rows() {
                 self.judge()?;
             }
-            let goes_on = self.plan.stop != Stop::Verdicts && self.held_by().is_none();
-            let draft = if goes_on { self.bundle()? } else { None };
-            // If that build fails, so does the real one, which says why.
-            if let Ok(Ok(Some(program))) = checked.join() {
-                self.look_for_overflow(&program)?;
-            }
-            Ok(draft)
-        })
+            together(
+                || if self.held_by().is_none() { self.bundle() } else { Ok(None) },
+                build_checked,
+            )
+        };
+        let draft = draft?;
+        // If that build fails, so does the real one, which says why.
+        if let Ok(Some(program)) = checked {
+            self.look_for_overflow(&program)?;
+        }
+        Ok(draft)
     }
 
     fn judge(&mut self) -> Result<()> {

@@ -32,6 +32,8 @@ fn installed(version: &Version) -> Option<OsString> {
     let ask = |name: String| {
         let mut rustup = Command::new("rustup");
         rustup.args(["which", "--toolchain", &name, "rustc"]).env("RUSTUP_AUTO_INSTALL", "0");
+        // With backtraces on, a "not installed" takes ten times as long.
+        rustup.env("RUST_BACKTRACE", "0");
         rustup.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()
     };
     let children = [version.to_string(), format!("{}.{}", version.major, version.minor)].map(ask);
