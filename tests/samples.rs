@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use anyhow::{Result, bail, ensure};
 use fs_err as fs;
 use itertools::Itertools;
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::{Arguments, Completion, Trial};
 use verdict::runner::{self, Runner};
 use verdict::{
     Case, Check, Compiler, Data, Examiner, Helper, Profile, Project, Settings, Solution, Verdict,
@@ -17,6 +17,7 @@ use verdict::{
 
 fn main() -> Result<ExitCode> {
     runner::supervise_if_asked();
+    let project = Project::outline()?;
     let mut trials = vec![trial("control".into(), a_wrong_output_fails)];
     let folders: Vec<PathBuf> =
         fs::read_dir("samples")?.map_ok(|entry| entry.path()).try_collect()?;
@@ -24,48 +25,92 @@ fn main() -> Result<ExitCode> {
         let name = folder.file_name().unwrap().to_string_lossy().into_owned();
         if !name.starts_with('.') {
             let failure = |error| vec![trial(name.clone(), || Err(error))];
-            trials.extend(problem_trials(&name, folder).unwrap_or_else(failure));
+            trials.extend(problem_trials(&project, &name, folder).unwrap_or_else(failure));
         }
     }
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }
 
-fn problem_trials(name: &str, folder: &Path) -> Result<Vec<Trial>> {
-    // Cargo leaves the binary of a deleted solution in place, so look for the source.
-    let Some(solution) = Solution::find(Path::new(""), name) else {
+fn problem_trials(project: &Project, name: &str, folder: &Path) -> Result<Vec<Trial>> {
+    // Cargo leaves the binary of a deleted solution in place, so ask for the source.
+    let Some(solution) = project.solution(name) else {
         bail!("samples/{name} has no solution: add src/bin/{name}.rs or remove the folder");
     };
+    if is_template(&solution.source) {
+        return Ok(vec![ignored(name.into(), "the solution is still its template")]);
+    }
     let settings = Settings::load(folder, None)?;
-    let remark = match settings.check {
-        Check::Nothing => " (output unchecked)",
-        _ => "",
-    };
-    let case_trial = |case: Case| {
-        let (solution, settings) = (solution.clone(), settings.clone());
-        trial(format!("{name}/{}{remark}", case.name), move || assess(&solution, &case, &settings))
-    };
     let Data { cases, warnings } = verdict::cases(folder, &settings)?;
     warnings.iter().for_each(|warning| eprintln!("{warning}"));
+    if cases.is_empty() && warnings.is_empty() {
+        return Ok(vec![ignored(name.into(), "it has no samples")]);
+    }
+    let needs_answers = matches!(settings.check, Check::Compare(_) | Check::Checker(_));
+    let lacks_answer = |case: &Case| needs_answers && case.answers.is_empty();
+    ensure!(
+        !cases.iter().all(lacks_answer),
+        "no case in samples/{name} has an answer: add X.out beside X.in, or set `compare = false`"
+    );
+
+    let remark = if matches!(settings.check, Check::Nothing) { " (output unchecked)" } else { "" };
+    let targets = project.package.targets.iter().filter(|target| target.name == name);
+    let features = targets.flat_map(|target| &target.required_features).join(",");
+    let case_trial = |case: Case| {
+        let title = format!("{name}/{}{remark}", case.name);
+        if lacks_answer(&case) {
+            return ignored(title, "the input has no answer");
+        }
+        let (solution, settings, features) = (solution.clone(), settings.clone(), features.clone());
+        trial(title, move || {
+            assess(&solution, &binary(&solution.name, &features)?, &case, &settings)
+        })
+    };
     Ok(cases.into_iter().map(case_trial).collect())
 }
 
-fn binary(name: &str) -> PathBuf {
+/// The title that `cargo xtask new` adds, and blank space, make no difference.
+fn is_template(source: &Path) -> bool {
+    let code = |path: &Path| {
+        let text = String::from_utf8(verdict::decode(fs::read(path).ok()?)).ok()?;
+        let lines = text.lines().filter(|line| !line.starts_with("//!"));
+        Some(lines.flat_map(str::split_whitespace).join(" "))
+    };
+    let templates = ["xtask/templates/solution.rs", "xtask/templates/interactive.rs"];
+    code(source)
+        .is_some_and(|own| templates.iter().any(|path| code(path.as_ref()).as_ref() == Some(&own)))
+}
+
+/// Cargo has just built each binary, but for one that requires features.
+fn binary(name: &str, required_features: &str) -> Result<PathBuf> {
     let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-    Path::new(env!("CARGO_BIN_EXE_grid-solvers")).with_file_name(file)
+    if required_features.is_empty() {
+        return Ok(Path::new(env!("CARGO_BIN_EXE_grid-solvers")).with_file_name(file));
+    }
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("with-features");
+    let mut cargo = verdict::cargo();
+    cargo.args(["build", "--quiet", "--bin", name, "--features", required_features]);
+    ensure!(
+        cargo.arg("--target-dir").arg(&target).status()?.success(),
+        "cargo cannot build {name}"
+    );
+    Ok(target.join("debug").join(file))
+}
+
+fn ignored(name: String, reason: &'static str) -> Trial {
+    Trial::ignorable_test(name, move || Ok(Completion::ignored_with(reason)))
 }
 
 fn trial(name: String, test: impl FnOnce() -> Result<()> + Send + 'static) -> Trial {
     Trial::test(name, || test().map_err(|error| format!("{error:#}").into()))
 }
 
-fn assess(solution: &Solution, case: &Case, settings: &Settings) -> Result<()> {
+fn assess(solution: &Solution, program: &Path, case: &Case, settings: &Settings) -> Result<()> {
     let runner = &Runner::start(env!("CARGO_TARGET_TMPDIR").as_ref())?;
     let scratch = runner.scratch().to_owned();
     let helper =
         |source: &Path| build(settings, &scratch, |compiler| Helper::build(source, compiler));
-    let mut report = Examiner::new(runner, settings, helper)?
-        .for_unoptimised()
-        .assess(&binary(&solution.name), case)?;
+    let mut report =
+        Examiner::new(runner, settings, helper)?.for_unoptimised().assess(program, case)?;
     // Unoptimised code takes more stack, so only the judge's build can tell an MLE.
     if report.verdict == Verdict::MemoryLimit {
         let program = build(settings, &scratch, |compiler| compiler.solution(&solution.source))?;
@@ -98,7 +143,8 @@ fn a_wrong_output_fails() -> Result<()> {
         answers: vec![folder.join("saved-bom-crlf.out")],
     };
     let settings = Settings::load(&folder, None)?;
-    let outcome = assess(&Solution::at(Path::new(""), "table-recovery"), &case, &settings);
+    let solution = Solution::at(Path::new(""), "table-recovery");
+    let outcome = assess(&solution, &binary(&solution.name, "")?, &case, &settings);
     ensure!(outcome.is_err_and(|error| error.to_string().starts_with("WA on")), "it passed");
     Ok(())
 }

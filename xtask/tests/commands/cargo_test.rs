@@ -48,9 +48,28 @@ fn cargo_test_agrees_with_judge() {
     }
 
     workspace.write("samples/a/pasted.in", "say 1");
-    test("pasted").exits(101).says("pasted.in has no answer");
+    test("pasted").succeeds().says("ignored (the input has no answer)");
     workspace.write("samples/a/problem.toml", "compare = false");
     test("pasted").succeeds().says("a/pasted (output unchecked)").says("1 passed");
     fs_err::remove_file(workspace.root.join("src/bin/checked.rs")).unwrap();
     test("checked").exits(101).says("samples/checked has no solution");
+
+    workspace.xtask("new fresh").succeeds();
+    workspace.add("samples/fresh/1", "1", "2");
+    test("fresh").succeeds().says("ignored (the solution is still its template)");
+    workspace.write("src/bin/fresh.rs", workspace.read("src/bin/fresh.rs").replace("{n}", "{n}0"));
+    test("fresh").exits(101).says("WA on samples/fresh/1.in");
+    fs_err::remove_file(workspace.root.join("samples/fresh/1.out")).unwrap();
+    test("fresh").exits(101).says("no case in samples/fresh has an answer");
+
+    let manifest =
+        workspace.read("Cargo.toml") + "[[bin]]\nname = 'named'\npath = 'src/bin/round/x.rs'\n";
+    workspace.write("Cargo.toml", &manifest);
+    workspace.write("src/bin/round/x.rs", "fn main() { print!(\"1\") }");
+    workspace.add("samples/named/1", "", "1");
+    test("named").succeeds().says("1 passed");
+    workspace.write("Cargo.toml", manifest + "required-features = ['extra']\n");
+    workspace.declare("features", "extra = []");
+    workspace.write("src/bin/round/x.rs", "fn main() { print!(\"2\") }");
+    test("named").exits(101).says("WA on samples/named/1.in");
 }

@@ -49,8 +49,17 @@ impl Solution {
 impl Project {
     /// The workspace around the current directory.
     pub fn locate() -> Result<Self> {
+        Self::read(&mut MetadataCommand::new())
+    }
+
+    /// The same without the crates, so that cargo fetches none. It cannot build anything.
+    pub fn outline() -> Result<Self> {
+        Self::read(MetadataCommand::new().no_deps())
+    }
+
+    fn read(command: &mut MetadataCommand) -> Result<Self> {
         let rustc = VersionMeta::for_command(Command::new(rustc())).context("cannot run rustc")?;
-        let metadata = MetadataCommand::new()
+        let metadata = command
             .other_options([format!("--filter-platform={}", rustc.host)])
             .exec()
             .context("cargo cannot read the workspace")?;
