@@ -9,6 +9,7 @@ use itertools::Itertools;
 use verdict::{Project, Solution, printable};
 use walkdir::WalkDir;
 
+use crate::archive::{self, Entry};
 use crate::output;
 
 const SUGGESTIONS: usize = 3;
@@ -27,11 +28,19 @@ pub fn find(project: &Project, name: Option<&str>) -> Result<Solution> {
     let solutions = project.solutions();
     let names = solutions.iter().map(|solution| solution.name.as_str()).collect_vec();
     let given = name.unwrap_or_default();
+    if !names.iter().any(|name| name.eq_ignore_ascii_case(given)) {
+        archive::ensure_not_archived(project, given)?;
+    }
     let candidates = match owner(Path::new(given), &solutions) {
         Some(owner) if !names.contains(&given) => vec![owner.name.as_str()],
         _ => matches(given, &names),
     };
     if let (Some(name), []) = (name, &candidates[..]) {
+        let archived = Entry::all(project.root());
+        let archived = archived.iter().map(|entry| entry.name.as_str()).collect_vec();
+        if let Some(archived) = matches(name, &archived).last() {
+            archive::ensure_not_archived(project, archived)?;
+        }
         let hint = nearest(name, &names).iter().map(|name| format!("{name}, ")).join("");
         let hint = if hint.is_empty() { hint } else { format!("choose {hint}or ") };
         bail!("src/bin/ has no solution {name:?}: {hint}start it with `cargo xtask new`");

@@ -1,5 +1,6 @@
 //! `cargo xtask`: the contest loop around the solutions.
 
+mod archive;
 mod bench;
 mod bundle;
 mod choose;
@@ -32,6 +33,8 @@ enum Task {
     Run(run::Arguments),
     Stress(stress::Arguments),
     Bundle(bundle::Arguments),
+    Archive(archive::Archive),
+    Restore(archive::Restore),
     Bench(bench::Arguments),
     #[command(hide = true)]
     Worker(watch::worker::Arguments),
@@ -54,6 +57,8 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Run(arguments) => run::main(&project, &arguments),
         Task::Stress(arguments) => stress::main(&project, &arguments),
         Task::Bundle(arguments) => bundle::main(&project, &arguments),
+        Task::Archive(arguments) => archive::archive(&project, &arguments),
+        Task::Restore(arguments) => archive::restore(&project, &arguments),
         Task::Bench(arguments) => bench::main(&project, &arguments),
         Task::Worker(arguments) => watch::worker::main(&project, &arguments),
     }

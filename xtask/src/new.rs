@@ -14,6 +14,7 @@ use anyhow::{Context, Error, Result};
 use fs_err as fs;
 use verdict::{Project, Settings, Solution};
 
+use crate::archive::{self, Entry};
 use crate::output;
 use companion::Payload;
 pub use companion::Problem;
@@ -133,9 +134,16 @@ pub fn take_all(
     }
 }
 
-/// Starts the problem under a name of its own, or completes the solution that has that name.
+/// Starts the problem under a name of its own, or restores or completes the one that has it.
 pub fn import(project: &Project, problem: &Problem) -> Result<Import> {
     let destination = Destination::choose(project, problem)?;
+    // If the workspace has its own problem of that name, the click is for that one.
+    if let Some(entry) = Entry::find(project.root(), &destination.name.to_string())
+        && archive::bring_back(project, &entry).is_ok()
+    {
+        destination.complete(problem)?;
+        return Ok(Import { name: destination.name, duplicate: None });
+    }
     let (name, mut duplicate) = (&destination.name, destination.ensure_free().err());
     if duplicate.is_none() {
         create(&destination, problem)?;

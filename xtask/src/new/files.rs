@@ -10,6 +10,7 @@ use verdict::{Keys, Project, Settings, Solution, shown, write_whole};
 use super::address::Address;
 use super::companion::{Problem, Sample};
 use super::name::Name;
+use crate::archive::{self, Entry};
 use crate::templates;
 
 const USUAL_KEYS: &str = "
@@ -47,11 +48,17 @@ impl<'a> Destination<'a> {
         let name = Name::derive(sources.into_iter().flatten());
         let mut destination = Self::new(project, name.clone());
         for number in 2.. {
-            let Some(path) = destination.obstacle() else { break };
+            let archived = Entry::find(project.root(), &destination.name.to_string());
+            let present = destination.obstacle();
             // The name may be there in another letter case.
-            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            let namesake = Self::new(project, Name::parse(&stem)?);
-            if namesake.may_hold(problem) {
+            let stem = present.as_ref().and_then(|path| path.file_stem()?.to_str());
+            let Some(taken) = stem.or(archived.as_ref().map(|entry| &*entry.name)) else { break };
+            let namesake = Self::new(project, Name::parse(taken)?);
+            let folder = match &archived {
+                Some(entry) if present.is_none() => Solution::at(&entry.contest, taken).folder,
+                _ => namesake.folder.clone(),
+            };
+            if may_hold(&folder, problem) {
                 return Ok(namesake);
             }
             destination = Self::new(project, name.numbered(number));
@@ -64,7 +71,7 @@ impl<'a> Destination<'a> {
             Some(path) => {
                 bail!("{} already exists: choose another name, or move that away", shown(&path))
             }
-            None => Ok(()),
+            None => archive::ensure_not_archived(self.project, &self.name.to_string()),
         }
     }
 
@@ -136,30 +143,24 @@ impl<'a> Destination<'a> {
 
     /// What has this name already, in any letter case: Windows and macOS do not tell those apart.
     fn obstacle(&self) -> Option<PathBuf> {
-        let namesake = |path: PathBuf| {
-            let mut entries =
-                fs::read_dir(path.parent()?).ok()?.flatten().map(|entry| entry.path());
-            entries.find(|entry| entry.as_os_str().eq_ignore_ascii_case(&path))
-        };
         let is_empty = fs::read_dir(&self.folder).is_ok_and(|mut entries| entries.next().is_none());
-        let paths = [self.source.clone(), self.source.with_extension(""), self.folder.clone()];
-        paths.into_iter().filter_map(namesake).find(|path| !(is_empty && *path == self.folder))
+        let paths = archive::parts(self.project.root(), &self.name.to_string());
+        let mut found = paths.iter().rev().filter_map(|path| archive::namesake(path));
+        found.find(|path| !(is_empty && *path == self.folder))
     }
+}
 
-    /// Whether what is here is this problem, or one that the user started by hand under its name.
-    fn may_hold(&self, problem: &Problem) -> bool {
-        let Keys { title, url, .. } = Keys::load(&self.folder).unwrap_or_default();
-        let address =
-            url.as_deref().and_then(Address::of).filter(|address| !address.code.is_empty());
-        let first_input = fs::read_to_string(self.folder.join("1.in")).ok();
-        let is_same_sample =
-            problem.samples.first().zip(first_input).is_none_or(|(a, b)| a.input == b);
-        match (&title, &url) {
-            (None, None) => true,
-            (_, None) if problem.address().is_some_and(|its| !its.code.is_empty()) => true,
-            _ if address.is_some() => address == problem.address(),
-            _ => title == problem.title && url == problem.url && (url.is_some() || is_same_sample),
-        }
+/// Whether `folder` has this problem, or one that the user started by hand under its name.
+fn may_hold(folder: &Path, problem: &Problem) -> bool {
+    let Keys { title, url, .. } = Keys::load(folder).unwrap_or_default();
+    let address = url.as_deref().and_then(Address::of).filter(|address| !address.code.is_empty());
+    let first_input = fs::read_to_string(folder.join("1.in")).ok();
+    let is_same_sample = problem.samples.first().zip(first_input).is_none_or(|(a, b)| a.input == b);
+    match (&title, &url) {
+        (None, None) => true,
+        (_, None) if problem.address().is_some_and(|its| !its.code.is_empty()) => true,
+        _ if address.is_some() => address == problem.address(),
+        _ => title == problem.title && url == problem.url && (url.is_some() || is_same_sample),
     }
 }
 

@@ -67,7 +67,7 @@ impl Workspace {
     /// The crates, the templates and an empty library. What was built there earlier is kept.
     pub fn new(name: &str) -> Self {
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-        for stale in ["src", "samples", "data", "target/submit"] {
+        for stale in ["src", "samples", "archive", "data", "target/submit"] {
             let _ = fs::remove_dir_all(root.join(stale));
         }
         // The crates take long to build, so all workspaces share what xtask has built.

@@ -1,5 +1,6 @@
 //! The commands as a user runs them, each in a scratch workspace.
 
+mod archive;
 mod builds;
 mod bundle;
 mod cargo_test;

@@ -22,6 +22,7 @@ use rustc_version::VersionMeta;
 use crate::diagnostic::Diagnostic;
 use crate::{Project, Site, runner, shown};
 pub(crate) use cache::Record;
+pub use cache::forget_builds;
 pub use crates::Crates;
 pub(crate) use inputs::Inputs;
 pub use inputs::{changed_at, hash};

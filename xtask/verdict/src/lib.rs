@@ -20,7 +20,7 @@ mod size;
 mod testlib;
 
 pub use cases::{Case, Data, cases};
-pub use compiler::{Build, Compiler, Crates, Profile, Rejected, changed_at, hash};
+pub use compiler::{Build, Compiler, Crates, Profile, Rejected, changed_at, forget_builds, hash};
 pub use examiner::Examiner;
 pub use files::{decode, lock, printable, shown, write_whole};
 pub use helper::Helper;

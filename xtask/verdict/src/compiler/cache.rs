@@ -9,12 +9,31 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::{Compiler, Inputs, executable};
+use crate::Project;
 
 /// What is known of a build.
 #[derive(Serialize, Deserialize)]
 pub struct Record {
     pub inputs: Inputs,
     pub warnings: Vec<String>,
+}
+
+/// Deletes each program that was built from a file that passes `test`.
+pub fn forget_builds(project: &Project, test: impl Fn(&Path) -> bool) {
+    for slot in fs::read_dir(project.build_dir().join("programs")).into_iter().flatten().flatten() {
+        let record = Record::read(&slot.path());
+        if record.is_some_and(|record| record.inputs.files.iter().any(|file| test(file))) {
+            let _ = fs::remove_dir_all(slot.path());
+        }
+    }
+}
+
+impl Record {
+    const FILE: &str = "record";
+
+    fn read(slot: &Path) -> Option<Self> {
+        serde_json::from_slice(&fs::read(slot.join(Self::FILE)).ok()?).ok()
+    }
 }
 
 impl Compiler<'_> {
@@ -27,9 +46,8 @@ impl Compiler<'_> {
         build: impl FnOnce(&Path) -> Result<Record>,
     ) -> Result<(PathBuf, Record)> {
         let folder = self.project.build_dir().join(format!("programs/{slot:x}"));
-        let list = folder.join("record");
         let kept = |digest: u64| folder.join(format!("{digest:x}"));
-        if let Ok(record) = serde_json::from_slice::<Record>(&fs::read(&list).unwrap_or_default())
+        if let Some(record) = Record::read(&folder)
             && let Ok(copy) = self.linked_copy(&kept(record.inputs.digest(recipe)))
             && executable(&copy).exists()
         {
@@ -43,7 +61,10 @@ impl Compiler<'_> {
             // Whatever fails here only means that the next run builds again.
             let _ = fs::remove_dir_all(&folder);
             let _ = fs::create_dir_all(&folder);
-            let _ = fs::write(list, serde_json::to_vec(&record).unwrap_or_default());
+            let _ = fs::write(
+                folder.join(Record::FILE),
+                serde_json::to_vec(&record).unwrap_or_default(),
+            );
             let _ = self.linked_copy(&built).map(|copy| fs::rename(copy, kept(digest)));
         }
         Ok((executable(&built), record))
