@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
 use fs_err as fs;
-use verdict::{Project, Solution};
+use verdict::Project;
 use walkdir::WalkDir;
 
 pub struct Workspace {
@@ -39,8 +39,9 @@ impl Workspace {
     }
 
     /// Takes away a problem that the benchmark added.
+    #[cfg(unix)]
     pub fn remove(&self, name: &str) {
-        let Solution { source, folder, .. } = Solution::at(&self.root, name);
+        let verdict::Solution { source, folder, .. } = verdict::Solution::at(&self.root, name);
         let _ = fs::remove_file(source);
         let _ = fs::remove_dir_all(folder);
     }
