@@ -107,7 +107,7 @@ fn a_contest_from_the_click_to_the_file() {
     let body = problem.to_string();
     assert!(send(address, &post(body.len(), &body)).starts_with("HTTP/1.1 200"));
     watch.until("Created src/bin/a-sum.rs");
-    let source = workspace.root.join("src").join("bin").join("a-sum.rs");
+    let source = std::path::absolute(workspace.root.join("src/bin/a-sum.rs")).unwrap();
     wait_until(|| workspace.has("data/opened"));
     assert_eq!(workspace.read("data/opened"), format!("$HOME;|{}", source.display()));
 
