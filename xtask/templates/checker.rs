@@ -13,6 +13,12 @@ fn reject(reason: &str) -> ! {
     process::exit(1)
 }
 
+fn require(condition: bool, reason: &str) {
+    if !condition {
+        reject(reason);
+    }
+}
+
 /// The file that an argument names, for `input!` to read.
 fn open(argument: usize) -> OnceSource<Cursor<String>> {
     let bytes = fs::read(env::args_os().nth(argument).unwrap()).unwrap();
@@ -28,11 +34,9 @@ fn main() {
     // An output that cannot be read is a WA, and no fault of the checker.
     panic::set_hook(Box::new(|cause| reject(&format!("cannot read the output: {cause}"))));
     input! { from &mut output, found: String }
-    if !output.is_empty() {
-        reject("the output is too long");
-    }
     drop(panic::take_hook());
 
     // Fill in: the problem's rules, in place of this line.
-    reject(&format!("the checker is not written yet; it read {n}, {best} and {found}"));
+    require(false, &format!("the checker is not written yet; it read {n}, {best} and {found}"));
+    require(output.is_empty(), "the output is too long");
 }

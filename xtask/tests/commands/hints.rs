@@ -139,5 +139,9 @@ fn the_commented_keys_and_the_checker_template_work_as_they_stand() {
     judge("checker", "1", "2").exits(2).says("templates were written");
     judge("checker", "1", "2").exits(1).says("it read 5, 2 and 1");
     judge("checker", "", "2").exits(1).says("cannot read the output");
-    judge("checker", "1 1", "2").exits(1).says("the output is too long");
+    judge("checker", "1 1", "2").exits(1).says("not written yet");
+    let filled_in = workspace.read("samples/a/checker.rs").replace("(false,", "(found == best,");
+    workspace.write("samples/a/checker.rs", filled_in);
+    judge("checker", "2", "2").succeeds();
+    judge("checker", "2 2", "2").exits(1).says("the output is too long");
 }
