@@ -2,7 +2,7 @@
 
 pub mod grid;
 
-/// Compiles the example in the manual.
+/// Compiles the examples in the manual.
 #[cfg(doctest)]
-#[doc = include_str!("../docs/input.md")]
+#[doc = include_str!("../docs/grid.md")]
 struct Manual;
