@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use fs_err as fs;
-use verdict::runner::Ending;
+use verdict::runner::{Ending, Run};
 use verdict::{Bytes, Case, Compiler, Examiner, Panic, Profile, Report, printable};
 
 use super::Pipeline;
@@ -53,14 +53,17 @@ impl<'a> Search<'a> {
             if run.ending == Ending::OverTime && !self.is_thorough {
                 break;
             }
-            if run.ending == Ending::OverTime && limit.take().is_some() {
+            let is_cut_short =
+                |run: &Run| run.ending != report.run.ending && place_in(&run.stderr).is_none();
+            // Without optimisation, a right solution may pass the limit of time or of memory.
+            if self.is_thorough && is_cut_short(&run) && limit.take().is_some() {
                 self.program = compiler.overflow_checked(&solution.source, 2)?;
                 run = self.examiner.run(&self.program, case, None).unwrap_or(run);
             }
             if let Some(place) = place_in(&run.stderr) {
                 return Ok(Some(printable(&format!("{place}, on case {}", case.name))));
             }
-            if self.is_thorough && run.ending != report.run.ending {
+            if self.is_thorough && is_cut_short(&run) {
                 let (name, ending) = (&case.name, &run.ending);
                 self.pipeline.warn(format!("warning: {name}: the overflow check failed: {ending}"));
             }

@@ -88,9 +88,13 @@ impl Stages<'_> {
             )
         };
         let draft = draft?;
-        // If that build fails, so does the real one, which says why.
-        if let Ok(Some(program)) = checked {
-            self.look_for_overflow(&program)?;
+        match checked {
+            Ok(Some(program)) => self.look_for_overflow(&program)?,
+            // With a fault, the real build has failed too, and has said why.
+            Err(error) if self.faults.is_empty() => {
+                self.pipeline.warn(format!("warning: the overflow check failed: {error:#}"))
+            }
+            _ => {}
         }
         Ok(draft)
     }

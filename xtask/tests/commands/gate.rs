@@ -60,3 +60,15 @@ fn the_clipboard_needs_a_case_that_was_compared() {
     workspace.write("samples/a/problem.toml", "tolerance = 1e-4");
     is_held(&workspace, "", "passed for", "a doubtful tolerance");
 }
+
+#[test]
+fn a_solution_that_needs_optimisation_passes_without_a_warning() {
+    let workspace = Workspace::new("gate-deep");
+    let source =
+        "fn sum(n: u64, all: u64) -> u64 { if n == 0 { all } else { sum(n - 1, all + n) } }
+        fn main() { proconio::input! { n: u64 } print!(\"{}\", sum(n, 0)) }";
+    workspace.write("src/bin/a.rs", source);
+    workspace.write("samples/a/problem.toml", "memory_limit_mib = 32");
+    workspace.add("samples/a/1", "10000000", "50000005000000");
+    workspace.xtask("bundle a").succeeds().omits("warning");
+}
