@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use fs_err as fs;
-use verdict::Project;
+use verdict::{Project, entries};
 use walkdir::WalkDir;
 
 use super::entry::parts;
@@ -19,10 +19,8 @@ pub fn delete(project: &Project, name: &str) -> Result<()> {
     let folders = WalkDir::new(project.target()).max_depth(2).into_iter().flatten();
     for profile in folders.filter(|folder| folder.path().join("deps").is_dir()) {
         for folder in ["", "deps", "incremental"].map(|part| profile.path().join(part)) {
-            let paths =
-                fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path());
             // A build that stays only costs room.
-            for path in paths.filter(|path| is_built_of(path, name)) {
+            for path in entries(&folder).iter().filter(|path| is_built_of(path, name)) {
                 let _ =
                     if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
             }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use fs_err as fs;
 use itertools::Itertools;
-use verdict::{Project, lock, shown};
+use verdict::{Project, entries, lock, shown};
 
 /// The contest of a problem whose name tells none.
 const NO_CONTEST: &str = "other";
@@ -42,17 +42,17 @@ impl Entry {
     }
 
     pub fn all(root: &Path) -> Vec<Self> {
-        let mut entries = Vec::new();
-        for contest in children(&root.join("archive")) {
+        let mut all = Vec::new();
+        for contest in entries(&root.join("archive")) {
             let paths =
-                ["samples", "src/bin"].into_iter().flat_map(|part| children(&contest.join(part)));
+                ["samples", "src/bin"].into_iter().flat_map(|part| entries(&contest.join(part)));
             let names = paths.filter_map(|path| {
                 Some(path.file_name()?.to_str()?.trim_end_matches(".rs").to_owned())
             });
             let names = names.filter(|name| !name.starts_with('.')).unique();
-            entries.extend(names.map(|name| Self { name, contest: contest.clone() }));
+            all.extend(names.map(|name| Self { name, contest: contest.clone() }));
         }
-        entries
+        all
     }
 
     /// `prepare` runs once it is sure that the place is free.
@@ -108,17 +108,7 @@ fn rename_all(moves: &[(PathBuf, PathBuf)]) -> Result<()> {
 
 /// What is at `path` in any letter case, even if it is a broken link.
 pub fn namesake(path: &Path) -> Option<PathBuf> {
-    children(path.parent()?).into_iter().find(|other| other.as_os_str().eq_ignore_ascii_case(path))
-}
-
-fn children(folder: &Path) -> Vec<PathBuf> {
-    fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .sorted()
-        .collect()
+    entries(path.parent()?).into_iter().find(|other| other.as_os_str().eq_ignore_ascii_case(path))
 }
 
 /// The name without the problem's index, which is a letter and perhaps one more character.

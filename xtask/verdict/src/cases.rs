@@ -14,7 +14,7 @@ use compare::Comparison;
 use fs_err as fs;
 use walkdir::WalkDir;
 
-use crate::{Check, Settings, decode, shown};
+use crate::{Check, Settings, decode, entries, shown};
 use name::Name;
 use pairs::{Pairs, pair, with_slashes};
 
@@ -87,10 +87,6 @@ fn case_of(file: &Path) -> Case {
         input: file.into(),
         answers: Vec::new(),
     })
-}
-
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
 /// Whether `file` is in a folder that a problem package has for making or trying its own tools.

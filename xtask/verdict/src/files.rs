@@ -2,10 +2,11 @@
 
 use std::env;
 use std::io;
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use encoding_rs::Encoding;
 use fs_err as fs;
+use itertools::Itertools;
 
 /// A file's bytes as UTF-8 without a BOM.
 pub fn decode(bytes: Vec<u8>) -> Vec<u8> {
@@ -13,6 +14,12 @@ pub fn decode(bytes: Vec<u8>) -> Vec<u8> {
         Some((encoding, _)) => encoding.decode_with_bom_removal(&bytes).0.into_owned().into(),
         None => bytes,
     }
+}
+
+/// The paths in `folder`, sorted. A folder that cannot be read has none.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).sorted().collect()
 }
 
 /// The file appears whole or not at all.

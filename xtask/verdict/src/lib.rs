@@ -22,7 +22,7 @@ mod testlib;
 pub use cases::{Case, Data, cases};
 pub use compiler::{Build, Compiler, Crates, Profile, Rejected, changed_at, forget_builds, hash};
 pub use examiner::Examiner;
-pub use files::{decode, lock, printable, shown, write_whole};
+pub use files::{decode, entries, lock, printable, shown, write_whole};
 pub use helper::Helper;
 pub use panic::Panic;
 pub use project::{Project, Solution, cargo, is_own};

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::{Compiler, Inputs, executable};
-use crate::Project;
+use crate::{Project, entries};
 
 /// What is known of a build.
 #[derive(Serialize, Deserialize)]
@@ -20,10 +20,10 @@ pub struct Record {
 
 /// Deletes each program that was built from a file that passes `test`.
 pub fn forget_builds(project: &Project, test: impl Fn(&Path) -> bool) {
-    for slot in fs::read_dir(project.build_dir().join("programs")).into_iter().flatten().flatten() {
-        let record = Record::read(&slot.path());
+    for slot in entries(&project.build_dir().join("programs")) {
+        let record = Record::read(&slot);
         if record.is_some_and(|record| record.inputs.files.iter().any(|file| test(file))) {
-            let _ = fs::remove_dir_all(slot.path());
+            let _ = fs::remove_dir_all(slot);
         }
     }
 }

@@ -13,7 +13,7 @@ use cargo_metadata::{Artifact, BuildScript, Message};
 use fs_err as fs;
 
 use super::{Compiler, Inputs, rejected};
-use crate::{is_own, lock};
+use crate::{entries, is_own, lock};
 
 /// What one run of cargo built, or found built.
 #[derive(Default)]
@@ -76,7 +76,7 @@ fn output_of(artifact: &Artifact) -> Option<(PathBuf, PathBuf)> {
     let output = file(artifact, "rmeta").or(artifact.filenames.first().map(Into::into))?;
     if artifact.target.is_custom_build() {
         // Cargo reports a link to the script. The script has a hash in its name.
-        let mut files = fs::read_dir(output.parent()?).ok()?.flatten().map(|file| file.path());
+        let mut files = entries(output.parent()?).into_iter();
         let dep_info = files.find(|file| file.extension() == Some("d".as_ref()))?;
         return Some((dep_info.with_extension(EXE_EXTENSION), dep_info));
     }
