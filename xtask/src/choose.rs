@@ -53,7 +53,9 @@ pub fn find(project: &Project, name: Option<&str>) -> Result<Solution> {
 /// The solution that a source file, or some test data, belongs to.
 fn owner<'a>(path: &Path, solutions: &'a [Solution]) -> Option<&'a Solution> {
     let holds = |place: &Path| is_within(path, place);
-    solutions.iter().find(|solution| holds(home(solution)) || holds(&solution.folder))
+    solutions
+        .iter()
+        .find(|solution| holds(Solution::home(&solution.source)) || holds(&solution.folder))
 }
 
 /// Whether `path` exists, and is `place` or lies under it, with links followed.
@@ -80,14 +82,9 @@ fn nearest<'a>(given: &str, names: &[&'a str]) -> Vec<&'a str> {
     ranked.take(SUGGESTIONS).collect()
 }
 
-/// `src/bin/NAME.rs`, or the folder `src/bin/NAME`.
-fn home(solution: &Solution) -> &Path {
-    let folder = solution.source.parent().filter(|folder| !folder.ends_with("src/bin"));
-    folder.unwrap_or(&solution.source)
-}
-
 pub fn saved_at(solution: &Solution) -> Option<SystemTime> {
-    let files = WalkDir::new(home(solution)).follow_links(true).into_iter().flatten();
+    let files =
+        WalkDir::new(Solution::home(&solution.source)).follow_links(true).into_iter().flatten();
     let sources = files.filter(|file| file.path().extension() == Some("rs".as_ref()));
     sources.filter_map(|file| file.metadata().ok()?.modified().ok()).max()
 }

@@ -94,6 +94,11 @@ pub fn compile_error(message: &str) -> Result<()> {
     say(format!("{}  {}", painted(Verdict::CompileError, 0), escaped(message)))
 }
 
+/// For a command whose stdout is a file or a solution's own.
+pub fn compile_error_on_stderr(message: &str) {
+    alert(format!("{}  {message}", Verdict::CompileError));
+}
+
 /// Such as `2 AC, 1 WA`, with each verdict as `word` writes it.
 pub fn counts(verdicts: &[Verdict], word: impl Fn(Verdict) -> String) -> String {
     let count = |(count, &verdict): (usize, &Verdict)| match verdict {

@@ -97,7 +97,9 @@ impl<'a> Pipeline<'a> {
     pub fn build(&self) -> Result<PathBuf> {
         self.announce_first_build();
         // The judge's rustc may reject a part of the library that the solution does not need.
-        if let Err(error) = self.compiler.crates() {
+        if self.has_judges_rustc()
+            && let Err(error) = self.compiler.crates()
+        {
             self.compiler.local().crates().map_err(|_| error)?;
             return self.build_bundle(DebugPrints::Shown);
         }
@@ -119,11 +121,17 @@ impl<'a> Pipeline<'a> {
     /// Where the build against the crates fails too, its error is given: it names the user's line.
     fn compile(&self, bundle: &Bundle) -> Result<PathBuf> {
         bundle.build(&self.compiler).map_err(|error| {
-            let is_older = self.compiler.version != self.compiler.local().version;
-            let linked = is_older.then(|| self.compiler.solution(&self.solution.source).err());
+            let linked = self
+                .has_judges_rustc()
+                .then(|| self.compiler.solution(&self.solution.source).err());
             let linked = linked.flatten().filter(|linked| linked.is::<Rejected>());
             linked.map_or(error, |linked| linked.context(format!("{} rejects it", self.compiler)))
         })
+    }
+
+    /// Whether the checks use another rustc than the user's own.
+    fn has_judges_rustc(&self) -> bool {
+        self.compiler.version != self.compiler.local().version
     }
 
     fn bundle(&self, prints: DebugPrints) -> Result<Bundle> {

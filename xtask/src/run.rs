@@ -3,7 +3,7 @@
 use std::process::{self, Command, ExitCode};
 
 use anyhow::{Context, Result};
-use verdict::{Project, Site, Verdict, runner};
+use verdict::{Project, Site, runner};
 
 use crate::options::Options;
 use crate::pipeline::Pipeline;
@@ -26,7 +26,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let program = match pipeline.rejection(pipeline.build())? {
         Ok(program) => program,
         Err(message) => {
-            output::alert(format!("{}  {message}", Verdict::CompileError));
+            output::compile_error_on_stderr(&message);
             return Ok(ExitCode::FAILURE);
         }
     };

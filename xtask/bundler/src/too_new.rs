@@ -11,7 +11,7 @@ use anyhow::Result;
 use fs_err as fs;
 use itertools::Itertools;
 use verdict::diagnostic::{Diagnostic, blamed, lint, quoted};
-use verdict::{Compiler, shown};
+use verdict::{Compiler, Solution, shown};
 use walkdir::WalkDir;
 
 use crate::Bundle;
@@ -70,8 +70,7 @@ fn in_own_files(solution: &Path, compiler: &Compiler) -> Result<Vec<Use>> {
     let mut flags = crates.links_to(crates.uses(&compiler.project.package.id, true));
     flags.push(EDITION.into());
     let mut uses = in_std(solution, &flags, compiler)?;
-    let modules = solution.parent().filter(|folder| !folder.ends_with("src/bin"));
-    let files = WalkDir::new(modules.unwrap_or(solution)).into_iter().flatten();
+    let files = WalkDir::new(Solution::home(solution)).into_iter().flatten();
     uses.extend(files.flat_map(|file| in_syntax(file.path(), compiler)));
     uses.extend(in_library(compiler)?);
     Ok(uses)

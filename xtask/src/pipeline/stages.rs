@@ -237,7 +237,7 @@ impl Stages<'_> {
         if self.shows_rows() {
             return output::compile_error(message);
         }
-        output::alert(format!("{}  {message}", Verdict::CompileError));
+        output::compile_error_on_stderr(message);
         Ok(())
     }
 

@@ -37,6 +37,11 @@ impl Solution {
         }
     }
 
+    /// The file `src/bin/NAME.rs`, or the folder that holds `source` and its modules.
+    pub fn home(source: &Path) -> &Path {
+        source.parent().filter(|folder| !folder.ends_with("src/bin")).unwrap_or(source)
+    }
+
     /// The one whose source exists, as `NAME.rs` or as `NAME/main.rs`. It does not ask cargo.
     pub fn find(root: &Path, name: &str) -> Option<Self> {
         let solution = Self::at(root, name);
