@@ -144,19 +144,25 @@ pub fn import(project: &Project, problem: &Problem) -> Result<Import> {
         destination.complete(problem)?;
         return Ok(Import { name: destination.name, duplicate: None });
     }
-    let (name, mut duplicate) = (&destination.name, destination.ensure_free().err());
-    if duplicate.is_none() {
-        create(&destination, problem)?;
-    } else if destination.complete(problem)? {
-        duplicate = None;
-        let settings =
-            Settings::load(&Solution::at(project.root(), &name.to_string()).folder, None)?;
-        let (time, memory) = (settings.time_ms.value, settings.memory_mib.value);
-        output::say(format!(
-            "Added the samples to samples/{name}/, which has limits {time} ms, {memory} MiB."
-        ))?;
-    }
+    let duplicate = match destination.ensure_free() {
+        Ok(()) => create(&destination, problem).map(|()| None)?,
+        Err(taken) => (!complete(project, &destination, problem)?).then_some(taken),
+    };
     Ok(Import { name: destination.name, duplicate })
+}
+
+/// Tells whether the solution that is there got the problem's samples.
+fn complete(project: &Project, destination: &Destination, problem: &Problem) -> Result<bool> {
+    if !destination.complete(problem)? {
+        return Ok(false);
+    }
+    let name = destination.name.to_string();
+    let settings = Settings::load(&Solution::at(project.root(), &name).folder, None)?;
+    let (time, memory) = (settings.time_ms.value, settings.memory_mib.value);
+    output::say(format!(
+        "Added the samples to samples/{name}/, which has limits {time} ms, {memory} MiB."
+    ))?;
+    Ok(true)
 }
 
 fn create(destination: &Destination, problem: &Problem) -> Result<()> {

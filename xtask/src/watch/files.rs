@@ -63,19 +63,25 @@ impl Files {
         let start = Instant::now();
         let mut now = self.look_at(self.roots.clone());
         self.cost = start.elapsed();
-        let mut is_settled = differences(&self.known, &now).is_empty();
-        for _ in 0..MOST_STEPS {
-            if is_settled {
-                break;
-            }
-            thread::sleep(QUIET);
-            let later = self.look_at(self.roots.clone());
-            is_settled = differences(&now, &later).is_empty();
-            now = later;
+        let mut changes = differences(&self.known, &now);
+        if !changes.is_empty() {
+            now = self.wait_for_quiet(now);
+            changes = differences(&self.known, &now);
         }
-        let changes = differences(&self.known, &now);
         self.known = now;
         changes
+    }
+
+    fn wait_for_quiet(&mut self, mut before: Snapshot) -> Snapshot {
+        for _ in 0..MOST_STEPS {
+            thread::sleep(QUIET);
+            let now = self.look_at(self.roots.clone());
+            if differences(&before, &now).is_empty() {
+                return now;
+            }
+            before = now;
+        }
+        before
     }
 
     fn look_at(&mut self, roots: impl IntoIterator<Item = PathBuf>) -> Snapshot {

@@ -79,7 +79,9 @@ impl Session {
         if changes.iter().any(|path| path.ends_with("Cargo.toml")) {
             self.files.add(places::roots(self.project.root()), None);
             // The run that follows a broken manifest says what is wrong with it.
-            self.project = Project::locate().unwrap_or(self.project.clone());
+            if let Ok(project) = Project::locate() {
+                self.project = project;
+            }
         }
         let Some(Choice { name, others }) = self.saves.choose(changes, &self.project) else {
             return;

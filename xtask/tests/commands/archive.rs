@@ -7,7 +7,7 @@ use std::process::Stdio;
 use fs_err as fs;
 
 use crate::common::{Workspace, files_under, run};
-use crate::new::problem;
+use crate::new::click;
 use crate::watch::Watch;
 
 /// The files under these folders, by their paths in the workspace.
@@ -87,12 +87,7 @@ fn a_solution_that_something_needs_stays() {
 #[test]
 fn a_click_restores_a_problem() {
     let workspace = Workspace::new("archive-click");
-    let click = |url: &str| {
-        let mut problem = problem();
-        (problem["url"], problem["batch"]["size"]) = (url.into(), 1.into());
-        workspace.write("data/problem.json", problem.to_string());
-        workspace.xtask("new --from data/problem.json")
-    };
+    let click = |url: &str| click(&workspace, url);
     click("https://example.com/1").succeeds();
     workspace.write("src/bin/a-sum.rs", "mine");
     workspace.xtask("archive").succeeds();

@@ -20,6 +20,14 @@ pub fn problem() -> Value {
     })
 }
 
+/// Imports the problem alone, as a click at `url` would.
+pub fn click(workspace: &Workspace, url: &str) -> Run {
+    let mut problem = problem();
+    (problem["url"], problem["batch"]["size"]) = (url.into(), 1.into());
+    workspace.write("data/problem.json", problem.to_string());
+    workspace.xtask("new --from data/problem.json")
+}
+
 /// Starts `new NAME --listen` on a free port, and gives its address.
 fn listen(workspace: &Workspace, name: &str) -> (Child, String) {
     let mut command = workspace.xtask_command(&format!("new {name} --listen 0"));
@@ -268,12 +276,7 @@ fn a_web_page_cannot_create_a_solution() {
 #[test]
 fn a_click_finds_the_solution_that_is_there() {
     let workspace = Workspace::new("clicks");
-    let click = |url: &str| {
-        let mut problem = problem();
-        (problem["url"], problem["batch"]["size"]) = (url.into(), 1.into());
-        workspace.write("data/problem.json", problem.to_string());
-        workspace.xtask("new --from data/problem.json")
-    };
+    let click = |url: &str| click(&workspace, url);
     click("https://codeforces.com/contest/1352/problems").succeeds().says("src/bin/cf1352a.rs");
     click("https://codeforces.com/contest/1352/problem/A").exits(2).says("cf1352a.rs already");
 
