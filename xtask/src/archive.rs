@@ -28,11 +28,12 @@ pub struct Restore {
 }
 
 pub fn archive(project: &Project, Archive { names }: &Archive) -> Result<ExitCode> {
-    let main = project.root().join("src/main.rs");
-    let mut chosen = select(names, present(project), &Entry::all(project.root()))?;
+    let archived = Entry::all(project.root());
+    let mut chosen = present(project, &archived);
     if names.is_empty() {
-        chosen = present(project);
-        chosen.retain(|entry| !users::mentions(&main, &entry.name));
+        chosen.retain(|entry| !users::mentions(&project.root().join("src/main.rs"), &entry.name));
+    } else {
+        chosen = select(names, chosen, &archived)?;
     }
     each(&chosen, |entry| {
         if let Some(user) = users::find(project, entry, &chosen) {
@@ -44,9 +45,9 @@ pub fn archive(project: &Project, Archive { names }: &Archive) -> Result<ExitCod
 }
 
 pub fn restore(project: &Project, Restore { names }: &Restore) -> Result<ExitCode> {
-    each(&select(names, Entry::all(project.root()), &present(project))?, |entry| {
-        bring_back(project, entry)
-    })
+    let archived = Entry::all(project.root());
+    let present = present(project, &archived);
+    each(&select(names, archived, &present)?, |entry| bring_back(project, entry))
 }
 
 pub fn bring_back(project: &Project, entry: &Entry) -> Result<()> {
@@ -65,8 +66,8 @@ pub fn ensure_not_archived(project: &Project, name: &str) -> Result<()> {
 }
 
 /// The place in the archive of each solution that is not there yet.
-fn present(project: &Project) -> Vec<Entry> {
-    let entry = |solution: Solution| Entry::new(project.root(), &solution.name);
+fn present(project: &Project, archived: &[Entry]) -> Vec<Entry> {
+    let entry = |solution: Solution| Entry::new(project.root(), &solution.name, archived);
     project.solutions().into_iter().map(entry).collect()
 }
 

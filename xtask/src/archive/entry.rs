@@ -27,13 +27,11 @@ pub fn parts(root: &Path, name: &str) -> [PathBuf; 3] {
 }
 
 impl Entry {
-    /// Where a problem of this name is, or else where it would go.
-    pub fn new(root: &Path, name: &str) -> Self {
+    /// Where a problem of this name is among those `archived`, or else where it would go.
+    pub fn new(root: &Path, name: &str, archived: &[Self]) -> Self {
+        let found = archived.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
         let usual = || root.join("archive").join(contest_of(name));
-        Self {
-            name: name.into(),
-            contest: Self::find(root, name).map_or_else(usual, |its| its.contest),
-        }
+        Self { name: name.into(), contest: found.map_or_else(usual, |its| its.contest.clone()) }
     }
 
     /// In any letter case, since Windows and macOS do not tell those apart.
