@@ -72,7 +72,7 @@ impl Comparison {
     /// For an output that passes: why the tolerance may have let a wrong one through.
     pub fn doubt(self, answer: &[u8], output: &[u8]) -> Option<Doubt> {
         let tolerance = self.tolerance()?;
-        pairs(tokens(answer), tokens(output)).find_map(|pair| {
+        let doubts = pairs(tokens(answer), tokens(output)).filter_map(|pair| {
             let (expected, found) = (pair.0?, pair.1?);
             let differs =
                 || is_close(expected, found, tolerance) && !is_same_number(expected, found);
@@ -92,7 +92,11 @@ impl Comparison {
             };
             let text = format!("{} passed for {}: {cause}", cell(found, 0), cell(expected, 0));
             Some(Doubt { text, is_grave: expected != found })
-        })
+        });
+        // A mild doubt must not hide a grave one after it.
+        let mut doubts = doubts.peekable();
+        let mild = doubts.next_if(|doubt| !doubt.is_grave);
+        doubts.find(|doubt| doubt.is_grave).or(mild)
     }
 
     fn tolerance(self) -> Option<f64> {

@@ -130,3 +130,10 @@ fn a_pass_in_a_blind_spot_of_the_tolerance_is_doubted() {
         assert!(doubt.unwrap_or_default().contains(words.unwrap_or("")), "{output}");
     }
 }
+
+#[test]
+fn a_grave_doubt_wins_over_an_earlier_one() {
+    let is_grave =
+        |output: &str| REALS.doubt(b"inf 1000000007", output.as_bytes()).unwrap().is_grave;
+    assert_eq!(["inf 1000000007", "inf 1000000001"].map(is_grave), [false, true]);
+}

@@ -197,8 +197,9 @@ impl Stages<'_> {
                 pipeline.warn(format!("warning: {input} has no answer, so it went unchecked"));
             }
             if let Some(doubt) = &report.doubt {
-                // One doubt is enough, however many cases share it.
-                if self.reports.iter().all(|earlier| earlier.doubt.is_none()) {
+                // One doubt of each kind is enough, however many cases share it.
+                let mut earlier = self.reports.iter().flat_map(|report| &report.doubt);
+                if earlier.all(|other| other.is_grave != doubt.is_grave) {
                     pipeline.warn(format!("warning: {}: {}", case.name, doubt.text));
                 }
                 self.faults.extend(doubt.is_grave.then_some(Fault::LoosePass));
