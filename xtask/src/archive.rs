@@ -35,9 +35,10 @@ pub fn archive(project: &Project, Archive { names }: &Archive) -> Result<ExitCod
     } else {
         chosen = select(names, chosen, &archived)?;
     }
+    let needed = users::of_all(project, &chosen);
     each(&chosen, |entry| {
-        if let Some(user) = users::find(project, entry, &chosen) {
-            bail!("{} needs it, so it stays", shown(&user));
+        if let Some(user) = needed.get(&entry.name) {
+            bail!("{} needs it, so it stays", shown(user));
         }
         entry.put_away(project, || builds::delete(project, &entry.name))?;
         output::say(format!("Archived {} in {}.", entry.name, shown(&entry.contest)))

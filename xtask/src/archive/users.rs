@@ -1,5 +1,6 @@
 //! What would break in the workspace if a problem left it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use fs_err as fs;
@@ -8,8 +9,25 @@ use walkdir::WalkDir;
 
 use super::entry::{Entry, parts};
 
-/// A file that names the solution, or a link into the problem. Those `leaving` with it do not count.
-pub fn find(project: &Project, entry: &Entry, leaving: &[Entry]) -> Option<PathBuf> {
+/// Each problem that has to stay, with a file that needs it. One that stays may need another.
+pub fn of_all(project: &Project, chosen: &[Entry]) -> BTreeMap<String, PathBuf> {
+    let mut needed = BTreeMap::new();
+    loop {
+        let leaving =
+            Vec::from_iter(chosen.iter().filter(|entry| !needed.contains_key(&entry.name)));
+        let with_user =
+            |entry: &&Entry| Some((entry.name.clone(), find(project, entry, &leaving)?));
+        let more = Vec::from_iter(leaving.iter().filter_map(with_user));
+        if more.is_empty() {
+            return needed;
+        }
+        needed.extend(more);
+    }
+}
+
+/// A file that names the solution, or a link into the problem. The files of the problems that are
+/// `leaving` do not count.
+fn find(project: &Project, entry: &Entry, leaving: &[&Entry]) -> Option<PathBuf> {
     let root = project.root();
     let manifest = root.join("Cargo.toml");
     let table: toml::Table = fs::read_to_string(&manifest).ok()?.parse().ok()?;

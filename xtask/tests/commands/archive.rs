@@ -137,3 +137,12 @@ fn a_kill_loses_nothing_and_the_next_run_finishes() {
     }
     assert!(contents(&workspace, "src samples") == before);
 }
+
+#[test]
+fn a_solution_stays_if_one_that_stays_needs_it() {
+    let workspace = with_problems("archive-chain");
+    workspace.write("Cargo.toml", workspace.read("Cargo.toml") + "[[bin]]\nname = 'cf1b'\n");
+    workspace.write("src/bin/cf1b.rs", "mod cf1a;\nfn main() {}");
+    workspace.xtask("archive cf1").exits(2).says("cf1a: src/bin/cf1b.rs needs it");
+    assert!(workspace.has("src/bin/cf1a.rs") && !workspace.has("archive"));
+}
