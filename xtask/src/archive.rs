@@ -66,13 +66,14 @@ pub fn ensure_not_archived(project: &Project, name: &str) -> Result<()> {
     }
 }
 
-/// The place in the archive of each solution that is not there yet.
+/// For each solution in the workspace, its place in the archive.
 fn present(project: &Project, archived: &[Entry]) -> Vec<Entry> {
     let entry = |solution: Solution| Entry::new(project.root(), &solution.name, archived);
     project.solutions().into_iter().map(entry).collect()
 }
 
-/// A name that is among those `done` is no error, since a run that was killed is given again.
+/// The problems in `due` that `names` mean. A name in `done` is no error, so that the user can
+/// repeat a command that was killed.
 fn select(names: &[String], due: Vec<Entry>, done: &[Entry]) -> Result<Vec<Entry>> {
     let is_named = |entry: &Entry, name: &String| {
         let is_contest =
@@ -86,7 +87,7 @@ fn select(names: &[String], due: Vec<Entry>, done: &[Entry]) -> Result<Vec<Entry
     Ok(due.into_iter().filter(|entry| names.iter().any(|name| is_named(entry, name))).collect())
 }
 
-/// One that is refused does not stop the others.
+/// A problem that is refused does not stop the others.
 fn each(entries: &[Entry], act: impl Fn(&Entry) -> Result<()>) -> Result<ExitCode> {
     let mut code = ExitCode::SUCCESS;
     for entry in entries {

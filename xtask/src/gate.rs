@@ -22,7 +22,7 @@ pub enum Fault {
     MayDiffer,
     /// Neither the judge's rustc nor Clippy is here.
     Unverified,
-    /// It matters only for the clipboard.
+    /// No case was checked against an answer. This holds back only a file for the clipboard.
     NothingCompared,
 }
 
@@ -36,7 +36,7 @@ impl Fault {
         !matches!(self, Self::Rejected | Self::TooLarge)
     }
 
-    /// What to do about it, where that is more than to mend the code.
+    /// What to do about it, unless the user only has to mend the code.
     pub fn remedy(&self, site: Site) -> Option<String> {
         Some(match self {
             Self::Rejected | Self::TooLarge | Self::TooNew | Self::Failed(_) => return None,
@@ -73,7 +73,7 @@ impl Display for Fault {
             Self::NotRun => "cannot be compiled and run on this platform",
             Self::MayDiffer => "may behave differently as one file",
             Self::Unverified => "cannot be checked for the judge's rustc",
-            Self::NothingCompared => "was compared with no answer",
+            Self::NothingCompared => "has no sample with an answer",
         })
     }
 }

@@ -55,7 +55,7 @@ pub enum Stop {
 
 /// What passed and what did not.
 pub struct Outcome {
-    /// Those of the last program that ran the cases. There are none after a compile error.
+    /// The verdicts of the last program that ran the cases. There are none after a compile error.
     pub verdicts: Vec<Verdict>,
     /// All that was found, whether or not it held the file back.
     pub faults: Vec<Fault>,

@@ -8,7 +8,7 @@ use verdict::{Compiler, Site, is_own};
 /// The judge's copy of a crate.
 struct Offer {
     version: &'static str,
-    /// Those besides the default ones.
+    /// The features that it has besides the default ones.
     features: &'static str,
 }
 

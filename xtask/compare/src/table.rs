@@ -11,10 +11,10 @@ const CELL: usize = 28;
 const LEAD: usize = 12;
 
 struct Row<'a> {
-    /// Of the line in the output.
+    /// The line's number in the output.
     number: usize,
     pair: Pair<'a>,
-    /// The byte of each side at which they part.
+    /// Where the first difference is, as a byte of each side.
     mistake: Option<[usize; 2]>,
 }
 

@@ -77,7 +77,7 @@ impl Entry {
     /// The parts that are still under `from`, each with its path under `to`.
     fn moves(&self, from: &Path, to: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
         let [_, folder, file] = parts(&self.contest, &self.name);
-        // While the source is in the archive, nothing in the workspace is a part of the same move.
+        // If the source is in the archive, the same name in the workspace is another problem's.
         let has_main = namesake(&folder).is_some_and(|folder| folder.join("main.rs").exists());
         let is_archived = has_main || namesake(&file).is_some();
         let mut moves = Vec::new();

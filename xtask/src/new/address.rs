@@ -31,7 +31,8 @@ impl Address {
     }
 }
 
-/// Codeforces' page of all problems gives each its own address. The title starts with the index.
+/// Turns the URL of Codeforces' page of all problems into that of one problem. The title starts
+/// with the problem's letter.
 pub fn own_page(url: String, title: &str) -> String {
     let page = url.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/');
     let contest =

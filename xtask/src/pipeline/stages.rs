@@ -16,7 +16,7 @@ struct Stages<'a> {
     pipeline: &'a Pipeline<'a>,
     plan: &'a Plan<'a>,
     cases: Vec<Case>,
-    /// Those of the last program that ran the cases.
+    /// The reports of the last program that ran the cases.
     reports: Vec<Report>,
     faults: Vec<Fault>,
 }
@@ -75,7 +75,7 @@ impl Stages<'_> {
         let Pipeline { solution, compiler, .. } = self.pipeline;
         self.pipeline.announce_first_build();
         let build_checked = || overflow::build(&solution.source, compiler);
-        // That build goes beside the last stage, so that it never delays an earlier one.
+        // The build with overflow checks runs beside the last stage, so it delays no earlier one.
         let (draft, checked) = if self.plan.stop == Stop::Verdicts {
             together(|| self.judge().map(|()| None), build_checked)
         } else {

@@ -58,7 +58,7 @@ impl Files {
         }
     }
 
-    /// Those that came, went or changed since the last call.
+    /// The files that were added, removed or changed since the last call.
     pub fn changes(&mut self) -> BTreeSet<PathBuf> {
         let start = Instant::now();
         let mut now = self.look_at(self.roots.clone());

@@ -1,4 +1,4 @@
-//! Where the inputs of a build lie, and whose each one is.
+//! Where the inputs of a build lie, and which solution each one belongs to.
 
 use std::ffi::OsStr;
 use std::path::{self, Path, PathBuf};

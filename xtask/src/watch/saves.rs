@@ -32,7 +32,7 @@ struct Save {
 
 pub struct Choice {
     pub name: Option<String>,
-    /// They changed too, or are gone.
+    /// The other solutions that changed, or were removed.
     pub others: Vec<String>,
 }
 

@@ -23,7 +23,7 @@ use crate::{choose, clipboard, output, submission};
 const PAUSE: Duration = Duration::from_millis(20);
 const PAUSE_PER_COST: u32 = 20;
 
-/// A solution is taken to write into its own sample folder once this many runs in a row are cut short.
+/// After this many restarts in a row, `watch` assumes that the solution writes into its samples.
 const MOST_RESTARTS: u32 = 3;
 
 pub struct Session {

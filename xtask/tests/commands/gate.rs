@@ -49,7 +49,7 @@ fn an_overflow_holds_the_file_back_wherever_it_happens() {
 fn the_clipboard_needs_a_case_that_was_compared() {
     let workspace = Workspace::new("gate-compared");
     workspace.write("src/bin/a.rs", "fn main() { print!(\"1000001\") }");
-    let sentence = "Not copied: a was compared with no answer";
+    let sentence = "Not copied: a has no sample with an answer";
     is_held(&workspace, "--copy", "`compare = false`", sentence);
     workspace.xtask("bundle a").succeeds().says("output unchecked").omits("warning");
     workspace.write("samples/a/1.in", "");

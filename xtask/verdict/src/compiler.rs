@@ -44,7 +44,7 @@ pub struct Compiler<'a> {
     pub project: &'a Project,
     pub site: Site,
     pub version: VersionMeta,
-    /// Whether it stands in for the judge's rustc, and takes code that the judge's does not.
+    /// Whether this rustc is newer than the judge's, so that Clippy has to check the code too.
     pub is_too_new: bool,
     program: OsString,
     pub profile: Profile,

@@ -44,7 +44,7 @@ pub struct Report {
     pub(crate) reason: String,
     pub(crate) input: Excerpt,
     pub(crate) output: Excerpt,
-    /// It is here if the reason shows it beside the output.
+    /// The answer, kept only for a WA whose reason is a table.
     pub(crate) answer: Option<Excerpt>,
     pub(crate) dialogue: Option<String>,
 }

@@ -71,7 +71,7 @@ pub struct Run {
     pub ending: Ending,
     pub time: Duration,
     pub peak_memory: Option<Bytes>,
-    /// A very long one has lost its middle, and says so there.
+    /// A very long stderr is cut in the middle, where a line says so.
     pub stderr: String,
 }
 
