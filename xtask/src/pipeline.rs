@@ -63,6 +63,8 @@ pub struct Outcome {
     pub held_by: Option<Fault>,
     /// The size of the file and what checked it, if it was written.
     pub report: Option<String>,
+    /// What the last line of `watch` must say about the file, such as "minified to fit".
+    pub remarks: Vec<String>,
 }
 
 impl<'a> Pipeline<'a> {

@@ -19,6 +19,7 @@ use verdict::{Compiler, Rejected};
 
 use crate::check::{self, Checked};
 use crate::inline::Program;
+use crate::layout::Layout;
 use crate::load::{Origin, Root};
 use crate::print::{Draft, print};
 use crate::prune::{Graph, Selection, prune};
@@ -49,6 +50,8 @@ pub struct Search<'a> {
     lints: BTreeSet<String>,
     has_left_out_crates: bool,
     has_excluded_floats: bool,
+    /// The first draft that compiles, and fits only when it is minified.
+    minified: Option<Found>,
 }
 
 /// A draft that compiles, with its dead code still in it.
@@ -81,11 +84,22 @@ impl<'a> Search<'a> {
             lints: ["static_mut_refs".into()].into(),
             has_left_out_crates: false,
             has_excluded_floats: false,
+            minified: None,
         }
     }
 
-    /// The first draft that compiles and fits, or else the last one that is too large.
+    /// A readable draft that compiles and fits, or else a minified one, or else the last one that
+    /// is too large.
     pub fn run(mut self) -> Result<Found> {
+        match (self.shrink(), self.minified.take()) {
+            (Ok(found), _) if found.draft.layout == Layout::Readable => Ok(found),
+            (_, Some(minified)) => Ok(minified),
+            (last, None) => last,
+        }
+    }
+
+    /// Removes more and more, until a readable draft fits or nothing is left to remove.
+    fn shrink(&mut self) -> Result<Found> {
         let Some(mut full) = self.full_draft()? else {
             let draft = self.draft();
             return Ok(Found { checked: draft.source.text().into(), draft, warnings: Vec::new() });
@@ -94,17 +108,27 @@ impl<'a> Search<'a> {
         loop {
             let draft = self.draft();
             if self.fits(&draft) {
-                let Some(words) = self.missing_names(&draft, &full)? else {
-                    let checked = draft.source.text().into();
-                    return Ok(Found { draft, warnings: full.warnings, checked });
-                };
-                self.take_back(&words);
-            } else if !full.spared.is_empty() {
+                if let Some(words) = self.missing_names(&draft, &full)? {
+                    self.take_back(&words);
+                    continue;
+                }
+                let checked = draft.source.text().into();
+                let found = Found { draft, warnings: full.warnings.clone(), checked };
+                if found.draft.layout == Layout::Readable {
+                    return Ok(found);
+                }
+                self.minified.get_or_insert(found);
+            }
+            if !full.spared.is_empty() {
                 self.selection.excluded.append(&mut full.spared);
             } else if self.leave_out_unneeded_crates()? {
-                return self.run();
+                return self.shrink();
             } else if !self.exclude_floats() {
-                return Ok(Found { draft, warnings: full.warnings, checked: full.text });
+                return Ok(Found {
+                    draft: self.draft(),
+                    warnings: full.warnings,
+                    checked: full.text,
+                });
             }
         }
     }
@@ -227,13 +251,28 @@ impl<'a> Search<'a> {
         if mem::replace(&mut self.has_excluded_floats, true) {
             return false;
         }
+        let mut selection = self.selection.clone();
         let floats = self.program.tree.ids().filter(|&id| self.program.is_for_floats(id));
-        self.selection.excluded.extend(floats);
-        self.fits(&self.draft())
+        selection.excluded.extend(floats);
+        let fits = self.fits(&self.draft_of(&selection));
+        if fits {
+            self.selection = selection;
+        }
+        fits
     }
 
     fn draft(&self) -> Draft {
-        print(self.program, prune(&self.graph, &self.selection), &self.lints)
+        self.draft_of(&self.selection)
+    }
+
+    /// The draft is minified only if it would be too large otherwise.
+    fn draft_of(&self, selection: &Selection) -> Draft {
+        let kept = prune(&self.graph, selection);
+        let readable = print(self.program, kept, &self.lints, Layout::Readable);
+        if self.fits(&readable) {
+            return readable;
+        }
+        print(self.program, readable.kept, &self.lints, Layout::Minified)
     }
 
     fn fits(&self, draft: &Draft) -> bool {

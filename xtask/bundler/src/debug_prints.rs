@@ -13,10 +13,13 @@ use crate::source::{Source, range};
 use crate::tokens::{each_place, ends_with_colons, has_word, is, starts_with_call};
 use crate::tree::{Ids, Tree};
 
-const MACROS: [(&str, &str); 3] = [
-    ("eprint", "($($t:tt)*) => {{ _ = format_args!($($t)*); }}"),
-    ("eprintln", "() => { () }; ($($t:tt)*) => {{ _ = format_args!($($t)*); }}"),
-    ("dbg", "($x:expr $(,)?) => { match $x { x => x } }; ($($x:expr),* $(,)?) => { ($($x),*) }"),
+const MACROS: [(&str, &[&str]); 3] = [
+    ("eprint", &["($($t:tt)*) => {{ _ = format_args!($($t)*); }}"]),
+    ("eprintln", &["() => { () }", "($($t:tt)*) => {{ _ = format_args!($($t)*); }}"]),
+    (
+        "dbg",
+        &["($x:expr $(,)?) => { match $x { x => x } }", "($($x:expr),* $(,)?) => { ($($x),*) }"],
+    ),
 ];
 
 /// Whether debug prints print.
@@ -51,12 +54,14 @@ fn path_to_std(tokens: &[TokenTree]) -> Option<Range<usize>> {
 
 /// The macros that the `kept` items need.
 pub fn macros(tree: &Tree, kept: &Ids) -> String {
-    let is_needed = |(name, _): &&(&str, &str)| {
+    let is_needed = |(name, _): &&(&str, &[&str])| {
         // A library's macro of that name may be imported, and must not be shadowed.
         let is_exported = |&id: &_| id > tree.home && tree.macro_name(id) == Some(name);
         kept.iter().any(|&id| has_word(tree[id].tokens.clone(), name))
             && !kept.iter().any(is_exported)
     };
-    let line = |(name, rules): &_| format!("#[allow(unused)] macro_rules! {name} {{ {rules} }}\n");
-    MACROS.iter().filter(is_needed).map(line).join("")
+    let definition = |(name, rules): &(&str, &[&str])| {
+        format!("#[allow(unused)]\nmacro_rules! {name} {{\n    {};\n}}\n", rules.join(";\n    "))
+    };
+    MACROS.iter().filter(is_needed).map(definition).join("")
 }

@@ -18,8 +18,8 @@ mod debug_prints;
 mod doubt;
 mod imports;
 mod inline;
+mod layout;
 mod load;
-mod minify;
 mod notice;
 mod outline;
 mod print;
@@ -38,6 +38,7 @@ use verdict::{Compiler, Rejected, Site};
 
 use attempts::{Found, Search};
 pub use debug_prints::DebugPrints;
+use layout::Layout;
 use load::Root;
 pub use print::{Part, Sizes};
 pub use too_new::may_be_too_new;
@@ -45,6 +46,7 @@ pub use too_new::may_be_too_new;
 pub struct Bundle {
     pub text: String,
     pub sizes: Sizes,
+    pub is_minified: bool,
     /// Each begins with `warning:` or `note:`.
     pub warnings: Vec<String>,
     /// Why the file may behave otherwise than cargo's build, one item a line.
@@ -78,6 +80,7 @@ pub fn bundle(solution: &Path, compiler: &Compiler, prints: DebugPrints) -> Resu
     Ok(Bundle {
         text: draft.source.text().into(),
         sizes: draft.sizes(&program),
+        is_minified: draft.layout == Layout::Minified,
         warnings,
         doubts: program.doubts_about(&draft.kept),
         site: local.site,
@@ -95,10 +98,11 @@ impl Bundle {
     /// The size against the judge's limit, in words. Over the limit, it says what is large.
     pub fn size(&self) -> Result<String, Rejected> {
         let (size, rules) = (self.text.len(), self.site.rules());
-        match size <= rules.max_source_bytes {
-            true => Ok(format!("{size} of {}'s {} bytes", rules.name, rules.max_source_bytes)),
-            false => Err(Rejected::new(refusal::too_large(&self.sizes, self.site))),
+        if size > rules.max_source_bytes {
+            return Err(Rejected::new(refusal::too_large(&self.sizes, self.site)));
         }
+        let layout = if self.is_minified { ", minified to fit" } else { "" };
+        Ok(format!("{size} of {}'s {} bytes{layout}", rules.name, rules.max_source_bytes))
     }
 
     /// Compiles the file alone, as the judge would.

@@ -1,10 +1,4 @@
-//! Stage 4: the solution as it was written, then the notices, then the kept items, minified.
-//!
-//! ```text
-//! use std::io::Read;
-//! use std::io::Write;           to   use std::io::{Read,Write};pub fn one()->u8{1}
-//! pub fn one() -> u8 { 1 }
-//! ```
+//! Stage 4: prints the solution as it was written, then the licence notices, then the kept items.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -15,8 +9,8 @@ use quote::quote;
 
 use super::debug_prints::{self, DebugPrints};
 use super::inline::Program;
+use super::layout::{Layout, Writer};
 use super::load::Origin;
-use super::minify::Minifier;
 use super::notice;
 use super::source::Source;
 use super::tokens::{ends_with_colons, split_words};
@@ -40,6 +34,7 @@ pub struct Part {
 pub struct Draft {
     pub source: Source,
     pub kept: Ids,
+    pub layout: Layout,
     /// Where each item stands, not counting its children.
     places: Vec<(Range<usize>, Id)>,
 }
@@ -47,15 +42,15 @@ pub struct Draft {
 struct Printer<'a> {
     tree: &'a Tree,
     kept: &'a Ids,
-    out: Minifier,
+    out: Writer,
     places: Vec<(Range<usize>, Id)>,
 }
 
 /// `lints` are allowed in the libraries, besides those that only warn.
-pub fn print(program: &Program, kept: Ids, lints: &BTreeSet<String>) -> Draft {
+pub fn print(program: &Program, kept: Ids, lints: &BTreeSet<String>, layout: Layout) -> Draft {
     let tree = &program.tree;
-    let mut printer = Printer { tree, kept: &kept, out: Minifier::default(), places: Vec::new() };
-    printer.out.quoting = quoting_macros(tree, &kept);
+    let out = Writer::new(layout, quoting_macros(tree, &kept));
+    let mut printer = Printer { tree, kept: &kept, out, places: Vec::new() };
     printer.out.text = format!("{}\n", solution(program, &kept).trim_end());
     let libraries = printer.kept_children(tree.home);
     if !libraries.is_empty() {
@@ -65,18 +60,21 @@ pub fn print(program: &Program, kept: Ids, lints: &BTreeSet<String>) -> Draft {
         };
         let notices = libraries.iter().filter_map(notice).collect_vec();
         printer.out.text += &format!(
-            "\n// What the solution needs of {}, minified.\n{}\
+            "\n// What the solution needs of {}{}.\n{}\
              #[allow(unused_imports)]\nuse self::{HOME}::*;\n#[allow(warnings, {})]",
             libraries.iter().map(|&id| &tree[id].name).join(", "),
+            if layout == Layout::Minified { ", minified" } else { "" },
             notice::comment(&notices),
             lints.iter().join(", ")
         );
-        printer.out.new_line();
-        printer.item(tree.home);
-        printer.out.new_line();
+        if layout == Layout::Minified {
+            printer.out.new_line(0);
+        }
+        printer.item(tree.home, 0);
+        printer.out.new_line(0);
     }
     let Printer { out, places, .. } = printer;
-    Draft { source: Source::new(out.text), kept, places }
+    Draft { source: Source::new(out.text), kept, layout, places }
 }
 
 fn solution(program: &Program, kept: &Ids) -> String {
@@ -114,40 +112,51 @@ impl Printer<'_> {
         children.filter(|child| self.kept.contains(child)).collect()
     }
 
-    fn item(&mut self, id: Id) {
+    fn item(&mut self, id: Id, indent: usize) {
         let node = &self.tree[id];
-        let start = self.out.text.len();
-        self.out.push(node.tokens.clone());
-        self.places.push((start..self.out.text.len(), id));
+        self.write(id, node.tokens.clone(), indent);
         if let Kind::Module(_) | Kind::Trait | Kind::Impl { .. } = node.kind {
-            self.out.bracket("{");
-            if let Kind::Module(attributes) = &node.kind {
-                self.out.push(attributes.clone());
+            self.out.open_body(indent);
+            if let Kind::Module(attributes) = &node.kind
+                && !attributes.is_empty()
+            {
+                self.out.item(attributes.clone(), indent + 1);
             }
-            let tree = self.tree;
-            let head = |id| split_import(&tree[id]).map(|(head, _)| head.to_string());
-            for (head, run) in &self.kept_children(id).into_iter().chunk_by(|&id| head(id)) {
-                let run = run.collect_vec();
-                if head.is_some() {
-                    self.imports(&run);
-                } else {
-                    run.into_iter().for_each(|child| self.item(child));
-                }
-            }
-            self.out.bracket("}");
+            self.children(id, indent + 1);
+            self.out.close_body(indent);
         }
     }
 
-    /// Imports from one module, as one `use`.
-    fn imports(&mut self, run: &[Id]) {
+    /// A blank line stands between two items, unless both are imports.
+    fn children(&mut self, parent: Id, indent: usize) {
+        let tree = self.tree;
+        let head = |id: Id| split_import(&tree[id]).map(|(head, _)| head.to_string());
+        let children = self.kept_children(parent);
+        let is_import = |id: Id| matches!(tree[id].kind, Kind::Import(_));
+        let mut previous = None;
+        for run in children.chunk_by(|&a, &b| head(a).is_some_and(|a| Some(a) == head(b))) {
+            if previous.replace(run[0]).is_some_and(|id| !is_import(id) || !is_import(run[0])) {
+                self.out.line("", 0);
+            }
+            match run {
+                &[id] => self.item(id, indent),
+                imports => self.imports(imports, indent),
+            }
+        }
+    }
+
+    /// Writes several imports from one module as one `use`.
+    fn imports(&mut self, run: &[Id], indent: usize) {
         let (heads, names): (Vec<_>, Vec<_>) =
             run.iter().filter_map(|&id| split_import(&self.tree[id])).unzip();
-        let (start, head) = (self.out.text.len(), &heads[0]);
-        self.out.push(match run {
-            &[id] => self.tree[id].tokens.clone(),
-            _ => quote!(#head { #(#names),* };),
-        });
-        self.places.push((start..self.out.text.len(), run[0]));
+        let head = &heads[0];
+        self.write(run[0], quote!(#head { #(#names),* };), indent);
+    }
+
+    fn write(&mut self, id: Id, tokens: TokenStream, indent: usize) {
+        let start = self.out.text.len();
+        self.out.item(tokens, indent);
+        self.places.push((start..self.out.text.len(), id));
     }
 }
 
@@ -191,12 +200,34 @@ impl Draft {
 }
 
 #[test]
-fn the_solution_stays_as_written_and_the_libraries_follow_minified() {
+fn the_solution_stays_as_written_and_the_libraries_follow() {
     let solution = "// Mine.\nfn main() {\n    kit::one();\n}\n";
-    let kit = "pub use std::io::Read;\npub use std::io::Write;\npub fn one() -> u8 { 1 }";
+    let kit = "pub use std::io::{\n    Read,\n    Write,\n};\n\
+        impl A {\n    pub fn one() -> u8 {\n        1\n    }\n}";
     let program = crate::inline::tests::program(solution, &[("kit", kit)]);
-    let draft = print(&program, program.tree.ids().collect(), &BTreeSet::new());
-    let (head, libraries) = draft.source.text().split_once("\nmod __lib{").unwrap();
-    assert!(head.starts_with(&format!("{solution}\n// What the solution needs of kit,")), "{head}");
-    assert_eq!(libraries, "pub mod kit{pub use std::io::{Read,Write};pub fn one()->u8{1}}}\n");
+    let libraries = |layout| {
+        let draft = print(&program, program.tree.ids().collect(), &BTreeSet::new(), layout);
+        let (head, libraries) = draft.source.text().split_once("\nmod __lib").unwrap();
+        assert!(head.starts_with(&format!("{solution}\n// What the solution needs of kit")));
+        libraries.to_owned()
+    };
+    assert_eq!(
+        libraries(Layout::Minified),
+        "{pub mod kit{pub use std::io::{Read,Write};impl A{pub(crate)fn one()->u8{1}}}}\n"
+    );
+    assert_eq!(
+        libraries(Layout::Readable).replace('\t', "  "),
+        " {
+  pub mod kit {
+    pub use std::io::{Read, Write};
+
+    impl A {
+      pub(crate) fn one() -> u8 {
+        1
+      }
+    }
+  }
+}
+"
+    );
 }

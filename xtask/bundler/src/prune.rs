@@ -31,7 +31,7 @@ pub use graph::Graph;
 pub use reach::prune;
 
 /// What to keep or to drop, whatever the names say.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Selection {
     /// Functions that are kept only if something imports them.
     pub excluded: Ids,

@@ -105,3 +105,8 @@ impl Edits<'_> {
 pub fn range(node: &impl Spanned) -> Range<usize> {
     node.span().byte_range()
 }
+
+/// The text that `node` was parsed from.
+pub fn text_of(node: &impl Spanned) -> String {
+    node.span().source_text().unwrap_or_default()
+}

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::ops::Index;
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{
     AttrStyle, Attribute, File, Ident, ImplItem, ImplItemFn, Item, ItemImpl, ItemTrait, ItemUse,
-    TraitItem, Visibility, parse_quote,
+    TraitItem, Visibility, parse_quote, parse_quote_spanned,
 };
 
 use super::imports::{Import, Path, imports};
@@ -228,7 +228,7 @@ impl Tree {
     ) -> Id {
         let is_outer = |attribute: &Attribute| matches!(attribute.style, AttrStyle::Outer);
         let (outer, inner): (Vec<_>, Vec<_>) = all.into_iter().partition(is_outer);
-        let head = quote!(#(#outer)* #vis mod #name);
+        let head = quote_spanned!(name.span()=> #(#outer)* #vis mod #name);
         self.add(parent, Kind::Module(quote!(#(#inner)*)), name, head)
     }
 
@@ -261,8 +261,10 @@ impl Tree {
         let id = self.add(parent, Kind::Impl { header, is_inherent }, "", head(&item));
         for mut member in members {
             // rustc never calls a `pub` method dead if its type shows in a `pub` function.
-            if let ImplItem::Fn(ImplItemFn { vis: vis @ Visibility::Public(_), .. }) = &mut member {
-                *vis = parse_quote!(pub(crate));
+            if let ImplItem::Fn(ImplItemFn { vis, .. }) = &mut member
+                && let Visibility::Public(keyword) = vis
+            {
+                *vis = parse_quote_spanned!(keyword.span=> pub(crate));
             }
             let name = match &member {
                 ImplItem::Fn(function) => function.sig.ident.to_string(),

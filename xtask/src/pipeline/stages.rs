@@ -25,6 +25,7 @@ struct Stages<'a> {
 struct Draft {
     text: String,
     report: String,
+    remarks: Vec<String>,
 }
 
 /// Which cases are shown.
@@ -50,6 +51,7 @@ pub fn run(pipeline: &Pipeline, plan: &Plan) -> Result<Outcome> {
         verdicts: stages.verdicts(),
         faults: stages.faults,
         held_by,
+        remarks: draft.iter().flat_map(|draft| draft.remarks.clone()).collect(),
         report: draft.map(|draft| draft.report),
     })
 }
@@ -161,7 +163,8 @@ impl Stages<'_> {
         if needs_comparing && !is_compared {
             self.faults.push(Fault::NothingCompared);
         }
-        Ok(Some(Draft { text: bundle.text, report: format!("{size}\n{checks}") }))
+        let remarks = bundle.is_minified.then(|| "minified to fit".into()).into_iter().collect();
+        Ok(Some(Draft { text: bundle.text, report: format!("{size}\n{checks}"), remarks }))
     }
 
     /// Takes what Clippy found, and says in a few words what checked the file.

@@ -33,9 +33,10 @@ impl Status {
         let start = format!("Copied {name} for {}", site.rules().name);
         report(match forced {
             None => output::status(AnsiColor::Green, &format!("{start}: {checks}.")),
-            Some(fault) => {
-                output::status(AnsiColor::Yellow, &format!("{start} by force: it {fault}."))
-            }
+            Some(fault) => output::status(
+                AnsiColor::Yellow,
+                &format!("{start} by force: it {fault} ({checks})."),
+            ),
         });
     }
 

@@ -105,6 +105,7 @@ pub fn main(project: &Project, Arguments { name, copy, force }: &Arguments) -> R
         all if all.contains(&Verdict::Accepted) => format!("{counts} locally"),
         _ => format!("{counts}, output unchecked"),
     };
+    let checks = [vec![checks], outcome.remarks].concat().join(", ");
     let findings = Findings {
         held_by: outcome.held_by,
         forced: gate::decide(&outcome.faults, false),

@@ -5,6 +5,7 @@ use std::env;
 use fs_err as fs;
 
 use crate::common::{PROBLEMS, Workspace, copy, files_under, fixture, repository, run, run_on};
+use crate::watch::Watch;
 
 #[test]
 fn the_three_bundles_are_small_and_act_as_the_cargo_builds_do() {
@@ -15,7 +16,9 @@ fn the_three_bundles_are_small_and_act_as_the_cargo_builds_do() {
     let cases = repository().join(env::var_os("GRID_CASES").unwrap_or("tests/cases".into()));
     for name in PROBLEMS {
         let text = workspace.read(&format!("target/submit/{name}.rs"));
-        assert!(text.len() <= 35_000, "{name}: {}", text.len());
+        assert!(text.len() <= 43_000 && !text.contains("minified"), "{name}: {}", text.len());
+        assert!(text.lines().all(|line| line.len() < 200 && line.matches("; ").count() < 4));
+        assert_eq!(text.contains("macro_rules! __proconio_input {\n\t\t\t("), name == "sudoku-ops");
         assert!(text.starts_with(&workspace.read(&format!("src/bin/{name}.rs"))));
         assert!(
             text.contains("Copyright 2019 statiolake")
@@ -180,10 +183,7 @@ fn whatever_a_judge_switches_on_keeps_what_it_needs() {
     assert!(output("traps", "").ends_with(if cfg!(windows) { "windows\n" } else { "other\n" }));
     let text = workspace.read("target/submit/traps.rs");
     let on_windows = text.replace("(windows)", "(all())").replace("(unix)", "(any())");
-    workspace.write(
-        "target/submit/traps.rs",
-        on_windows.replace("any(windows", "any(all()").replace(",windows)", ",all())"),
-    );
+    workspace.write("target/submit/traps.rs", on_windows.replace("all(windows", "all(all()"));
     assert!(output("traps", "-O").ends_with("1 2 windows\n"));
 
     workspace.add("samples/switched-off/1", "echo", "echo");
@@ -243,4 +243,23 @@ fn a_dead_method_goes_for_lack_of_room_even_if_an_impl_names_it() {
     workspace.write("src/lib.rs", library);
     workspace.write("src/bin/a.rs", "fn main() { drop(grid_solvers::A) }");
     workspace.xtask("bundle a --stdout").succeeds().says("fn drop").omits("xxx");
+}
+
+#[test]
+fn a_file_is_minified_only_if_it_would_be_too_large_otherwise() {
+    let workspace = Workspace::new("minified");
+    workspace.add("samples/a/1", "7", "7");
+    let bundle_with_padding = |bytes: usize| {
+        let main = "fn main() { proconio::input! { n: u8 } print!(\"{n}\") }";
+        workspace.write("src/bin/a.rs", format!("{main}\n//{}", "x".repeat(bytes)));
+        workspace.xtask("bundle a --stdout")
+    };
+    let room = 50_000 - bundle_with_padding(0).succeeds().stdout.len();
+    assert_eq!(bundle_with_padding(room).succeeds().omits("minified").stdout.len(), 50_000);
+    let minified = bundle_with_padding(room + 100);
+    minified.succeeds().says("bytes, minified to fit").says("\nmod __lib{pub mod");
+
+    let mut watch = Watch::with_keyboard(workspace.xtask_command("watch --port 0"));
+    assert!(watch.types("a").lines().last().unwrap().contains("minified to fit"));
+    assert_eq!(workspace.read("target/submit/a.rs"), minified.stdout);
 }

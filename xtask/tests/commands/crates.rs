@@ -50,7 +50,7 @@ fn added_crates_come_along_or_are_refused_by_name() {
             assert_eq!(text.contains("mod my_toolkit"), name == "own-crate");
         }
     }
-    assert!(workspace.read("target/submit/habits.rs").contains("needs of proconio, minified"));
+    assert!(workspace.read("target/submit/habits.rs").contains("needs of proconio.\n"));
     assert!(
         workspace
             .read("target/submit/small-crates.rs")

@@ -250,7 +250,7 @@ fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
     let last = "Not copied: sum for Luogu has 1 WA. Nothing was copied yet. Type `copy` to copy it anyway.";
     assert!(watch.screen().ends_with(last));
     assert_eq!(pasted().stdout, first);
-    assert!(watch.types("copy").ends_with("Copied sum for Luogu by force: it has 1 WA."));
+    assert!(watch.types("copy").contains("Copied sum for Luogu by force: it has 1 WA"));
     pasted().says("* grid");
     workspace.write("src/bin/other.rs", "fn main( {");
     assert!(watch.screen().ends_with("other for Luogu does not compile. Last copied: sum."));

@@ -45,7 +45,7 @@ pub fn import_crates(
     }
     if !given.is_empty() {
         let imports =
-            given.iter().map(|(name, path)| format!("pub use {path} as {name};")).join("");
+            given.iter().map(|(name, path)| format!("pub use {path} as {name};")).join("\n");
         edits.insert(end, format!("\nmod __crates {{ {imports} }} pub use self::__crates::*;"));
     }
 }

@@ -1,4 +1,5 @@
 use super::*;
+use crate::layout::Layout;
 use crate::load::Settled;
 use crate::print::print;
 use crate::prune::{Graph, Selection, prune};
@@ -21,7 +22,8 @@ pub fn program(solution: &str, libraries: &[(&str, &str)]) -> Program {
 
 /// What is printed of the libraries, on one line.
 pub fn printed(program: &Program, selection: &Selection) -> String {
-    let draft = print(program, prune(&Graph::new(program), selection), &BTreeSet::new());
+    let draft =
+        print(program, prune(&Graph::new(program), selection), &BTreeSet::new(), Layout::Minified);
     draft.source.text().split_once("\nmod __lib{").unwrap_or_default().1.replace('\n', "")
 }
 

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use fs_err as fs;
+use itertools::Itertools;
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::visit::{self, Visit};
@@ -14,7 +15,7 @@ use verdict::{Rejected, shown};
 
 use super::cfg::{Settled, arguments};
 use super::fastout;
-use crate::source::{Edits, Source, range};
+use crate::source::{Edits, Source, range, text_of};
 
 #[derive(Clone)]
 struct Context<'a> {
@@ -113,7 +114,7 @@ impl Flattener<'_> {
         if !self.context.has_fastout
             && let Some((_, condition)) = self.take(attributes, "fastout").pop()
         {
-            let condition = condition.map(|condition| condition.to_token_stream().to_string());
+            let condition = condition.as_ref().map(text_of);
             fastout::expand(attributes, body, condition.as_deref(), &mut self.edits);
         }
     }
@@ -135,12 +136,13 @@ impl Flattener<'_> {
                 }
                 return Ok(());
             }
-            let cfg = quote!(#[cfg(all(not(any(#(#earlier),*)), #condition))]);
-            copies.extend(
-                body.map(|body| format!("{}{body}\n", quote!(#cfg #(#attrs)* #vis mod #ident))),
-            );
+            let mut conditions = earlier.iter().map(|it| format!("not({it})")).collect_vec();
+            conditions.extend(condition.as_ref().map(text_of));
+            let (conditions, attributes) = (conditions.join(", "), attrs.iter().map(text_of));
+            let head = format!("#[cfg(all({conditions}))]\n{}", attributes.format("\n"));
+            copies.extend(body.map(|body| format!("{head}\n{} mod {ident}{body}\n", text_of(vis))));
             let Some(condition) = condition else { break };
-            earlier.push(condition);
+            earlier.push(text_of(&condition));
         }
         self.edits.replace(range(module), copies);
         Ok(())
