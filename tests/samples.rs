@@ -75,7 +75,8 @@ fn is_template(source: &Path) -> bool {
         let lines = text.lines().filter(|line| !line.starts_with("//!"));
         Some(lines.flat_map(str::split_whitespace).join(" "))
     };
-    let templates = ["xtask/templates/solution.rs", "xtask/templates/interactive.rs"];
+    let templates =
+        ["solution", "plain", "interactive"].map(|name| format!("xtask/templates/{name}.rs"));
     code(source)
         .is_some_and(|own| templates.iter().any(|path| code(path.as_ref()).as_ref() == Some(&own)))
 }

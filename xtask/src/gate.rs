@@ -14,6 +14,8 @@ pub enum Fault {
     TooNew,
     /// The failed verdicts in words, such as `1 WA, 2 TLE`.
     Failed(String),
+    /// The file is for a Luogu contest, and contains these published crates.
+    PublishedCrates(String),
     Overflow,
     /// A case passed only because the tolerance is too wide for it.
     LoosePass,
@@ -44,6 +46,9 @@ impl Fault {
                 "use a wider type, or `wrapping_mul` and its kin for an overflow that is meant"
                     .into()
             }
+            Self::PublishedCrates(_) => {
+                "use only `std` and your own code, as xtask/templates/plain.rs does".into()
+            }
             Self::LoosePass => "mend the output, or the `tolerance` in problem.toml".into(),
             Self::NotRun => {
                 "put that code under `#[cfg(unix)]` or `#[cfg(windows)]`, beside a portable way"
@@ -68,6 +73,10 @@ impl Display for Fault {
             Self::TooLarge => "is too large",
             Self::TooNew => "is too new for the judge's rustc",
             Self::Failed(verdicts) => return write!(f, "has {verdicts}"),
+            Self::PublishedCrates(names) => {
+                let rule = "Luogu's contests count other people's code as cheating";
+                return write!(f, "contains {names}, and {rule}");
+            }
             Self::Overflow => "overflows",
             Self::LoosePass => "passes only by a doubtful tolerance",
             Self::NotRun => "cannot be compiled and run on this platform",

@@ -101,6 +101,11 @@ impl Program {
         }
     }
 
+    /// The user's dependencies that brought other people's code into a file with these items.
+    pub fn published_crates(&self, kept: &Ids) -> BTreeSet<String> {
+        kept.iter().filter_map(|&id| self.dependency_of(id)).map(String::from).collect()
+    }
+
     /// The doubts that hold for a file with these items. In the user's own code, the time of a
     /// drop matters only if a drop can do more than free memory.
     pub fn doubts_about(&self, kept: &Ids) -> Vec<String> {

@@ -31,6 +31,7 @@ mod tokens;
 mod too_new;
 mod tree;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -47,6 +48,8 @@ pub struct Bundle {
     pub text: String,
     pub sizes: Sizes,
     pub is_minified: bool,
+    /// The user's dependencies that brought other people's code into the file.
+    pub published_crates: BTreeSet<String>,
     /// Each begins with `warning:` or `note:`.
     pub warnings: Vec<String>,
     /// Why the file may behave otherwise than cargo's build, one item a line.
@@ -81,6 +84,7 @@ pub fn bundle(solution: &Path, compiler: &Compiler, prints: DebugPrints) -> Resu
         text: draft.source.text().into(),
         sizes: draft.sizes(&program),
         is_minified: draft.layout == Layout::Minified,
+        published_crates: program.published_crates(&draft.kept),
         warnings,
         doubts: program.doubts_about(&draft.kept),
         site: local.site,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use fs_err as fs;
-use verdict::{Keys, Project, Settings, Solution, shown, write_whole};
+use verdict::{Keys, Project, Settings, Solution, is_luogu_contest, shown, write_whole};
 
 use super::address::Address;
 use super::companion::{Problem, Sample};
@@ -135,8 +135,7 @@ impl<'a> Destination<'a> {
                 add(format!("{number}.out"), output.clone());
             }
         }
-        let template = if problem.is_interactive { "interactive" } else { "solution" };
-        let template = templates::read(self.project, template)?;
+        let template = templates::read(self.project, template_for(problem))?;
         files.push((self.source.clone(), header(&self.name, problem) + &template));
         Ok(files)
     }
@@ -147,6 +146,16 @@ impl<'a> Destination<'a> {
         let paths = archive::parts(self.project.root(), &self.name.to_string());
         let mut found = paths.iter().rev().filter_map(|path| archive::namesake(path));
         found.find(|path| !(is_empty && *path == self.folder))
+    }
+}
+
+fn template_for(problem: &Problem) -> &'static str {
+    if problem.url.as_deref().is_some_and(is_luogu_contest) {
+        "plain"
+    } else if problem.is_interactive {
+        "interactive"
+    } else {
+        "solution"
     }
 }
 

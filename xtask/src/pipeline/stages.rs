@@ -5,6 +5,7 @@ use std::{panic, thread};
 
 use anyhow::{Error, Result, ensure};
 use bundler::DebugPrints;
+use itertools::Itertools;
 use verdict::{Case, Check, Data, Rejected, Report, Verdict, shown, write_whole};
 
 use super::overflow::{self, Search};
@@ -157,6 +158,9 @@ impl Stages<'_> {
             }
         };
         bundle.doubts.iter().for_each(|doubt| self.add(Fault::MayDiffer, doubt));
+        if settings.forbids_published_crates() && !bundle.published_crates.is_empty() {
+            self.faults.push(Fault::PublishedCrates(bundle.published_crates.iter().join(", ")));
+        }
         let is_compared = self.verdicts().contains(&Verdict::Accepted);
         let needs_comparing =
             self.plan.stop == Stop::Clipboard && !matches!(settings.check, Check::Nothing);

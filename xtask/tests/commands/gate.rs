@@ -1,6 +1,7 @@
 //! The files that are held back, and `--force`.
 
 use crate::common::Workspace;
+use crate::new::click;
 
 #[track_caller]
 fn is_held(workspace: &Workspace, options: &str, details: &str, sentence: &str) {
@@ -71,4 +72,31 @@ fn a_solution_that_needs_optimisation_passes_without_a_warning() {
     workspace.write("samples/a/problem.toml", "memory_limit_mib = 32");
     workspace.add("samples/a/1", "10000000", "50000005000000");
     workspace.xtask("bundle a").succeeds().omits("warning");
+}
+
+#[test]
+fn a_luogu_contest_gets_only_the_users_own_code() {
+    let workspace = Workspace::new("gate-contest");
+    click(&workspace, "https://www.luogu.com.cn/problem/P1").succeeds();
+    assert!(workspace.read("src/bin/p1.rs").contains("proconio"));
+    click(&workspace, "https://www.luogu.com.cn/problem/A?contestId=7").succeeds();
+    let plain = workspace.read("src/bin/a.rs");
+    let sum = "let n: u64 = (0..n).map(|_| next().parse::<u64>().unwrap()).sum();\n let mut output";
+    let plain = plain.replace("let mut output", sum);
+    workspace.write("src/bin/a.rs", &plain);
+    let million = format!("1000000\n{}", "999999999 ".repeat(1_000_000));
+    workspace.add("samples/a/3", &million, "999999999000000");
+    assert_eq!(workspace.xtask("bundle a --stdout").succeeds().stdout, plain);
+
+    workspace.write("data/own/Cargo.toml", "[package]\nname = 'own'\nedition = '2024'");
+    workspace.write("data/own/src/lib.rs", "pub fn f() {}");
+    workspace.declare("dependencies", "own.path = 'data/own'");
+    let library = "pub fn f() { own::f() }\npub fn g() { itertools::join([1], \"\"); }";
+    workspace.write("src/lib.rs", library);
+    let calling = |name| plain.replace("let input", &format!("grid_solvers::{name}(); let input"));
+    workspace.write("src/bin/a.rs", calling("f") + "use proconio::input;");
+    workspace.xtask("bundle a --stdout").succeeds().says("mod own");
+    workspace.write("src/bin/a.rs", calling("g"));
+    is_held(&workspace, "", "contains itertools", "count other people's code as cheating");
+    workspace.xtask("bundle a --judge codeforces").succeeds();
 }

@@ -28,5 +28,5 @@ pub use panic::Panic;
 pub use project::{Project, Solution, cargo, is_own};
 pub use report::{Excerpt, Report, Verdict};
 pub use settings::{Check, Keys, Limit, Settings};
-pub use site::{OS_MODULES, Rules, Site};
+pub use site::{OS_MODULES, Rules, Site, is_luogu_contest};
 pub use size::Bytes;

@@ -9,7 +9,7 @@ use compare::Comparison;
 use fs_err as fs;
 use serde::{Deserialize, Serialize};
 
-use crate::{Bytes, Site, decode, shown};
+use crate::{Bytes, Site, decode, is_luogu_contest, shown};
 
 /// The file as it is written. Every key is optional, and so is the file.
 #[derive(Default, Deserialize, Serialize)]
@@ -144,6 +144,11 @@ impl Settings {
             url: keys.url,
             folder: folder.into(),
         })
+    }
+
+    /// Whether the file may contain only the user's own code.
+    pub fn forbids_published_crates(&self) -> bool {
+        self.site == Site::Luogu && self.url.as_deref().is_some_and(is_luogu_contest)
     }
 
     pub fn memory(&self) -> Bytes {

@@ -70,6 +70,13 @@ impl TryFrom<String> for Site {
     }
 }
 
+/// Whether `url` opens a problem in a Luogu contest, whose rules forbid other people's code.
+pub fn is_luogu_contest(url: &str) -> bool {
+    let mut parameters = url.split(['?', '&']).skip(1);
+    Site::of_url(url) == Some(Site::Luogu)
+        && parameters.any(|parameter| parameter.to_lowercase().starts_with("contestid="))
+}
+
 impl Site {
     pub const ALL: [Self; 3] = [Self::Luogu, Self::Codeforces, Self::Atcoder];
 
@@ -131,5 +138,18 @@ impl Site {
                 crates: include_str!("../atcoder-crates.txt"),
             },
         }
+    }
+}
+
+#[test]
+fn only_a_luogu_url_with_a_contest_id_is_a_luogu_contest() {
+    for (url, is_contest) in [
+        ("https://www.luogu.com.cn/problem/T1?contestId=7", true),
+        ("https://www.luogu.com/problem/P1?lang=en&contestId=7#ide", true),
+        ("https://www.luogu.com.cn/problem/P1", false),
+        ("https://www.luogu.com.cn/problem/P1?notcontestId=7", false),
+        ("https://codeforces.com/problemset?contestId=7", false),
+    ] {
+        assert_eq!(is_luogu_contest(url), is_contest, "{url}");
     }
 }
