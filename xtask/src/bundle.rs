@@ -8,6 +8,7 @@ use fs_err as fs;
 use itertools::Itertools;
 use verdict::{Project, Settings, Site, Solution, printable, shown};
 
+use crate::install::{self, Progress};
 use crate::options::Options;
 use crate::pipeline::{Pipeline, Plan, Stop};
 use crate::{choose, clipboard, output, submission};
@@ -67,14 +68,20 @@ fn bundle_each(project: &Project, arguments: &Arguments) -> Result<u8> {
 
 fn bundle(project: &Project, solution: Solution, arguments: &Arguments) -> Result<u8> {
     let name = solution.name.clone();
-    let pipeline = Pipeline::new(project, solution, &Options::for_judge(arguments.judge))?;
+    let options = Options::for_judge(arguments.judge);
+    let site = options.settings(&solution)?.site;
+    if install::is_needed(project, site) {
+        install::announce(site, Progress::Shown);
+        install::install(project, site, Progress::Shown);
+    }
+    let pipeline = Pipeline::new(project, solution, &options)?;
     let stop = if arguments.copy { Stop::Clipboard } else { Stop::File };
     let plan = Plan { starts_at_bundle: true, stop, force: arguments.force, ..Plan::default() };
     let outcome = pipeline.run(&plan)?;
-    let Settings { site, url, .. } = &pipeline.settings;
+    let Settings { url, .. } = &pipeline.settings;
     if let Some(fault) = &outcome.held_by {
         let start = if arguments.copy { "Not copied" } else { "Held back" };
-        let remedy = fault.remedy(*site).unwrap_or("mend what is shown above".into());
+        let remedy = fault.remedy(site).unwrap_or("mend what is shown above".into());
         let force = if fault.can_be_forced() { ", or else add `--force`" } else { "" };
         output::alert(format!("{start}: {name} {fault}; {remedy}{force}."));
         return Ok(1);

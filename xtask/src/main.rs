@@ -6,6 +6,7 @@ mod bundle;
 mod choose;
 mod clipboard;
 mod gate;
+mod install;
 mod judge;
 mod new;
 mod options;

@@ -50,7 +50,7 @@ impl Workspace {
     pub fn cargo(&self, words: &str) -> Command {
         let mut command = verdict::cargo();
         command.args(words.split(' ')).current_dir(&self.root).stdin(Stdio::null());
-        command.env("CARGO_TARGET_DIR", self.root.join("target"));
+        command.env("CARGO_TARGET_DIR", self.root.join("target")).env("RUSTUP_AUTO_INSTALL", "0");
         command
     }
 

@@ -167,22 +167,28 @@ impl Stages<'_> {
         if needs_comparing && !is_compared {
             self.faults.push(Fault::NothingCompared);
         }
-        let remarks = bundle.is_minified.then(|| "minified to fit".into()).into_iter().collect();
+        let mut remarks = Vec::from_iter(bundle.is_minified.then(|| "minified to fit".into()));
+        if !compiler.is_judges {
+            remarks.push(format!("not checked by rustc {}", compiler.site.rules().rustc));
+        }
         Ok(Some(Draft { text: bundle.text, report: format!("{size}\n{checks}"), remarks }))
     }
 
     /// Takes what Clippy found, and says in a few words what checked the file.
     fn checker(&mut self, too_new: Result<Vec<String>>) -> Result<String> {
         let compiler = &self.pipeline.compiler;
+        let mut checker = compiler.to_string();
         match too_new {
             Err(_) => self.faults.push(Fault::Unverified),
             Ok(uses) if !uses.is_empty() => self.reject(Fault::TooNew, &uses.join("\n"))?,
-            Ok(_) if compiler.is_too_new => {
-                return Ok(format!("{compiler}, and Clippy for {}", compiler.site.rules().rustc));
-            }
+            Ok(_) if compiler.is_too_new => checker += " and Clippy",
             Ok(_) => {}
         }
-        Ok(compiler.to_string())
+        if !compiler.is_judges {
+            let rules = compiler.site.rules();
+            checker += &format!(", not by {}'s rustc {}", rules.name, rules.rustc);
+        }
+        Ok(checker)
     }
 
     /// The one loop over cases.

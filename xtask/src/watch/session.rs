@@ -8,14 +8,15 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use itertools::Itertools;
-use verdict::{Project, Settings, Site, Solution, shown};
+use verdict::{Project, Settings, Solution, shown};
 
 use super::editor::Editor;
 use super::files::Files;
 use super::saves::{Choice, Saves};
 use super::status::{Status, Subject};
+use super::warm_up::WarmUp;
 use super::worker::{self, Findings, Worker, WorkerId};
-use super::{Event, places, report, warm_up};
+use super::{Event, places, report};
 use crate::new::{self, Import, Problem};
 use crate::{choose, clipboard, output, submission};
 
@@ -31,7 +32,7 @@ pub struct Session {
     xtask: PathBuf,
     copies: bool,
     events: Sender<Event>,
-    warm_up: Sender<Site>,
+    warm_up: WarmUp,
     files: Files,
     saves: Saves,
     status: Status,
@@ -45,9 +46,9 @@ impl Session {
     pub fn new(project: Project, xtask: PathBuf, copies: bool, events: Sender<Event>) -> Self {
         let mut files = Files::default();
         files.add(places::roots(project.root()), None);
-        let warm_up = warm_up::start(project.clone());
+        let warm_up = WarmUp::start(&project);
         let (saves, status, running, restarts) = Default::default();
-        let session = Self {
+        let mut session = Self {
             project,
             xtask,
             copies,
@@ -61,7 +62,7 @@ impl Session {
         };
         let solutions = session.project.solutions().into_iter();
         for solution in solutions.sorted_by_cached_key(choose::saved_at).rev() {
-            let _ = session.warm_up.send(session.subject(&solution.name).site);
+            session.warm_up_for(&solution.name);
         }
         session
     }
@@ -131,7 +132,7 @@ impl Session {
             (Some(error), None) => output::error(error),
             (None, _) => self.pass_over_changes_of(&name),
         }
-        let _ = self.warm_up.send(self.subject(&name).site);
+        self.warm_up_for(&name);
         if let Some((editor, source)) = editor.zip(source) {
             report(editor.open(&source));
         }
@@ -168,6 +169,7 @@ impl Session {
         self.cancel();
         let settings = Settings::load(&self.at(name).folder, None);
         report(output::heading(name, settings.ok().and_then(|settings| settings.url).as_deref()));
+        self.warm_up_for(name);
         if !others.is_empty() {
             output::remark(format!("note: also changed, and not judged: {}", others.join(", ")));
         }
@@ -178,6 +180,10 @@ impl Session {
             Some(worker) => self.running = Some((worker, start)),
             None => self.status.failed(self.subject(name), "could not be judged"),
         }
+    }
+
+    fn warm_up_for(&mut self, name: &str) {
+        self.warm_up.add(&self.project, self.subject(name).site);
     }
 
     fn cancel(&mut self) {

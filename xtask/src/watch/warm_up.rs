@@ -1,4 +1,4 @@
-//! Builds what a first save needs, while the user reads the problem.
+//! Installs and builds what a first save needs, while the user reads the problem.
 
 use std::sync::mpsc::{self, Sender};
 use std::thread;
@@ -9,16 +9,52 @@ use itertools::Itertools;
 use verdict::runner::Runner;
 use verdict::{Compiler, Profile, Project, Site};
 
-/// Each judge that is sent is prepared once, in the background.
-pub fn start(project: Project) -> Sender<Site> {
-    let (sender, sites) = mpsc::channel();
-    thread::spawn(move || {
-        for site in sites.iter().unique_by(|site: &Site| site.keyword()) {
-            // The first save meets any error again, and shows it.
-            let _ = prepare(&project, site);
+use crate::install::{self, Progress};
+
+/// The background threads that prepare each judge.
+pub struct WarmUp {
+    /// The judges so far.
+    sites: Vec<Site>,
+    to_build: Sender<Site>,
+    to_install: Sender<Site>,
+}
+
+impl WarmUp {
+    pub fn start(project: &Project) -> Self {
+        let (to_build, builds) = mpsc::channel();
+        let (to_install, installs) = mpsc::channel();
+        let copy = project.clone();
+        thread::spawn(move || {
+            for site in builds {
+                // The first save will meet the same error, and show it.
+                let _ = prepare(&copy, site);
+            }
+        });
+        let (project, build_again) = (project.clone(), to_build.clone());
+        thread::spawn(move || {
+            for site in installs {
+                if install::install(&project, site, Progress::Hidden) {
+                    let _ = build_again.send(site);
+                }
+            }
+        });
+        Self { sites: Vec::new(), to_build, to_install }
+    }
+
+    /// Starts to prepare `site`, unless that was done before.
+    pub fn add(&mut self, project: &Project, site: Site) {
+        if self.sites.contains(&site) {
+            return;
         }
-    });
-    sender
+        let is_new_version =
+            !self.sites.iter().map(|it| it.rules().rustc).contains(&site.rules().rustc);
+        if is_new_version && install::is_needed(project, site) {
+            install::announce(site, Progress::Hidden);
+            let _ = self.to_install.send(site);
+        }
+        let _ = self.to_build.send(site);
+        self.sites.push(site);
+    }
 }
 
 fn prepare(project: &Project, site: Site) -> Result<()> {

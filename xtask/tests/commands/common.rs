@@ -66,18 +66,25 @@ fn manifest(name: &str) -> toml::Table {
 impl Workspace {
     /// The crates, the templates and an empty library. What was built there earlier is kept.
     pub fn new(name: &str) -> Self {
-        let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-        for stale in ["src", "samples", "archive", "data", "target/submit"] {
-            let _ = fs::remove_dir_all(root.join(stale));
-        }
+        let workspace = Self::with_own_builds(name);
         // The crates take long to build, so all workspaces share what xtask has built.
         #[cfg(unix)]
         {
+            let root = &workspace.root;
             let shared = root.with_file_name("shared");
             for folder in [&shared, &root.join("target")] {
                 fs::create_dir_all(folder).unwrap();
             }
             let _ = std::os::unix::fs::symlink(shared, root.join("target/xtask"));
+        }
+        workspace
+    }
+
+    /// Like [`Self::new`], but it shares no `target/xtask` with the other tests.
+    pub fn with_own_builds(name: &str) -> Self {
+        let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+        for stale in ["src", "samples", "archive", "data", "target/submit"] {
+            let _ = fs::remove_dir_all(root.join(stale));
         }
         let workspace = Self { root };
         workspace.take("Cargo.lock xtask/templates");
@@ -141,7 +148,7 @@ impl Workspace {
     pub fn command(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).current_dir(&self.root);
-        command.env("CARGO_TARGET_DIR", self.root.join("target"));
+        command.env("CARGO_TARGET_DIR", self.root.join("target")).env("RUSTUP_AUTO_INSTALL", "0");
         command.env_remove("CLICOLOR_FORCE").stdin(Stdio::null());
         command
     }
@@ -162,6 +169,26 @@ impl Workspace {
     /// What `cargo build` made of a solution.
     pub fn cargo_build_of(&self, name: &str) -> PathBuf {
         self.root.with_file_name("shared-cargo/debug").join(name)
+    }
+
+    /// Builds the fixture `rustup.rs` under each of these names, for [`Self::xtask_with_fakes`].
+    pub fn add_fake_tools(&self, names: &[&str]) {
+        for name in names {
+            let program = format!("data/tools/{name}{}", env::consts::EXE_SUFFIX);
+            fs::create_dir_all(self.root.join("data/tools")).unwrap();
+            let mut rustc = self.command("rustc", &format!("--edition 2024 -o {program}"));
+            run(rustc.arg(fixture("rustup.rs"))).succeeds();
+        }
+    }
+
+    /// The command finds the fake tools first, and does not know `JUDGE_RUSTC`.
+    pub fn xtask_with_fakes(&self, arguments: &str) -> Command {
+        let path = env::var_os("PATH").unwrap();
+        let folders = [self.root.join("data/tools")].into_iter().chain(env::split_paths(&path));
+        let mut command = self.xtask_command(arguments);
+        command.env("PATH", env::join_paths(folders).unwrap()).env_remove("JUDGE_RUSTC");
+        command.env("FAKE_RUSTUP", self.root.join("data"));
+        command
     }
 
     /// Compiles `target/submit/NAME.rs` as Luogu does, apart from xtask's own check.

@@ -9,6 +9,7 @@ mod common;
 mod crates;
 mod gate;
 mod hints;
+mod install;
 mod itertools;
 mod judge;
 mod names;

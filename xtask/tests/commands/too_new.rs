@@ -2,17 +2,7 @@
 
 use std::env;
 
-use crate::common::{Run, Workspace, copy, run};
-
-/// It stands in for rustup, and for a Clippy that is not installed.
-const STAND_IN: &str = r#"fn main() {
-    let arguments = Vec::from_iter(std::env::args().skip(1)).join(" ");
-    let may_download = std::env::var("RUSTUP_AUTO_INSTALL").as_deref() != Ok("0");
-    match std::env::var("INSTALLED") {
-        Ok(path) if arguments == "which --toolchain 1.88.0 rustc" && !may_download => println!("{path}"),
-        _ => std::process::exit(1),
-    }
-}"#;
+use crate::common::{Run, Workspace, run};
 
 const WINDOWS: &str = "for [a, b] in [1, 2].array_windows() { let _ = a + b; }";
 
@@ -24,24 +14,12 @@ fn is_new_enough() -> bool {
 fn with_stand_ins(name: &str, tools: &[&str]) -> Workspace {
     let workspace = Workspace::new(name);
     workspace.add("samples/a/1", "", "");
-    workspace.write("target/submit/tool.rs", STAND_IN);
-    let built = workspace.compile_bundle("tool").with_extension(env::consts::EXE_EXTENSION);
-    for tool in tools {
-        let path = workspace.root.join("data/tools").join(tool);
-        copy(&built, &path.with_extension(env::consts::EXE_EXTENSION));
-        let permissions = built.metadata().unwrap().permissions();
-        fs_err::set_permissions(path.with_extension(env::consts::EXE_EXTENSION), permissions)
-            .unwrap();
-    }
+    workspace.add_fake_tools(tools);
     workspace
 }
 
 fn xtask(workspace: &Workspace, arguments: &str, variables: &[(&str, &str)]) -> Run {
-    let path = env::var_os("PATH").unwrap();
-    let folders = [workspace.root.join("data/tools")].into_iter().chain(env::split_paths(&path));
-    let mut command = workspace.xtask_command(arguments);
-    command.env("PATH", env::join_paths(folders).unwrap()).env_remove("JUDGE_RUSTC");
-    run(command.envs(variables.iter().copied()))
+    run(workspace.xtask_with_fakes(arguments).envs(variables.iter().copied()))
 }
 
 fn solve(workspace: &Workspace, line: &str) {
@@ -79,7 +57,10 @@ fn clippy_stands_in_for_the_judges_rustc() {
 
     solve(&workspace, "let _: [u8; _] = [1]; grid_solvers::old()");
     xtask("judge a --judge codeforces").succeeds();
-    xtask("bundle a --judge codeforces").succeeds().says("Clippy for 1.89.0").omits("warning");
+    xtask("bundle a --judge codeforces")
+        .succeeds()
+        .says("Clippy, not by Codeforces")
+        .omits("warning");
 }
 
 #[test]
@@ -87,8 +68,9 @@ fn the_judges_own_rustc_is_used_if_it_is_named_or_installed() {
     let Some(rustc) = env::var("JUDGE_RUSTC").ok().filter(|_| is_new_enough()) else { return };
     let workspace = with_stand_ins("judges-rustc", &["rustup"]);
     workspace.write("src/lib.rs", format!("pub fn old() {{}}\npub fn new() {{ {WINDOWS} }}"));
-    for variable in ["JUDGE_RUSTC", "INSTALLED"] {
-        let xtask = |arguments| xtask(&workspace, arguments, &[(variable, &rustc)]);
+    for (named, installed) in [(&*rustc, ""), ("", &*rustc)] {
+        workspace.write("data/installed", installed);
+        let xtask = |arguments| xtask(&workspace, arguments, &[("JUDGE_RUSTC", named)]);
         solve(&workspace, "grid_solvers::old()");
         xtask("judge a").succeeds();
         xtask("bundle a").succeeds().says("checked by rustc 1.88.0; samples passed");

@@ -117,7 +117,7 @@ fn a_contest_from_the_click_to_the_file() {
     // An import is no save.
     let text = watch.screen();
     assert!(text.starts_with("a-sum  https://example.com/problem/A\n"), "{text}");
-    assert!(text.contains("a-sum for Luogu is in target/submit/a-sum.rs: 2 AC locally."), "{text}");
+    assert!(text.contains("a-sum for Luogu is in target/submit/a-sum.rs: 2 AC locally"), "{text}");
     assert!(workspace.read("target/submit/a-sum.rs").contains("求和"));
 
     workspace.write("samples/a-sum/2.out", "6\n");
@@ -262,7 +262,7 @@ fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
     watch.until("Copied sum");
     let screen = watch.types("");
     assert!(
-        screen.ends_with("\nCopied sum for Luogu: 1 AC locally.") && screen.lines().count() == 3,
+        screen.contains("\nCopied sum for Luogu: 1 AC locally") && screen.lines().count() == 3,
         "{screen}"
     );
     press_ctrl_c(&mut watch.child);

@@ -27,6 +27,7 @@ pub use crates::Crates;
 pub(crate) use inputs::Inputs;
 pub use inputs::{changed_at, hash};
 pub use rejected::Rejected;
+pub use toolchain::{install_folder, lacks_judges_rustc};
 
 /// What a backtrace needs to name lines.
 const WITH_LINES: [&str; 2] = ["-Cdebuginfo=line-tables-only", "-Cstrip=none"];
@@ -44,6 +45,8 @@ pub struct Compiler<'a> {
     pub project: &'a Project,
     pub site: Site,
     pub version: VersionMeta,
+    /// Whether this is the judge's version of rustc, or the one that `JUDGE_RUSTC` names.
+    pub is_judges: bool,
     /// Whether this rustc is newer than the judge's, so that Clippy has to check the code too.
     pub is_too_new: bool,
     program: OsString,
@@ -75,7 +78,7 @@ impl<'a> Compiler<'a> {
         let local = (judges.is_some() || profile != Profile::Release).then(|| plain().into());
         let compiler = Self { profile, local, ..plain() };
         let Some((program, version)) = judges else { return Ok(compiler) };
-        Ok(Self { program, version, is_too_new: false, ..compiler })
+        Ok(Self { program, version, is_judges: true, is_too_new: false, ..compiler })
     }
 
     fn plain(project: &'a Project, site: Site, scratch: &Path) -> Self {
@@ -83,6 +86,7 @@ impl<'a> Compiler<'a> {
             project,
             site,
             version: project.rustc.clone(),
+            is_judges: project.rustc.semver.minor == site.rules().rustc.minor,
             is_too_new: project.rustc.semver.minor > site.rules().rustc.minor,
             program: crate::project::rustc(),
             profile: Profile::Release,

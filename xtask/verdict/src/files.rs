@@ -6,6 +6,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use encoding_rs::Encoding;
 use fs_err as fs;
+use fs4::TryLockError;
 use itertools::Itertools;
 
 /// A file's bytes as UTF-8 without a BOM.
@@ -39,6 +40,12 @@ pub fn lock(folder: &Path) -> io::Result<std::fs::File> {
     // A file system without locks goes without.
     let _ = fs4::FileExt::lock(&file);
     Ok(file)
+}
+
+/// Whether some process holds the [`lock`] of `folder`.
+pub fn is_locked(folder: &Path) -> bool {
+    let try_lock = |file: fs::File| fs4::FileExt::try_lock_shared(file.file());
+    matches!(fs::File::open(folder.join("lock")).map(try_lock), Ok(Err(TryLockError::WouldBlock)))
 }
 
 /// `path` as the user would type it from where they are. Windows takes `/` too.

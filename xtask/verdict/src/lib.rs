@@ -20,9 +20,12 @@ mod size;
 mod testlib;
 
 pub use cases::{Case, Data, cases};
-pub use compiler::{Build, Compiler, Crates, Profile, Rejected, changed_at, forget_builds, hash};
+pub use compiler::{
+    Build, Compiler, Crates, Profile, Rejected, changed_at, forget_builds, hash, install_folder,
+    lacks_judges_rustc,
+};
 pub use examiner::Examiner;
-pub use files::{decode, entries, lock, printable, shown, write_whole};
+pub use files::{decode, entries, is_locked, lock, printable, shown, write_whole};
 pub use helper::Helper;
 pub use panic::Panic;
 pub use project::{Project, Solution, cargo, is_own};

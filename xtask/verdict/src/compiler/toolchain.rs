@@ -11,7 +11,7 @@ use rustc_version::{Version, VersionMeta};
 
 use super::{Compiler, program_in};
 use crate::diagnostic::Diagnostic;
-use crate::{Project, Site};
+use crate::{Project, Site, is_locked};
 
 /// The one that `JUDGE_RUSTC` names, or else the judge's own version from rustup. There is none
 /// if the user's own rustc has that version.
@@ -23,8 +23,23 @@ pub fn judges_rustc(project: &Project, site: Site) -> Result<Option<(OsString, V
         return Ok(Some((program, version)));
     }
     let wanted = site.rules().rustc;
-    let program = (project.rustc.semver.minor != wanted.minor).then(|| installed(&wanted));
-    Ok(program.flatten().and_then(|program| version_of(&program).ok().map(|its| (program, its))))
+    // A toolchain that is being installed may still lack some of its files.
+    if project.rustc.semver.minor == wanted.minor || is_locked(&install_folder(project, site)) {
+        return Ok(None);
+    }
+    let program = installed(&wanted);
+    Ok(program.and_then(|program| version_of(&program).ok().map(|version| (program, version))))
+}
+
+/// Whether the checks for `site` would have to use another rustc than the judge's.
+pub fn lacks_judges_rustc(project: &Project, site: Site) -> Result<bool> {
+    let is_the_users_own = project.rustc.semver.minor == site.rules().rustc.minor;
+    Ok(!is_the_users_own && judges_rustc(project, site)?.is_none())
+}
+
+/// The folder that is locked while the judge's rustc is being installed.
+pub fn install_folder(project: &Project, site: Site) -> PathBuf {
+    project.build_dir().join(format!("install-{}", site.rules().rustc))
 }
 
 /// rustup knows a toolchain only by the name that installed it, such as `1.88.0` or `1.88`.
