@@ -2,6 +2,7 @@
 //!
 //! The verdicts are those of `cargo xtask judge`, on cargo's own build and with more time.
 
+use std::fmt::Display;
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Mutex;
@@ -12,7 +13,8 @@ use itertools::Itertools;
 use libtest_mimic::{Arguments, Completion, Trial};
 use verdict::runner::{self, Runner};
 use verdict::{
-    Case, Check, Compiler, Data, Examiner, Helper, Profile, Project, Settings, Solution, Verdict,
+    Case, Check, Compiler, Data, Examiner, Helper, Level, Message, Profile, Project, Settings,
+    Solution, Verdict,
 };
 
 fn main() -> Result<ExitCode> {
@@ -41,7 +43,7 @@ fn problem_trials(project: &Project, name: &str, folder: &Path) -> Result<Vec<Tr
     }
     let settings = Settings::load(folder, None)?;
     let Data { cases, warnings } = verdict::cases(folder, &settings)?;
-    warnings.iter().for_each(|warning| eprintln!("{warning}"));
+    warnings.iter().for_each(warn);
     if cases.is_empty() && warnings.is_empty() {
         return Ok(vec![ignored(name.into(), "it has no samples")]);
     }
@@ -97,6 +99,10 @@ fn binary(name: &str, required_features: &str) -> Result<PathBuf> {
     Ok(target.join("debug").join(file))
 }
 
+fn warn(text: impl Display) {
+    eprintln!("{}", Message::new(Level::Warning, text));
+}
+
 fn ignored(name: String, reason: &'static str) -> Trial {
     Trial::ignorable_test(name, move || Ok(Completion::ignored_with(reason)))
 }
@@ -117,7 +123,7 @@ fn assess(solution: &Solution, program: &Path, case: &Case, settings: &Settings)
         let program = build(settings, &scratch, |compiler| compiler.solution(&solution.source))?;
         report = Examiner::new(runner, settings, helper)?.assess(&program.path, case)?;
     }
-    report.doubt.iter().for_each(|doubt| eprintln!("warning: {}: {}", case.name, doubt.text));
+    report.doubt.iter().for_each(|doubt| warn(format!("{}: {}", case.name, doubt.text)));
     let (verdict, input) = (report.verdict, verdict::shown(&case.input));
     ensure!(verdict.is_pass(), "{verdict} on {input}{}", report.details(false));
     Ok(())

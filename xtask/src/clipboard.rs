@@ -14,7 +14,7 @@ pub const NOT_COPIED: &str = "Not copied: the clipboard still holds an older tex
 
 pub fn build(project: &Project) -> Result<()> {
     if !program(project).exists() {
-        output::remark("note: building the clipboard tool, which is needed only once");
+        output::note("building the clipboard tool, which is needed only once");
     }
     let xtask = env::var_os("CARGO_MANIFEST_DIR").map_or(project.root().join("xtask"), Into::into);
     let mut command = verdict::cargo();

@@ -38,8 +38,8 @@ pub fn is_needed(project: &Project, site: Site) -> bool {
 pub fn announce(site: Site, progress: Progress) {
     let Rules { name, rustc, .. } = site.rules();
     let place = if progress == Progress::Hidden { " in the background" } else { "" };
-    output::remark(format!(
-        "note: installing rustc {rustc}{place}, to check your files with the compiler that {name} \
+    output::note(format!(
+        "installing rustc {rustc}{place}, to check your files with the compiler that {name} \
          uses (set RUSTUP_AUTO_INSTALL=0 to turn this off)"
     ));
 }
@@ -49,8 +49,8 @@ pub fn install(project: &Project, site: Site, progress: Progress) -> bool {
     let version = site.rules().rustc.to_string();
     let result = install_once(&install_folder(project, site), &version, progress);
     if let Err(error) = &result {
-        output::remark(format!(
-            "warning: could not install rustc {version}, and will not try again for a day: {error:#}"
+        output::warning(format!(
+            "could not install rustc {version}, and will not try again for a day: {error:#}"
         ));
     }
     result.is_ok()

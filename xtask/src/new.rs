@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Error, Result, anyhow};
 use fs_err as fs;
 use verdict::{Project, Settings, Solution};
 
@@ -67,7 +67,7 @@ fn start_one(destination: &Destination, arguments: &Arguments) -> Result<ExitCod
     create(destination, &problem)?;
     if size > 1 {
         let advice = "leave out NAME to take them all";
-        output::remark(format!("note: this was one of a batch of {size} problems; {advice}"));
+        output::note(format!("this was one of a batch of {size} problems; {advice}"));
     }
     print_next_steps(&destination.name)?;
     Ok(ExitCode::SUCCESS)
@@ -109,7 +109,7 @@ pub fn take_all(
     loop {
         for Payload { title, batch, problem } in payloads {
             if let Err(error) = problem.and_then(&mut take) {
-                output::remark(format!("error: {title:?} was not imported: {error:#}"));
+                output::error(anyhow!("{title:?} was not imported: {error:#}"));
                 is_whole = false;
             }
             let progress = batches.entry(batch.id).or_default();
@@ -122,8 +122,8 @@ pub fn take_all(
         };
         let Some(more) = listener.next() else {
             for Progress { size, titles } in batches.values() {
-                output::remark(format!(
-                    "error: the batch stopped short: {} of {size} problems are missing. These came: {titles:?}. \
+                output::error(anyhow!(
+                    "the batch stopped short: {} of {size} problems are missing. These came: {titles:?}. \
                      Click once more for the rest, while `watch` or `new --listen` runs",
                     size - titles.len()
                 ));
@@ -180,8 +180,8 @@ fn create(destination: &Destination, problem: &Problem) -> Result<()> {
         "Created src/bin/{name}.rs and samples/{name}/, with limits {time} ms, {memory} MiB. {samples}"
     ))?;
     if time.get() > 60_000 || memory.get() < 8 {
-        output::remark(format!(
-            "warning: those limits look misread; correct them in samples/{name}/problem.toml"
+        output::warning(format!(
+            "those limits look misread; correct them in samples/{name}/problem.toml"
         ));
     }
     Ok(())

@@ -9,7 +9,7 @@ use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Error, Result};
 use itertools::Itertools;
-use verdict::{Check, Report, Settings, Verdict, printable};
+use verdict::{Check, Level, Message, Report, Settings, Verdict, printable};
 
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
 
@@ -48,7 +48,20 @@ fn escaped(text: &str) -> String {
 }
 
 pub fn error(error: Error) {
-    alert(format!("error: {error:#}"));
+    alert(Message::new(Level::Error, format_args!("{error:#}")));
+}
+
+pub fn warning(text: impl Display) {
+    remark(Message::new(Level::Warning, text));
+}
+
+pub fn note(text: impl Display) {
+    remark(Message::new(Level::Note, text));
+}
+
+/// Advice on stdout, where it stands next to the verdicts.
+pub fn help(text: impl Display) -> Result<()> {
+    say(Message::new(Level::Help, text))
 }
 
 /// Rewrites the terminal's last line.

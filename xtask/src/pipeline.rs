@@ -115,7 +115,7 @@ impl<'a> Pipeline<'a> {
     fn build_bundle(&self, prints: DebugPrints) -> Result<PathBuf> {
         let bundle = self.bundle(prints)?;
         if let Err(error) = bundle.size() {
-            self.warn(format!("warning: {error}"));
+            self.warn(format!("{error}"));
         }
         self.compile(&bundle)
     }
@@ -152,15 +152,20 @@ impl<'a> Pipeline<'a> {
     fn announce_first_build(&self) {
         if self.compiler.is_new() {
             let compiler = &self.compiler;
-            self.warn(format!(
-                "note: building the crates with {compiler}, which is needed only once"
-            ));
+            let text = format!("building the crates with {compiler}, which is needed only once");
+            if self.is_new(&text) {
+                output::note(text);
+            }
         }
     }
 
     fn warn(&self, text: impl ToString) {
-        if self.warnings.borrow_mut().insert(text.to_string()) {
-            output::remark(text.to_string());
+        if self.is_new(&text.to_string()) {
+            output::warning(text.to_string());
         }
+    }
+
+    fn is_new(&self, text: &str) -> bool {
+        self.warnings.borrow_mut().insert(text.into())
     }
 }

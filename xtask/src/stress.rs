@@ -99,9 +99,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
             solution.name
         ))?;
         if let Err(error) = outcome {
-            output::remark(format!(
-                "warning: the search for a shorter input ended early: {error:#}"
-            ));
+            output::warning(format!("the search for a shorter input ended early: {error:#}"));
         }
         return Ok(ExitCode::FAILURE);
     }
@@ -110,7 +108,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         "No failure in {rounds} rounds, with {distinct} distinct inputs (local run)."
     ))?;
     if distinct == 1 && rounds > 1 {
-        output::remark(format!("warning: {} seems to ignore its seed", shown(&generator)));
+        output::warning(format!("{} seems to ignore its seed", shown(&generator)));
     }
     output::if_unchecked(settings)?;
     Ok(ExitCode::SUCCESS)

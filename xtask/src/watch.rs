@@ -80,9 +80,7 @@ fn send_clicks(port: Option<u16>, events: Sender<Event>) {
     let start = move || Listener::start(port, "--port");
     let mut listener = start();
     if let Err(error) = &listener {
-        output::remark(format!(
-            "warning: no problem is imported until the port is free: {error:#}"
-        ));
+        output::warning(format!("no problem is imported until the port is free: {error:#}"));
     }
     thread::spawn(move || {
         loop {

@@ -114,13 +114,11 @@ pub fn warnings(checks: Vec<Checked>) -> Result<Vec<String>, Rejected> {
         match need {
             Need::Foreign => {}
             _ if !is_conclusive => {
-                warnings.push(format!("warning: the code for {name} cannot be checked here"))
+                warnings.push(format!("the code for {name} cannot be checked here"))
             }
             // The check for the judge's platform already warns that it cannot be checked.
             _ if rejected.needs_judges_platform => {}
-            Need::Offered => {
-                warnings.push(format!("warning: it will not compile for {name}: {cause}"))
-            }
+            Need::Offered => warnings.push(format!("it will not compile for {name}: {cause}")),
             Need::Required => {
                 rejected.message += &format!("(as built for {name})");
                 return Err(rejected);

@@ -50,7 +50,6 @@ pub struct Bundle {
     pub is_minified: bool,
     /// The user's dependencies that brought other people's code into the file.
     pub published_crates: BTreeSet<String>,
-    /// Each begins with `warning:` or `note:`.
     pub warnings: Vec<String>,
     /// Why the file may behave otherwise than cargo's build, one item a line.
     pub doubts: Vec<String>,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use cargo_metadata::Package;
-use verdict::{Compiler, Site, is_own};
+use verdict::{Compiler, Level, Message, Site, is_own};
 
 /// The judge's copy of a crate.
 struct Offer {
@@ -48,5 +48,6 @@ pub fn has_fastout(compiler: &Compiler) -> bool {
 pub fn advice(name: &str, site: Site) -> Option<String> {
     let Offer { version, .. } = offer(name, site)?;
     let judge = site.rules().name;
-    Some(format!("\nhelp: {judge} has {name} {version}: `cargo add {name}@={version}`"))
+    let help = format!("{judge} has {name} {version}: `cargo add {name}@={version}`");
+    Some(format!("\n{}", Message::new(Level::Help, help)))
 }

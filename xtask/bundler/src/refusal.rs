@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use verdict::diagnostic::{bytes, quoted};
-use verdict::{Rejected, Site};
+use verdict::{Level, Message, Rejected, Site};
 
 use crate::inline::Program;
 use crate::load::Origin;
@@ -52,7 +52,8 @@ pub fn explain(errors: Rejected, program: &Program, draft: &Draft, site: Site) -
     };
     let sizes = draft.sizes(program);
     if sizes.total > site.rules().max_source_bytes {
-        message += &format!("\nnote: with its dead code, {}", too_large(&sizes, site));
+        let note = format!("with its dead code, {}", too_large(&sizes, site));
+        Message::new(Level::Note, note).append_to(&mut message);
     } else {
         message += &advice;
     }
@@ -91,5 +92,6 @@ fn outside_data(errors: &Rejected, program: &Program, draft: &Draft) -> Option<S
 fn blame(id: Id, fault: &str, program: &Program) -> String {
     let name = program.dependency_of(id).or(program.tree.library_of(id)).unwrap_or_default();
     let item = program.tree.describe(id);
-    format!("the crate {name} cannot be bundled, since {item} {fault}\nhelp: {REMEDY}")
+    let help = Message::new(Level::Help, REMEDY);
+    format!("the crate {name} cannot be bundled, since {item} {fault}\n{help}")
 }

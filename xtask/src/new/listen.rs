@@ -68,12 +68,12 @@ fn serve(mut request: Request) -> Option<Post> {
         return Some(Err(error));
     }
     if *request.method() != Method::Post {
-        output::remark("note: ignored a request that is not a POST");
+        output::note("ignored a request that is not a POST");
         let _ = request.respond(Response::empty(405));
         return None;
     }
     if is_from_a_web_page(&request) {
-        output::remark("note: refused a POST from a web page");
+        output::note("refused a POST from a web page");
         let _ = request.respond(Response::empty(403));
         return None;
     }

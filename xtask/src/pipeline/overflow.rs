@@ -65,7 +65,7 @@ impl<'a> Search<'a> {
             }
             if self.is_thorough && is_cut_short(&run) {
                 let (name, ending) = (&case.name, &run.ending);
-                self.pipeline.warn(format!("warning: {name}: the overflow check failed: {ending}"));
+                self.pipeline.warn(format!("{name}: the overflow check failed: {ending}"));
             }
         }
         Ok(None)

@@ -95,7 +95,7 @@ impl Stages<'_> {
             Ok(Some(program)) => self.look_for_overflow(&program)?,
             // With a fault, the real build has failed too, and has said why.
             Err(error) if self.faults.is_empty() => {
-                self.pipeline.warn(format!("warning: the overflow check failed: {error:#}"))
+                self.pipeline.warn(format!("the overflow check failed: {error:#}"))
             }
             _ => {}
         }
@@ -207,13 +207,13 @@ impl Stages<'_> {
             } else if has_failed(report.verdict) && !self.shows_failure() {
                 output::remark(format!("{} on {input}{}", report.verdict, report.details(false)));
             } else if report.verdict == Verdict::NoAnswer && plan.starts_at_bundle {
-                pipeline.warn(format!("warning: {input} has no answer, so it went unchecked"));
+                pipeline.warn(format!("{input} has no answer, so it went unchecked"));
             }
             if let Some(doubt) = &report.doubt {
                 // One doubt of each kind is enough, however many cases share it.
                 let mut earlier = self.reports.iter().flat_map(|report| &report.doubt);
                 if earlier.all(|other| other.is_grave != doubt.is_grave) {
-                    pipeline.warn(format!("warning: {}: {}", case.name, doubt.text));
+                    pipeline.warn(format!("{}: {}", case.name, doubt.text));
                 }
                 self.faults.extend(doubt.is_grave.then_some(Fault::LoosePass));
             }
@@ -232,7 +232,7 @@ impl Stages<'_> {
         let search = Search::new(self.pipeline, program, is_thorough)?;
         match search.first(&self.cases, &self.reports)? {
             Some(place) if is_for_gate => self.add(Fault::Overflow, place),
-            Some(place) => self.pipeline.warn(format!("warning: {place}")),
+            Some(place) => self.pipeline.warn(place),
             None => {}
         }
         Ok(())
@@ -240,7 +240,7 @@ impl Stages<'_> {
 
     /// Adds a fault, and shows the details that the gate's one sentence has no room for.
     fn add(&mut self, fault: Fault, details: impl ToString) {
-        self.pipeline.warn(details);
+        output::remark(details.to_string());
         self.faults.push(fault);
     }
 

@@ -36,9 +36,7 @@ impl Editor {
         runner::own_group(&mut command);
         let mut editor = command.spawn().with_context(failure)?;
         thread::spawn(move || match editor.wait() {
-            Ok(status) if !status.success() => {
-                output::remark(format!("warning: {name} failed ({status})"))
-            }
+            Ok(status) if !status.success() => output::warning(format!("{name} failed ({status})")),
             _ => {}
         });
         Ok(())

@@ -120,7 +120,7 @@ impl Files {
             && cause.kind() == ErrorKind::PermissionDenied
             && self.unreadable.insert(path.into())
         {
-            output::remark(format!("warning: {} cannot be watched: {cause}", shown(path)));
+            output::warning(format!("{} cannot be watched: {cause}", shown(path)));
         }
     }
 }

@@ -127,7 +127,7 @@ impl Session {
         let source = Solution::find(self.project.root(), &name).map(|solution| solution.source);
         match (duplicate, &source) {
             (Some(_), Some(source)) => {
-                output::remark(format!("note: {} is there already", shown(source)));
+                output::note(format!("{} is there already", shown(source)));
             }
             (Some(error), None) => output::error(error),
             (None, _) => self.pass_over_changes_of(&name),
@@ -171,7 +171,7 @@ impl Session {
         report(output::heading(name, settings.ok().and_then(|settings| settings.url).as_deref()));
         self.warm_up_for(name);
         if !others.is_empty() {
-            output::remark(format!("note: also changed, and not judged: {}", others.join(", ")));
+            output::note(format!("also changed, and not judged: {}", others.join(", ")));
         }
         report(submission::remove(&self.project, |other| other == name));
         let task = worker::Arguments { name: name.into(), copy: self.copies || force, force };

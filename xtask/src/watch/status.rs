@@ -48,7 +48,7 @@ impl Status {
 
     pub fn held(&self, subject: Subject, fault: &Fault) {
         if let Some(remedy) = fault.remedy(subject.site) {
-            report(output::say(format!("help: {remedy}")));
+            report(output::help(remedy));
         }
         let is_wrong = matches!(fault, Fault::Failed(_) | Fault::TooNew) || !fault.can_be_forced();
         let colour = if is_wrong { AnsiColor::Red } else { AnsiColor::Yellow };

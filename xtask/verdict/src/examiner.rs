@@ -11,7 +11,10 @@ use fs_err as fs;
 
 use crate::report::{Excerpt, Ruling, section};
 use crate::runner::{self, Ending, Limits, Process, Run, Runner, Surroundings};
-use crate::{Bytes, Case, Check, Helper, Report, Settings, Site, Verdict, decode, shown, testlib};
+use crate::{
+    Bytes, Case, Check, Helper, Level, Message, Report, Settings, Site, Verdict, decode, shown,
+    testlib,
+};
 
 /// Output is too long past both this and twice the answer.
 const OUTPUT_FLOOR: Bytes = Bytes::mib(64);
@@ -186,11 +189,12 @@ impl<'a> Examiner<'a> {
             return Ok(Ruling { doubt, ..accepted });
         };
         let ruling = run_checker(self.runner, checker, files, self.settings.site);
+        let note = Message::new(Level::Note, NO_ANSWER);
         match ruling {
             Ok(Ruling { verdict: Verdict::WrongAnswer, reason, .. }) if !has_answer => {
-                Ok(Ruling::new(Verdict::WrongAnswer, format!("{reason}\nnote: {NO_ANSWER}")))
+                Ok(Ruling::new(Verdict::WrongAnswer, format!("{reason}\n{note}")))
             }
-            Err(error) if !has_answer => Err(anyhow!("{error:#}\nnote: {NO_ANSWER}")),
+            Err(error) if !has_answer => Err(anyhow!("{error:#}\n{note}")),
             ruling => ruling,
         }
     }
@@ -240,7 +244,8 @@ impl<'a> Examiner<'a> {
                     reason += &format!(", even {} times over for a debug build", self.slack.time);
                 }
                 if matches!(self.check, Check::Interactor(..)) {
-                    reason += "\nhint: both sides wait for ever if a line is not ended and flushed";
+                    let hint = "both sides wait for ever if a line is not ended and flushed";
+                    Message::new(Level::Hint, hint).append_to(&mut reason);
                 }
                 Ruling::new(Verdict::TimeLimit, reason)
             }
@@ -257,9 +262,10 @@ impl<'a> Examiner<'a> {
                 let mut reason =
                     format!("{ending}: it overflowed a stack of {:.0} MiB", wanted.min(most));
                 if most < wanted {
-                    reason += &format!(
-                        "\nnote: that is the most here (on Unix, by `ulimit -s`); the judge gives {wanted:.0} MiB"
+                    let note = format!(
+                        "that is the most here (on Unix, by `ulimit -s`); the judge gives {wanted:.0} MiB"
                     );
+                    Message::new(Level::Note, note).append_to(&mut reason);
                 }
                 Ruling::new(Verdict::RuntimeError, reason)
             }
@@ -269,15 +275,17 @@ impl<'a> Examiner<'a> {
 }
 
 fn compare(comparison: Comparison, answer: &[u8], output: &[u8]) -> Ruling {
-    let Some(difference) = comparison.difference(answer, output) else {
+    let Some(mut difference) = comparison.difference(answer, output) else {
         let doubt = comparison.doubt(answer, output);
         return Ruling { doubt, ..Ruling::new(Verdict::Accepted, "") };
     };
     if let Some(answer) = with_plain_spaces(answer) {
         return compare(comparison, &answer, output);
     }
-    let hint = comparison.hint(answer, output).map(|hint| format!("\nhint: {hint}"));
-    Ruling::new(Verdict::WrongAnswer, difference + &hint.unwrap_or_default())
+    if let Some(hint) = comparison.hint(answer, output) {
+        Message::new(Level::Hint, hint).append_to(&mut difference);
+    }
+    Ruling::new(Verdict::WrongAnswer, difference)
 }
 
 fn run_checker(runner: &Runner, checker: &Helper, files: &Files, site: Site) -> Result<Ruling> {

@@ -10,6 +10,7 @@ pub mod diagnostic;
 mod examiner;
 mod files;
 mod helper;
+mod message;
 mod panic;
 mod project;
 mod report;
@@ -27,6 +28,7 @@ pub use compiler::{
 pub use examiner::Examiner;
 pub use files::{decode, entries, is_locked, lock, printable, shown, write_whole};
 pub use helper::Helper;
+pub use message::{Level, Message};
 pub use panic::Panic;
 pub use project::{Project, Solution, cargo, is_own};
 pub use report::{Excerpt, Report, Verdict};

@@ -28,7 +28,7 @@ pub fn warnings(files: &BTreeSet<PathBuf>, folder: &Path, settings: &Settings) -
             0 => String::new(),
             count => format!(" and {count} more"),
         };
-        format!("warning: {}{more}: {advice}", files.iter().take(LISTED).join(", "))
+        format!("{}{more}: {advice}", files.iter().take(LISTED).join(", "))
     };
     strays.into_group_map().into_iter().sorted().map(warning).collect()
 }

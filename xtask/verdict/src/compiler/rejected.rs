@@ -6,8 +6,8 @@ use anyhow::{Error, anyhow};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use itertools::Itertools;
 
-use crate::Site;
 use crate::diagnostic::{Diagnostic, Span, blamed, code, split};
+use crate::{Level, Message, Site};
 
 pub const OUTSIDE_DATA: &str = "`env!`, `include!`, `include_bytes!` or `include_str!` reads what \
     a judge does not have: put the content in the source";
@@ -61,7 +61,8 @@ pub fn failure(mut errors: Vec<Diagnostic>, site: Site, what: &str, stderr: &str
     let needs_judges_platform = needs_judges_platform(&errors, site);
     let advice = errors.iter().filter_map(advice).unique();
     let advice = advice.chain(needs_judges_platform.then(|| OTHER_PLATFORM.into()));
-    let message = rendered + &advice.map(|advice| format!("help: {advice}\n")).join("");
+    let message = rendered
+        + &advice.map(|advice| format!("{}\n", Message::new(Level::Help, advice))).join("");
     let spans = errors.iter().flat_map(blamed).cloned().collect();
     Rejected { message, spans, warnings, needs_judges_platform }.into()
 }

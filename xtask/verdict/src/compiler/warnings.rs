@@ -19,14 +19,14 @@ pub fn brief(diagnostics: &[Diagnostic]) -> Vec<String> {
             span = &expansion.span;
         }
         let (file, line) = (shown(span.file_name.as_ref()), span.line_start);
-        Some(printable(&format!("warning: {file}:{line}: {}", warning.message)))
+        Some(printable(&format!("{file}:{line}: {}", warning.message)))
     };
     let warnings = diagnostics.iter().filter(|found| found.level == DiagnosticLevel::Warning);
     let is_habit = |warning: &&Diagnostic| code(warning).is_some_and(|code| HABITS.contains(&code));
     let mut lines = warnings.sorted_by_key(is_habit).filter_map(line).unique().collect_vec();
     if lines.len() > MOST {
         let more = lines.drain(MOST..).count();
-        lines.push(format!("warning: and {more} more, which `cargo check` shows"));
+        lines.push(format!("and {more} more, which `cargo check` shows"));
     }
     lines
 }
