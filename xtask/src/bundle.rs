@@ -1,16 +1,16 @@
 //! `cargo xtask bundle`: the file for a judge, checked on the samples.
 
-use std::iter;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use fs_err as fs;
 use itertools::Itertools;
-use verdict::{Project, Settings, Site, Solution, printable, shown};
+use verdict::{Project, Site, Solution, Verdict, printable, shown};
 
 use crate::install::{self, Progress};
 use crate::options::Options;
-use crate::pipeline::{Pipeline, Plan, Stop};
+use crate::output::Stream;
+use crate::pipeline::{self, Pipeline, Request, Review};
 use crate::{choose, clipboard, output, submission};
 
 /// Make the one file that a judge takes, and check it
@@ -75,32 +75,44 @@ fn bundle(project: &Project, solution: Solution, arguments: &Arguments) -> Resul
         install::install(project, site, Progress::Shown);
     }
     let pipeline = Pipeline::new(project, solution, &options)?;
-    let stop = if arguments.copy { Stop::Clipboard } else { Stop::File };
-    let plan = Plan { starts_at_bundle: true, stop, force: arguments.force, ..Plan::default() };
-    let outcome = pipeline.run(&plan)?;
-    let Settings { url, .. } = &pipeline.settings;
-    if let Some(fault) = &outcome.held_by {
-        let start = if arguments.copy { "Not copied" } else { "Held back" };
+    let Arguments { copy, force, .. } = *arguments;
+    let review = pipeline.review(&pipeline.samples()?, Request { copy, force })?;
+    show_findings(&review)?;
+    if let Some(fault) = pipeline.submit(&review, force)? {
+        let start = if copy { "Not copied" } else { "Held back" };
         let remedy = fault.remedy(site).unwrap_or("mend what is shown above".into());
         let force = if fault.can_be_forced() { ", or else add `--force`" } else { "" };
         output::alert(format!("{start}: {name} {fault}; {remedy}{force}."));
         return Ok(1);
     }
+
     let path = submission::path(project, &name);
-    let forced = outcome.faults.iter().dedup().map(|fault| format!("forced: it {fault}"));
-    let checks = outcome.report.iter().flat_map(|report| report.lines().map(String::from));
-    let lines = checks.chain(forced).chain(url.as_deref().map(printable));
-    let report = iter::once(shown(&path)).chain(lines).join("\n  ");
+    let report = format!("{}\n  {}", shown(&path), describe(&review, &pipeline).join("\n  "));
     if arguments.stdout {
         output::remark(report);
         output::file(&fs::read_to_string(&path)?)?;
     } else {
         output::say(report)?;
     }
-    if arguments.copy {
-        clipboard::build(project)?;
-        clipboard::copy(project, &path)?;
+    if copy {
+        pipeline::copy(project, &name)?;
         output::say(format!("Copied {} to the clipboard.", shown(&path)))?;
     }
     Ok(0)
+}
+
+fn show_findings(Review { results, findings, .. }: &Review) -> Result<()> {
+    for (case, _) in results.0.iter().filter(|(_, report)| report.verdict == Verdict::NoAnswer) {
+        output::warning(format!("{} has no answer, so it went unchecked", shown(&case.input)));
+    }
+    results.show_failures();
+    findings.iter().try_for_each(|finding| output::finding(finding, Stream::Stderr))
+}
+
+/// The lines that follow the path of a file that was written.
+fn describe(Review { file, findings, .. }: &Review, pipeline: &Pipeline) -> Vec<String> {
+    let checks = file.iter().flat_map(|file| file.report.lines().map(String::from));
+    let faults = findings.iter().map(|finding| &finding.fault).dedup();
+    let forced = faults.map(|fault| format!("forced: it {fault}"));
+    checks.chain(forced).chain(pipeline.settings.url.as_deref().map(printable)).collect()
 }

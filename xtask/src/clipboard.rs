@@ -4,6 +4,7 @@ use std::env;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
 use verdict::{Project, runner};
@@ -11,6 +12,8 @@ use verdict::{Project, runner};
 use crate::output;
 
 pub const NOT_COPIED: &str = "Not copied: the clipboard still holds an older text.";
+
+static IS_BUILT: AtomicBool = AtomicBool::new(false);
 
 pub fn build(project: &Project) -> Result<()> {
     if !program(project).exists() {
@@ -21,11 +24,12 @@ pub fn build(project: &Project) -> Result<()> {
     command.args(["build", "--quiet", "--config=profile.dev.debug=false", "--manifest-path"]);
     command.arg(xtask.join("clipboard/Cargo.toml")).arg("--target-dir").arg(folder(project));
     ensure!(command.status()?.success(), "cargo cannot build the clipboard tool");
+    IS_BUILT.store(true, Ordering::Relaxed);
     Ok(())
 }
 
 pub fn copy(project: &Project, file: &Path) -> Result<()> {
-    if !program(project).exists() {
+    if !IS_BUILT.load(Ordering::Relaxed) || !program(project).exists() {
         build(project)?;
     }
     let mut command = Command::new(program(project));

@@ -5,6 +5,12 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 use verdict::Site;
 
+/// A fault, with the details that the gate's one sentence has no room for.
+pub struct Finding {
+    pub fault: Fault,
+    pub details: String,
+}
+
 /// A reason to hold a file back. The gravest come first.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Fault {
@@ -29,11 +35,29 @@ pub enum Fault {
 }
 
 /// The gravest fault that holds the file back, if there is one.
-pub fn decide(faults: &[Fault], is_forced: bool) -> Option<Fault> {
-    faults.iter().filter(|fault| !(is_forced && fault.can_be_forced())).min().cloned()
+pub fn decide(findings: &[Finding], is_forced: bool) -> Option<Fault> {
+    let faults = findings.iter().map(|finding| &finding.fault);
+    faults.filter(|fault| !(is_forced && fault.can_be_forced())).min().cloned()
+}
+
+impl Finding {
+    pub fn new(fault: Fault, details: impl Display) -> Self {
+        Self { fault, details: details.to_string() }
+    }
+}
+
+impl From<Fault> for Finding {
+    fn from(fault: Fault) -> Self {
+        Self::new(fault, "")
+    }
 }
 
 impl Fault {
+    /// Whether a judge would call it CE.
+    pub fn is_compile_error(&self) -> bool {
+        matches!(self, Self::Rejected | Self::TooNew)
+    }
+
     pub fn can_be_forced(&self) -> bool {
         !matches!(self, Self::Rejected | Self::TooLarge)
     }
@@ -89,11 +113,11 @@ impl Display for Fault {
 
 #[test]
 fn force_lifts_all_but_a_file_that_no_judge_takes() {
-    let faults = [Fault::NothingCompared, Fault::Overflow];
+    let faults = [Fault::NothingCompared, Fault::Overflow].map(Finding::from);
     assert!(decide(&[], false).is_none());
     assert!(decide(&faults, false) == Some(Fault::Overflow));
     assert!(decide(&faults, true).is_none());
     for fault in [Fault::Rejected, Fault::TooLarge] {
-        assert!(decide(&[Fault::Overflow, fault.clone()], true) == Some(fault));
+        assert!(decide(&[Fault::Overflow.into(), fault.clone().into()], true) == Some(fault));
     }
 }

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use verdict::{Project, Verdict};
+use verdict::{Case, Project, Verdict};
 
 use crate::options::Options;
-use crate::pipeline::{Pipeline, Plan};
+use crate::output::Stream;
+use crate::pipeline::{Pipeline, Results, Rows, Step, Target, overflow, parallel};
 use crate::{choose, output};
 
 /// Run a solution on test data and give each case a verdict
@@ -33,19 +34,34 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let is_data = |path: &&Path| choose::is_within(path, &solution.folder);
     let named = arguments.name.as_ref().map(Path::new).filter(is_data);
     let pipeline = Pipeline::new(project, solution, &arguments.options)?;
-    let outcome = pipeline.run(&Plan {
-        data: arguments.data.as_deref().or(named),
-        starts_at_bundle: arguments.bundle,
-        verbose: arguments.verbose,
-        ..Plan::default()
-    })?;
-    if outcome.verdicts.is_empty() {
-        return Ok(ExitCode::FAILURE);
+    let Pipeline { solution, settings, compiler, .. } = &pipeline;
+    let data = arguments.data.as_deref().or(named).unwrap_or(&solution.folder);
+    let cases = pipeline.required_cases(data)?;
+
+    let (results, with_checks) = parallel(
+        || build_and_run(&pipeline, &cases, arguments),
+        || overflow::build(&solution.source, compiler),
+    );
+    let results = match results? {
+        Ok(results) => results,
+        Err(finding) => return output::failed_build(&finding, Stream::Stdout),
+    };
+    if let Some(overflow) = pipeline.find_overflow(with_checks, &results, false)? {
+        output::warning(overflow.details);
     }
-    output::summary(&outcome.verdicts, &pipeline.settings)?;
-    Ok(ExitCode::from(match outcome.verdicts.into_iter().max() {
+    output::summary(&results.verdicts(), settings)?;
+    Ok(ExitCode::from(match results.verdicts().into_iter().max() {
         Some(Verdict::NoAnswer) => 2,
         Some(worst) if !worst.is_pass() => 1,
         _ => 0,
     }))
+}
+
+fn build_and_run(pipeline: &Pipeline, cases: &[Case], arguments: &Arguments) -> Step<Results> {
+    let target = if arguments.bundle { Target::Bundle } else { Target::Linked };
+    let rows = if arguments.verbose { Rows::Verbose } else { Rows::Brief };
+    match pipeline.build(target)? {
+        Ok(program) => pipeline.run_cases(&program, cases, rows).map(Ok),
+        Err(finding) => Ok(Err(finding)),
+    }
 }

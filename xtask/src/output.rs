@@ -3,13 +3,23 @@
 use std::env;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Error, Result, ensure};
 use itertools::Itertools;
 use verdict::{Check, Level, Message, Report, Settings, Verdict, printable};
+
+use crate::gate::{Fault, Finding};
+
+/// Where verdicts go. A command whose stdout is a file, or a solution's own, uses stderr.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
 
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
 
@@ -103,13 +113,23 @@ pub fn row(name: &str, report: &Report, verbose: bool) -> Result<()> {
     say(format!("{name}  {verdict}  {time:>5} ms  {memory:>10}{}", report.details(verbose)))
 }
 
-pub fn compile_error(message: &str) -> Result<()> {
-    say(format!("{}  {}", painted(Verdict::CompileError, 0), escaped(message)))
+/// Shows the details of a fault. A compile error goes to `stream`, and the rest to stderr.
+pub fn finding(Finding { fault, details }: &Finding, stream: Stream) -> Result<()> {
+    if fault.is_compile_error() && stream == Stream::Stdout {
+        say(format!("{}  {}", painted(Verdict::CompileError, 0), escaped(details)))?;
+    } else if fault.is_compile_error() {
+        alert(format!("{}  {details}", Verdict::CompileError));
+    } else if !details.is_empty() {
+        remark(details);
+    }
+    Ok(())
 }
 
-/// For a command whose stdout is a file or a solution's own.
-pub fn compile_error_on_stderr(message: &str) {
-    alert(format!("{}  {message}", Verdict::CompileError));
+/// Ends a command whose build step has returned no program.
+pub fn failed_build(finding: &Finding, stream: Stream) -> Result<ExitCode> {
+    ensure!(finding.fault != Fault::NotRun, "it cannot be run here\n{}", finding.details);
+    self::finding(finding, stream)?;
+    Ok(ExitCode::FAILURE)
 }
 
 /// Such as `2 AC, 1 WA`, with each verdict as `word` writes it.

@@ -1,71 +1,50 @@
-//! The one path of a solution: build, run the cases, bundle, run the cases on the bundle, copy.
+//! The steps from a solution to the clipboard. Each command calls the steps that it needs.
 //!
-//! Each command makes a [`Plan`] of how far to go, and gets one [`Outcome`]. This file has what
-//! the stages share, and [`stages`] has their order.
+//! | Step | Returns | Used by |
+//! |---|---|---|
+//! | [`Pipeline::build`] | A program | `run`, `stress`, `judge`, `watch` |
+//! | [`Pipeline::run_cases`] | Its [`Results`] | `judge`, `watch` |
+//! | [`Pipeline::review`] | The file to submit, and all that is wrong with it | `bundle`, `watch` |
+//! | [`Pipeline::submit`] | The gate's decision. It writes a file that passes | `bundle`, `watch` |
+//! | [`copy`] | Nothing. It puts that file on the clipboard | `bundle`, `watch` |
 
-mod overflow;
-mod stages;
+mod build;
+mod cases;
+pub mod overflow;
+mod review;
 
 use std::cell::RefCell;
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::{panic, thread};
 
-use anyhow::{Result, ensure};
-use bundler::{Bundle, DebugPrints};
+use anyhow::Result;
 use verdict::runner::Runner;
-use verdict::{
-    Compiler, Examiner, Helper, Profile, Project, Rejected, Settings, Solution, Verdict,
-};
+use verdict::{Compiler, Project, Settings, Solution, write_whole};
 
-use crate::gate::Fault;
+use crate::gate::{self, Fault, Finding};
 use crate::options::Options;
-use crate::output;
+use crate::{clipboard, output, submission};
+pub use build::Target;
+pub use cases::{Results, Rows};
+pub use review::{Request, Review};
 
+/// What the steps share.
 pub struct Pipeline<'a> {
     pub solution: Solution,
     pub settings: Settings,
     pub compiler: Compiler<'a>,
     pub runner: Runner,
-    /// The files that the compiler has read or blamed so far.
+    /// The files that the compiler has read or named in an error so far.
     pub sources: RefCell<Vec<PathBuf>>,
-    /// The warnings so far. Two builds of one solution may give the same one.
+    /// The warnings so far. Two builds of one solution may give the same warning.
     warnings: RefCell<HashSet<String>>,
 }
 
-#[derive(Default)]
-pub struct Plan<'a> {
-    /// A folder of cases, or one input, in place of the solution's samples.
-    pub data: Option<&'a Path>,
-    /// Whether to skip the build against the crates.
-    pub starts_at_bundle: bool,
-    pub stop: Stop,
-    pub verbose: bool,
-    pub force: bool,
-}
-
-/// The last stage of a run.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Stop {
-    #[default]
-    Verdicts,
-    File,
-    /// The command copies the file, once it has the outcome.
-    Clipboard,
-}
-
-/// What passed and what did not.
-pub struct Outcome {
-    /// The verdicts of the last program that ran the cases. There are none after a compile error.
-    pub verdicts: Vec<Verdict>,
-    /// All that was found, whether or not it held the file back.
-    pub faults: Vec<Fault>,
-    /// The gate's decision.
-    pub held_by: Option<Fault>,
-    /// The size of the file and what checked it, if it was written.
-    pub report: Option<String>,
-    /// What the last line of `watch` must say about the file, such as "minified to fit".
-    pub remarks: Vec<String>,
-}
+/// The value of a step, or the fault in the solution that stopped it. The outer error is a failure
+/// of the tools.
+pub type Step<T> = Result<Result<T, Finding>>;
 
 impl<'a> Pipeline<'a> {
     pub fn new(project: &'a Project, solution: Solution, options: &Options) -> Result<Self> {
@@ -76,96 +55,36 @@ impl<'a> Pipeline<'a> {
         Ok(Self { solution, settings, compiler, runner, sources, warnings })
     }
 
-    pub fn run(&self, plan: &Plan) -> Result<Outcome> {
-        stages::run(self, plan)
-    }
-
-    /// Separates the faults of the source from those of the tools.
-    pub fn rejection<T>(&self, result: Result<T>) -> Result<Result<T, String>> {
-        let error = match result {
-            Ok(value) => return Ok(Ok(value)),
-            Err(error) => error,
-        };
-        let Some(rejected) = error.downcast_ref::<Rejected>() else { return Err(error) };
-        ensure!(!rejected.needs_judges_platform, "it cannot be run here\n{rejected}");
-        let blamed =
-            rejected.spans.iter().map(|span| self.compiler.project.root().join(&span.file_name));
-        self.sources.borrow_mut().extend(blamed);
-        rejected.warnings.iter().for_each(|warning| self.warn(warning));
-        Ok(Err(format!("{error:#}")))
-    }
-
-    /// The program that stands for the judge's build.
-    pub fn build(&self) -> Result<PathBuf> {
-        self.announce_first_build();
-        // The judge's rustc may reject a part of the library that the solution does not need.
-        if self.has_judges_rustc()
-            && let Err(error) = self.compiler.crates()
-        {
-            self.compiler.local().crates().map_err(|_| error)?;
-            return self.build_bundle(DebugPrints::Shown);
+    /// Writes the file to `target/submit/`, or returns the fault that holds it back.
+    pub fn submit(&self, review: &Review, force: bool) -> Result<Option<Fault>> {
+        let held_by = gate::decide(&review.findings, force);
+        if let (None, Some(file)) = (&held_by, &review.file) {
+            write_whole(&submission::path(self.compiler.project, &self.solution.name), &file.text)?;
         }
-        let build = self.compiler.solution(&self.solution.source)?;
-        self.sources.borrow_mut().extend(build.files);
-        build.warnings.iter().for_each(|warning| self.warn(warning));
-        if build.may_reach_outside { self.build_bundle(DebugPrints::Shown) } else { Ok(build.path) }
+        Ok(held_by)
     }
 
-    /// A file over the size limit is still run.
-    fn build_bundle(&self, prints: DebugPrints) -> Result<PathBuf> {
-        let bundle = self.bundle(prints)?;
-        if let Err(error) = bundle.size() {
-            self.warn(format!("{error}"));
-        }
-        self.compile(&bundle)
-    }
-
-    /// Where the build against the crates fails too, its error is given: it names the user's line.
-    fn compile(&self, bundle: &Bundle) -> Result<PathBuf> {
-        bundle.build(&self.compiler).map_err(|error| {
-            let linked = self
-                .has_judges_rustc()
-                .then(|| self.compiler.solution(&self.solution.source).err());
-            let linked = linked.flatten().filter(|linked| linked.is::<Rejected>());
-            linked.map_or(error, |linked| linked.context(format!("{} rejects it", self.compiler)))
-        })
-    }
-
-    /// Whether the checks use another rustc than the user's own.
-    fn has_judges_rustc(&self) -> bool {
-        self.compiler.version != self.compiler.local().version
-    }
-
-    fn bundle(&self, prints: DebugPrints) -> Result<Bundle> {
-        let bundle = bundler::bundle(&self.solution.source, &self.compiler, prints)?;
-        bundle.warnings.iter().for_each(|warning| self.warn(warning));
-        Ok(bundle)
-    }
-
-    pub fn examiner(&self) -> Result<Examiner<'_>> {
-        let build = |source: &Path| Helper::build(source, &self.compiler);
-        let mut examiner = Examiner::new(&self.runner, &self.settings, build)?;
-        examiner.wants_backtraces = self.compiler.profile == Profile::Debug;
-        Ok(examiner)
-    }
-
-    fn announce_first_build(&self) {
-        if self.compiler.is_new() {
-            let compiler = &self.compiler;
-            let text = format!("building the crates with {compiler}, which is needed only once");
-            if self.is_new(&text) {
-                output::note(text);
-            }
+    /// Prints a warning, unless it was printed before.
+    pub fn warn(&self, text: impl Display) {
+        if self.warnings.borrow_mut().insert(text.to_string()) {
+            output::warning(text);
         }
     }
+}
 
-    fn warn(&self, text: impl ToString) {
-        if self.is_new(&text.to_string()) {
-            output::warning(text.to_string());
-        }
-    }
+/// Puts the file that [`Pipeline::submit`] wrote on the clipboard. It needs no `Pipeline`, because
+/// `watch` copies only after its worker process has ended and no newer save has come.
+pub fn copy(project: &Project, name: &str) -> Result<()> {
+    clipboard::copy(project, &submission::path(project, name))
+}
 
-    fn is_new(&self, text: &str) -> bool {
-        self.warnings.borrow_mut().insert(text.into())
-    }
+/// Runs `first` on this thread and `second` on another one.
+pub fn parallel<A, B: Send>(
+    first: impl FnOnce() -> A,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    thread::scope(|scope| {
+        let second = scope.spawn(second);
+        (first(), second.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
+    })
 }

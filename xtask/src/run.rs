@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use verdict::{Project, Site, runner};
 
 use crate::options::Options;
-use crate::pipeline::Pipeline;
+use crate::output::Stream;
+use crate::pipeline::{Pipeline, Target};
 use crate::{choose, output};
 
 /// Run a solution on typed or piped input, with the judge's build and stack and no time limit
@@ -23,12 +24,9 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     output::keep_remarks_for_a_terminal();
     let solution = choose::solution(project, arguments.name.as_deref())?;
     let pipeline = Pipeline::new(project, solution, &Options::for_judge(arguments.judge))?;
-    let program = match pipeline.rejection(pipeline.build())? {
+    let program = match pipeline.build_in_any_version(Target::Linked)? {
         Ok(program) => program,
-        Err(message) => {
-            output::compile_error_on_stderr(&message);
-            return Ok(ExitCode::FAILURE);
-        }
+        Err(finding) => return output::failed_build(&finding, Stream::Stderr),
     };
     let mut command = Command::new(program);
     command.envs(pipeline.settings.site.rules().variable);

@@ -15,7 +15,8 @@ use verdict::runner::{Ending, Runner, as_input};
 use verdict::{Case, Check, Examiner, Excerpt, Helper, Project, Report, hash, shown};
 
 use crate::options::Options;
-use crate::pipeline::Pipeline;
+use crate::output::Stream;
+use crate::pipeline::{Pipeline, Target};
 use crate::{choose, output, templates};
 use round::Round;
 
@@ -61,9 +62,9 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let Pipeline { solution, settings, compiler, runner, .. } = &pipeline;
     let (generator, brute) = helpers::find(project, &solution.folder, &settings.check)?;
     templates::start_checks(project, &settings.check)?;
-    let program = match pipeline.rejection(pipeline.build())? {
+    let program = match pipeline.build_in_any_version(Target::Linked)? {
         Ok(program) => program,
-        Err(message) => return output::compile_error(&message).map(|()| ExitCode::FAILURE),
+        Err(finding) => return output::failed_build(&finding, Stream::Stdout),
     };
     // A checker gets an empty answer where there is no brute force.
     let has_answer = brute.is_some() || matches!(settings.check, Check::Checker(_));

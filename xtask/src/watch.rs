@@ -6,6 +6,7 @@ mod aside;
 mod editor;
 mod files;
 mod places;
+mod run;
 mod saves;
 mod session;
 mod status;

@@ -1,15 +1,15 @@
 //! Looks for an integer overflow, which the judge's build passes over in silence.
 
-use std::iter::zip;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 use fs_err as fs;
 use verdict::runner::{Ending, Run};
-use verdict::{Bytes, Case, Compiler, Examiner, Panic, Profile, Report, printable};
+use verdict::{Bytes, Case, Compiler, Examiner, Panic, Profile, printable};
 
-use super::Pipeline;
+use super::{Pipeline, Results};
+use crate::gate::{Fault, Finding};
 
 /// A quick search runs a case only if its input is within this.
 const SMALL_INPUT: Bytes = Bytes(64 << 10);
@@ -17,7 +17,7 @@ const SMALL_INPUT: Bytes = Bytes(64 << 10);
 /// How long a case may take without optimisation.
 const QUICK: Duration = Duration::from_secs(1);
 
-pub struct Search<'a> {
+struct Search<'a> {
     pipeline: &'a Pipeline<'a>,
     examiner: Examiner<'a>,
     program: PathBuf,
@@ -31,19 +31,41 @@ pub fn build(source: &Path, compiler: &Compiler) -> Result<Option<PathBuf>> {
     is_needed.then(|| compiler.overflow_checked(source, 0)).transpose()
 }
 
+impl Pipeline<'_> {
+    /// `program` is the result of [`build`].
+    pub fn find_overflow(
+        &self,
+        program: Result<Option<PathBuf>>,
+        results: &Results,
+        is_thorough: bool,
+    ) -> Result<Option<Finding>> {
+        match program {
+            Ok(Some(program)) => {
+                let place = Search::new(self, &program, is_thorough)?.first(results)?;
+                return Ok(place.map(|place| Finding::new(Fault::Overflow, place)));
+            }
+            Err(error) if !results.0.is_empty() && results.findings().is_empty() => {
+                self.warn(format!("the overflow check failed: {error:#}"));
+            }
+            _ => {}
+        }
+        Ok(None)
+    }
+}
+
 impl<'a> Search<'a> {
     /// `program` is the one from [`build`].
-    pub fn new(pipeline: &'a Pipeline, program: &Path, is_thorough: bool) -> Result<Self> {
+    fn new(pipeline: &'a Pipeline, program: &Path, is_thorough: bool) -> Result<Self> {
         let mut examiner = pipeline.examiner()?.for_unoptimised();
         examiner.wants_backtraces = true;
         Ok(Self { pipeline, examiner, program: program.into(), is_thorough })
     }
 
     /// The place of the first overflow, among the cases that ran to their end.
-    pub fn first(mut self, cases: &[Case], reports: &[Report]) -> Result<Option<String>> {
+    fn first(mut self, results: &Results) -> Result<Option<String>> {
         let Pipeline { solution, compiler, .. } = self.pipeline;
         let mut limit = Some(QUICK);
-        for (case, report) in zip(cases, reports) {
+        for (case, report) in &results.0 {
             let has_ended = matches!(report.run.ending, Ending::Exit(_) | Ending::Crash(_));
             if !has_ended || !(self.is_thorough || is_small(case)) {
                 continue;

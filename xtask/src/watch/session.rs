@@ -12,13 +12,14 @@ use verdict::{Project, Settings, Solution, shown};
 
 use super::editor::Editor;
 use super::files::Files;
+use super::run::Outcome;
 use super::saves::{Choice, Saves};
 use super::status::{Status, Subject};
 use super::warm_up::WarmUp;
-use super::worker::{self, Findings, Worker, WorkerId};
+use super::worker::{self, Worker, WorkerId};
 use super::{Event, places, report};
 use crate::new::{self, Import, Problem};
-use crate::{choose, clipboard, output, submission};
+use crate::{choose, output, pipeline, submission};
 
 /// The pause between two looks at the files. A large workspace gets a longer one.
 const PAUSE: Duration = Duration::from_millis(20);
@@ -196,7 +197,7 @@ impl Session {
         };
         let worker::Arguments { name, copy, .. } = worker.task.clone();
         let subject = self.subject(&name);
-        let Some(Findings { held_by, forced, checks, sources }) = worker.finish(&self.project)
+        let Some(Outcome { held_by, forced, checks, sources }) = worker.finish(&self.project)
         else {
             return self.status.failed(subject, "could not be judged");
         };
@@ -207,7 +208,7 @@ impl Session {
             self.status.held(subject, &fault);
         } else if !copy {
             self.status.written(subject, &checks, &shown(&path));
-        } else if let Err(error) = clipboard::copy(&self.project, &path) {
+        } else if let Err(error) = pipeline::copy(&self.project, &name) {
             self.status.failed(subject, &format!("is in {}, but {error:#}", shown(&path)));
         } else {
             self.status.copied(subject, &checks, forced.as_ref());

@@ -1,7 +1,7 @@
 //! The process that judges and bundles one save.
 //!
 //! Closing its stdin cancels it, along with the compilers and programs that it has started. So does
-//! the end of `watch`. It leaves its [`Findings`] in a file, and `watch` does the copying.
+//! the end of `watch`. It leaves its [`Outcome`] in a file, and `watch` does the copying.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,15 +11,13 @@ use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result};
 use fs_err as fs;
-use serde::{Deserialize, Serialize};
 use verdict::runner::{self, Family};
-use verdict::{Project, Verdict, write_whole};
+use verdict::{Project, write_whole};
 
 use super::Event;
-use crate::gate::{self, Fault};
+use super::run::{self, Outcome};
 use crate::options::Options;
-use crate::output;
-use crate::pipeline::{Pipeline, Plan, Stop};
+use crate::pipeline::{Pipeline, Request};
 
 #[derive(clap::Args, Clone)]
 pub struct Arguments {
@@ -29,17 +27,6 @@ pub struct Arguments {
     pub copy: bool,
     #[arg(long)]
     pub force: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Findings {
-    pub held_by: Option<Fault>,
-    /// What would hold the file back, but for `force`.
-    pub forced: Option<Fault>,
-    /// How the samples went, in a few words.
-    pub checks: String,
-    /// The files that the build read.
-    pub sources: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -73,18 +60,18 @@ impl Worker {
     }
 
     /// Cancels it, unless it has ended. Then it can print nothing more.
-    pub fn finish(self, project: &Project) -> Option<Findings> {
+    pub fn finish(self, project: &Project) -> Option<Outcome> {
         drop(self.stdin);
         let _ = self.waiter.join();
-        let path = findings_path(project, self.id);
-        let findings = serde_json::from_slice(&fs::read(&path).ok()?).ok();
+        let path = outcome_path(project, self.id);
+        let outcome = serde_json::from_slice(&fs::read(&path).ok()?).ok();
         let _ = fs::remove_file(path);
-        findings
+        outcome
     }
 }
 
-fn findings_path(project: &Project, WorkerId(id): WorkerId) -> PathBuf {
-    project.build_dir().join(format!("findings-{id}"))
+fn outcome_path(project: &Project, WorkerId(id): WorkerId) -> PathBuf {
+    project.build_dir().join(format!("outcome-{id}"))
 }
 
 pub fn main(project: &Project, Arguments { name, copy, force }: &Arguments) -> Result<ExitCode> {
@@ -97,24 +84,8 @@ pub fn main(project: &Project, Arguments { name, copy, force }: &Arguments) -> R
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
         family.end()
     });
-    let stop = if *copy { Stop::Clipboard } else { Stop::File };
-    let outcome = pipeline.run(&Plan { stop, force: *force, ..Plan::default() })?;
-    let counts = output::counts(&outcome.verdicts, |verdict| verdict.to_string());
-    let checks = match &outcome.verdicts[..] {
-        [] => "no sample was run".into(),
-        all if all.contains(&Verdict::Accepted) => format!("{counts} locally"),
-        _ => format!("{counts}, output unchecked"),
-    };
-    let checks = [vec![checks], outcome.remarks].concat().join(", ");
-    let findings = Findings {
-        held_by: outcome.held_by,
-        forced: gate::decide(&outcome.faults, false),
-        checks,
-        sources: pipeline.sources.take(),
-    };
-    write_whole(
-        &findings_path(project, WorkerId(process::id())),
-        &serde_json::to_string(&findings)?,
-    )?;
+    let outcome = run::judge_and_submit(&pipeline, Request { copy: *copy, force: *force })?;
+    let path = outcome_path(project, WorkerId(process::id()));
+    write_whole(&path, &serde_json::to_string(&outcome)?)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,0 +1,129 @@
+//! The build step: a program that behaves as the judge's build would.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bundler::{Bundle, DebugPrints};
+use verdict::Rejected;
+
+use super::{Pipeline, Step, parallel};
+use crate::gate::{Fault, Finding};
+use crate::output;
+
+/// What to build.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Target {
+    /// The solution, linked with its crates. This is quick, and keeps the debug output.
+    Linked,
+    /// The file to submit.
+    Bundle,
+}
+
+impl Pipeline<'_> {
+    /// Code that is too new for the judge's rustc is a compile error here too.
+    pub fn build(&self, target: Target) -> Step<PathBuf> {
+        let Self { solution, compiler, .. } = self;
+        let (program, may_be_too_new) = parallel(
+            || self.build_in_any_version(target),
+            || bundler::may_be_too_new(&solution.source, compiler),
+        );
+        let program = program?;
+        if program.is_ok()
+            && may_be_too_new
+            && let Some(finding) = self.find_too_new()
+        {
+            return Ok(Err(finding));
+        }
+        Ok(program)
+    }
+
+    /// Like [`Self::build`], but it accepts all that this rustc accepts.
+    pub fn build_in_any_version(&self, target: Target) -> Step<PathBuf> {
+        self.announce_first_build();
+        self.catch_compile_error(match target {
+            Target::Linked => self.build_linked(),
+            Target::Bundle => self.build_bundle(DebugPrints::Silent),
+        })
+    }
+
+    /// Only the bundle shows whether the solution needs the new code. If it cannot be made or
+    /// checked, [`Self::review`] reports that.
+    fn find_too_new(&self) -> Option<Finding> {
+        let bundle = self.bundle(DebugPrints::Silent).ok()?;
+        too_new(&bundle.too_new(&self.solution.source, &self.compiler).ok()?)
+    }
+
+    fn build_linked(&self) -> Result<PathBuf> {
+        // The judge's rustc may reject a part of the library that the solution does not need.
+        if self.uses_another_rustc()
+            && let Err(error) = self.compiler.crates()
+        {
+            self.compiler.local().crates().map_err(|_| error)?;
+            return self.build_bundle(DebugPrints::Shown);
+        }
+        let build = self.compiler.solution(&self.solution.source)?;
+        self.sources.borrow_mut().extend(build.files);
+        build.warnings.iter().for_each(|warning| self.warn(warning));
+        if build.may_reach_outside { self.build_bundle(DebugPrints::Shown) } else { Ok(build.path) }
+    }
+
+    /// A file over the size limit is still built.
+    fn build_bundle(&self, prints: DebugPrints) -> Result<PathBuf> {
+        let bundle = self.bundle(prints)?;
+        if let Err(error) = bundle.size() {
+            self.warn(error);
+        }
+        self.compile(&bundle)
+    }
+
+    pub(super) fn bundle(&self, prints: DebugPrints) -> Result<Bundle> {
+        let bundle = bundler::bundle(&self.solution.source, &self.compiler, prints)?;
+        bundle.warnings.iter().for_each(|warning| self.warn(warning));
+        Ok(bundle)
+    }
+
+    /// If the linked build fails too, this returns its error, which names the user's own line.
+    pub(super) fn compile(&self, bundle: &Bundle) -> Result<PathBuf> {
+        let result = bundle.build(&self.compiler);
+        if result.is_err()
+            && self.uses_another_rustc()
+            && let Err(error) = self.compiler.solution(&self.solution.source)
+            && error.is::<Rejected>()
+        {
+            return Err(error.context(format!("{} rejects it", self.compiler)));
+        }
+        result
+    }
+
+    /// Separates the errors in the source from the failures of the tools.
+    pub(super) fn catch_compile_error<T>(&self, result: Result<T>) -> Step<T> {
+        let error = match result {
+            Ok(value) => return Ok(Ok(value)),
+            Err(error) => error,
+        };
+        let Some(rejected) = error.downcast_ref::<Rejected>() else { return Err(error) };
+        let root = self.compiler.project.root();
+        let files = rejected.spans.iter().map(|span| root.join(&span.file_name));
+        self.sources.borrow_mut().extend(files);
+        rejected.warnings.iter().for_each(|warning| self.warn(warning));
+        let fault = if rejected.needs_judges_platform { Fault::NotRun } else { Fault::Rejected };
+        Ok(Err(Finding::new(fault, format!("{error:#}"))))
+    }
+
+    /// Whether the checks use another rustc than the user's own.
+    fn uses_another_rustc(&self) -> bool {
+        self.compiler.version != self.compiler.local().version
+    }
+
+    pub(super) fn announce_first_build(&self) {
+        let compiler = &self.compiler;
+        if compiler.is_new() {
+            output::note(format!("building the crates with {compiler}, which is needed only once"));
+        }
+    }
+}
+
+/// `uses` has one line for each use of something that the judge's rustc lacks.
+pub(super) fn too_new(uses: &[String]) -> Option<Finding> {
+    (!uses.is_empty()).then(|| Finding::new(Fault::TooNew, uses.join("\n")))
+}

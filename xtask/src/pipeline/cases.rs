@@ -1,0 +1,115 @@
+//! The step that runs a program on the cases.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+use verdict::{Case, Data, Examiner, Helper, Profile, Report, Verdict, shown};
+
+use super::Pipeline;
+use crate::gate::{Fault, Finding};
+use crate::{output, templates};
+
+/// Each case with its report, in the order in which they ran.
+#[derive(Default)]
+pub struct Results(pub Vec<(Case, Report)>);
+
+/// How the cases are shown while they run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rows {
+    Hidden,
+    Brief,
+    Verbose,
+}
+
+impl Pipeline<'_> {
+    /// The solution's samples. There may be none.
+    pub fn samples(&self) -> Result<Vec<Case>> {
+        let folder = &self.solution.folder;
+        if folder.exists() { self.find_cases(folder) } else { Ok(Vec::new()) }
+    }
+
+    /// The cases in a folder, or the one case of a file. It is an error if there are none.
+    pub fn required_cases(&self, path: &Path) -> Result<Vec<Case>> {
+        let cases = self.find_cases(path)?;
+        let help = "add X.in with X.out or X.ans, or X.in alone for an interactor";
+        ensure!(!cases.is_empty(), "{} has no cases: {help}", shown(path));
+        Ok(cases)
+    }
+
+    fn find_cases(&self, path: &Path) -> Result<Vec<Case>> {
+        templates::start_checks(self.compiler.project, &self.settings.check)?;
+        let Data { cases, warnings } = verdict::cases(path, &self.settings)?;
+        warnings.iter().for_each(|warning| self.warn(warning));
+        Ok(cases)
+    }
+
+    pub fn run_cases(&self, program: &Path, cases: &[Case], rows: Rows) -> Result<Results> {
+        let Some(width) = cases.iter().map(|case| case.name.chars().count()).max() else {
+            return Ok(Results::default());
+        };
+        let examiner = self.examiner()?;
+        let mut results = Results::default();
+        for case in cases {
+            let report = examiner.assess(program, case)?;
+            if rows != Rows::Hidden {
+                output::row(&format!("{:width$}", case.name), &report, rows == Rows::Verbose)?;
+            }
+            // One warning of each severity is enough, however many cases share it.
+            if let Some(doubt) = &report.doubt
+                && !results.has_doubt(doubt.is_grave)
+            {
+                self.warn(format!("{}: {}", case.name, doubt.text));
+            }
+            results.0.push((case.clone(), report));
+        }
+        Ok(results)
+    }
+
+    pub fn examiner(&self) -> Result<Examiner<'_>> {
+        let build = |source: &Path| Helper::build(source, &self.compiler);
+        let mut examiner = Examiner::new(&self.runner, &self.settings, build)?;
+        examiner.wants_backtraces = self.compiler.profile == Profile::Debug;
+        Ok(examiner)
+    }
+}
+
+impl Results {
+    pub fn verdicts(&self) -> Vec<Verdict> {
+        self.0.iter().map(|(_, report)| report.verdict).collect()
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.0.iter().filter(|(_, report)| report.verdict == verdict).count()
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = &(Case, Report)> {
+        self.0.iter().filter(|(_, report)| report.verdict > Verdict::NoAnswer)
+    }
+
+    /// The reasons that these results give to hold a file back.
+    pub fn findings(&self) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        let failed = self.failures().map(|(_, report)| report.verdict).collect_vec();
+        if !failed.is_empty() {
+            let counts = output::counts(&failed, |verdict| verdict.to_string());
+            findings.push(Fault::Failed(counts).into());
+        }
+        if self.has_doubt(true) {
+            findings.push(Fault::LoosePass.into());
+        }
+        findings
+    }
+
+    /// Shows the failed cases on stderr, for a run whose rows were hidden.
+    pub fn show_failures(&self) {
+        for (case, report) in self.failures() {
+            let input = shown(&case.input);
+            output::remark(format!("{} on {input}{}", report.verdict, report.details(false)));
+        }
+    }
+
+    fn has_doubt(&self, is_grave: bool) -> bool {
+        self.0.iter().flat_map(|(_, report)| &report.doubt).any(|doubt| doubt.is_grave == is_grave)
+    }
+}

@@ -1,0 +1,147 @@
+//! The step that makes the file to submit, and finds all that is wrong with it.
+
+use anyhow::Result;
+use bundler::{Bundle, DebugPrints};
+use itertools::Itertools;
+use verdict::{Case, Check, Verdict, shown};
+
+use super::{Pipeline, Results, Rows, Step, build, overflow, parallel};
+use crate::gate::{Fault, Finding};
+
+/// What the user has asked for.
+#[derive(Clone, Copy)]
+pub struct Request {
+    /// Whether the file is for the clipboard.
+    pub copy: bool,
+    pub force: bool,
+}
+
+#[derive(Default)]
+pub struct Review {
+    /// `None` if there is no file that the judge would take.
+    pub file: Option<File>,
+    pub results: Results,
+    pub findings: Vec<Finding>,
+}
+
+pub struct File {
+    pub text: String,
+    /// Lines that give its size, and say what checked it.
+    pub report: String,
+    /// What the last line of `watch` must say about it, such as "minified to fit".
+    pub remarks: Vec<String>,
+}
+
+impl Pipeline<'_> {
+    pub fn review(&self, cases: &[Case], request: Request) -> Result<Review> {
+        let Self { solution, compiler, .. } = self;
+        let (bundle, size) = match self.bundle_within_limit()? {
+            Ok(bundle) => bundle,
+            Err(finding) => return Ok(finding.into()),
+        };
+        let (program, (too_new, with_checks)) = parallel(
+            || self.catch_compile_error(self.compile(&bundle)),
+            || {
+                parallel(
+                    || bundle.too_new(&solution.source, compiler),
+                    || overflow::build(&solution.source, compiler),
+                )
+            },
+        );
+
+        let mut review = Review::default();
+        let checks = match program? {
+            Err(finding) if finding.fault == Fault::Rejected => return Ok(finding.into()),
+            Err(finding) => {
+                review.findings.push(finding);
+                "unchecked: it was neither compiled nor run".into()
+            }
+            Ok(program) => {
+                review.findings.extend(match &too_new {
+                    Ok(uses) => build::too_new(uses),
+                    Err(_) => Some(Fault::Unverified.into()),
+                });
+                if request.force || !too_new.as_ref().is_ok_and(|uses| !uses.is_empty()) {
+                    review.results = self.run_cases(&program, cases, Rows::Hidden)?;
+                }
+                review.findings.extend(review.results.findings());
+                let compilers = self.describe_compilers(too_new.is_ok());
+                format!("checked by {compilers}; {}", self.describe_samples(&review.results))
+            }
+        };
+        review.findings.extend(self.check_contents(&bundle));
+        if request.copy {
+            review.findings.extend(self.check_comparison(&review.results));
+        }
+        let is_thorough = request.force || review.findings.is_empty();
+        review.findings.extend(self.find_overflow(with_checks, &review.results, is_thorough)?);
+
+        let (report, remarks) = (format!("{size}\n{checks}"), self.remarks(&bundle));
+        Ok(Review { file: Some(File { text: bundle.text, report, remarks }), ..review })
+    }
+
+    /// The bundle, and its size in words.
+    fn bundle_within_limit(&self) -> Step<(Bundle, String)> {
+        self.announce_first_build();
+        let bundle = self.catch_compile_error(self.bundle(DebugPrints::Silent))?;
+        Ok(bundle.and_then(|bundle| match bundle.size() {
+            Ok(size) => Ok((bundle, size)),
+            Err(error) => Err(Finding::new(Fault::TooLarge, error)),
+        }))
+    }
+
+    fn check_contents(&self, bundle: &Bundle) -> Vec<Finding> {
+        let doubts = bundle.doubts.iter();
+        let mut findings = doubts.map(|doubt| Finding::new(Fault::MayDiffer, doubt)).collect_vec();
+        if self.settings.forbids_published_crates() && !bundle.published_crates.is_empty() {
+            findings.push(Fault::PublishedCrates(bundle.published_crates.iter().join(", ")).into());
+        }
+        findings
+    }
+
+    /// The clipboard needs a case whose output was checked, unless the user has turned that off.
+    fn check_comparison(&self, results: &Results) -> Option<Finding> {
+        let is_needed = !matches!(self.settings.check, Check::Nothing);
+        (is_needed && results.count(Verdict::Accepted) == 0).then(|| Fault::NothingCompared.into())
+    }
+
+    fn describe_compilers(&self, has_clippy: bool) -> String {
+        let (compiler, rules) = (&self.compiler, self.compiler.site.rules());
+        if compiler.is_judges {
+            return compiler.to_string();
+        }
+        let clippy = if compiler.is_too_new && has_clippy { " and Clippy" } else { "" };
+        format!("{compiler}{clippy}, not by {}'s rustc {}", rules.name, rules.rustc)
+    }
+
+    fn describe_samples(&self, results: &Results) -> String {
+        match (results.count(Verdict::Accepted), results.count(Verdict::Unchecked)) {
+            _ if results.0.is_empty() => {
+                format!("output unchecked: {} has no samples", shown(&self.solution.folder))
+            }
+            (0, 0) if results.failures().next().is_none() => {
+                "output unchecked: no sample has an answer".into()
+            }
+            (passed, 0) => format!("samples passed locally: {passed}"),
+            (_, ran) => format!("samples run: {ran}, output unchecked (compare = false)"),
+        }
+    }
+
+    fn remarks(&self, bundle: &Bundle) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if bundle.is_minified {
+            remarks.push("minified to fit".into());
+        }
+        if !self.compiler.is_judges {
+            remarks.push(format!("not checked by rustc {}", self.compiler.site.rules().rustc));
+        }
+        remarks
+    }
+}
+
+/// A review that a fault has stopped before there was a file.
+impl From<Finding> for Review {
+    fn from(finding: Finding) -> Self {
+        Self { findings: vec![finding], ..Self::default() }
+    }
+}

@@ -1,0 +1,74 @@
+//! One run of `watch`: a quick preview of the verdict, and then the file to submit.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use verdict::{Case, Verdict};
+
+use crate::gate::{self, Fault};
+use crate::output::{self, Stream};
+use crate::pipeline::{Pipeline, Request, Review, Rows, Target, overflow};
+
+/// What `watch` needs for the last line.
+#[derive(Serialize, Deserialize)]
+pub struct Outcome {
+    pub held_by: Option<Fault>,
+    /// What would hold the file back without `force`.
+    pub forced: Option<Fault>,
+    /// The result of the checks, in a few words.
+    pub checks: String,
+    /// The files that the build read.
+    pub sources: Vec<PathBuf>,
+}
+
+pub fn judge_and_submit(pipeline: &Pipeline, request: Request) -> Result<Outcome> {
+    let cases = pipeline.samples()?;
+    let mut review = preview(pipeline, &cases, request)?;
+    if gate::decide(&review.findings, request.force).is_some() {
+        let with_checks = overflow::build(&pipeline.solution.source, &pipeline.compiler);
+        review.findings.extend(pipeline.find_overflow(with_checks, &review.results, false)?);
+    } else {
+        let has_shown_failures = review.results.failures().next().is_some();
+        review = pipeline.review(&cases, request)?;
+        if !has_shown_failures {
+            review.results.show_failures();
+        }
+    }
+    review.findings.iter().try_for_each(|finding| output::finding(finding, Stream::Stdout))?;
+    Ok(Outcome {
+        held_by: pipeline.submit(&review, request.force)?,
+        forced: gate::decide(&review.findings, false),
+        checks: describe(&review),
+        sources: pipeline.sources.take(),
+    })
+}
+
+/// Runs the linked build, which is ready sooner than the file and keeps the debug output.
+fn preview(pipeline: &Pipeline, cases: &[Case], request: Request) -> Result<Review> {
+    let program = if request.force {
+        pipeline.build_in_any_version(Target::Linked)?
+    } else {
+        pipeline.build(Target::Linked)?
+    };
+    match program {
+        Ok(program) => {
+            let results = pipeline.run_cases(&program, cases, Rows::Brief)?;
+            Ok(Review { findings: results.findings(), results, file: None })
+        }
+        // The review of the file reports this, together with the file's other faults.
+        Err(finding) if finding.fault == Fault::NotRun => Ok(Review::default()),
+        Err(finding) => Ok(finding.into()),
+    }
+}
+
+fn describe(Review { results, file, .. }: &Review) -> String {
+    let counts = output::counts(&results.verdicts(), |verdict| verdict.to_string());
+    let mut parts = vec![match results.count(Verdict::Accepted) {
+        _ if results.0.is_empty() => "no sample was run".into(),
+        0 => format!("{counts}, output unchecked"),
+        _ => format!("{counts} locally"),
+    }];
+    parts.extend(file.iter().flat_map(|file| file.remarks.clone()));
+    parts.join(", ")
+}
