@@ -24,7 +24,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     output::keep_remarks_for_a_terminal();
     let solution = choose::solution(project, arguments.name.as_deref())?;
     let pipeline = Pipeline::new(project, solution, &Options::for_judge(arguments.judge))?;
-    let program = match pipeline.build_in_any_version(Target::Linked)? {
+    let program = match pipeline.build(Target::Linked)? {
         Ok(program) => program,
         Err(finding) => return output::failed_build(&finding, Stream::Stderr),
     };

@@ -62,7 +62,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let Pipeline { solution, settings, compiler, runner, .. } = &pipeline;
     let (generator, brute) = helpers::find(project, &solution.folder, &settings.check)?;
     templates::start_checks(project, &settings.check)?;
-    let program = match pipeline.build_in_any_version(Target::Linked)? {
+    let program = match pipeline.build(Target::Linked)? {
         Ok(program) => program,
         Err(finding) => return output::failed_build(&finding, Stream::Stdout),
     };

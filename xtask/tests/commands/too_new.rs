@@ -39,6 +39,8 @@ fn clippy_stands_in_for_the_judges_rustc() {
         #[macro_export] macro_rules! pop {{ ($queue:expr) => {{ $queue.pop_front_if(|_| true) }} }}"
     );
     workspace.write("src/lib.rs", library);
+    workspace.write("samples/a/generator.rs", "fn main() {}");
+    workspace.write("samples/a/brute.rs", "fn main() {}");
     for (line, cause) in [
         (WINDOWS, "src/bin/a.rs:3: `array_windows` needs Rust 1.94.0, and Luogu has 1.88.0"),
         ("let _: [u8; _] = [1];", "src/bin/a.rs:3: `[T; _]` needs Rust 1.89.0"),
@@ -47,6 +49,8 @@ fn clippy_stands_in_for_the_judges_rustc() {
     ] {
         solve(&workspace, line);
         xtask("judge a").exits(1).says("CE  ").says(cause).omits("AC");
+        xtask("run a").exits(1).says("CE  ").says(cause);
+        xtask("stress a").exits(1).says("CE  ").says(cause);
         xtask("bundle a").exits(1).says("CE  ").says(cause).says("`--force`");
         assert!(!workspace.has("target/submit/a.rs"));
     }
