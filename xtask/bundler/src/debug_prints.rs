@@ -1,24 +1,35 @@
 //! Makes `eprint!`, `eprintln!` and `dbg!` evaluate their arguments and print nothing.
 //!
-//! A short macro shadows each one that the file calls. It stands before the solution's first item.
+//! Each call is renamed, as in `__silent_dbg!(x)`, and the file starts with a short macro of that
+//! name. Shadowing the original name would conflict with imports such as `use std::*`.
 
 use std::ops::Range;
 
 use anyhow::Result;
 use itertools::Itertools;
-use proc_macro2::TokenTree;
+use proc_macro2::{TokenStream, TokenTree};
 
-use crate::outline::Outline;
+use crate::imports::imports_after_use;
 use crate::source::{Source, range};
-use crate::tokens::{each_place, ends_with_colons, has_word, is, starts_with_call};
+use crate::tokens::{
+    each_place, ends_with_colons, has_word, is, is_path_segment, starts_with_call,
+};
 use crate::tree::{Ids, Tree};
 
+const PREFIX: &str = "__silent_";
+
+const IGNORE_TEXT: &str = "($($t:tt)*) => {{ _ = ::std::format_args!($($t)*); }}";
+
+/// Each macro, with the rules of its silent version.
 const MACROS: [(&str, &[&str]); 3] = [
-    ("eprint", &["($($t:tt)*) => {{ _ = format_args!($($t)*); }}"]),
-    ("eprintln", &["() => { () }", "($($t:tt)*) => {{ _ = format_args!($($t)*); }}"]),
+    ("eprint", &[IGNORE_TEXT]),
+    ("eprintln", &["() => { () }", IGNORE_TEXT]),
     (
         "dbg",
-        &["($x:expr $(,)?) => { match $x { x => x } }", "($($x:expr),* $(,)?) => { ($($x),*) }"],
+        &[
+            "($x:expr $(,)?) => { match $x { __value => __value } }",
+            "($($x:expr),* $(,)?) => { ($($x),*) }",
+        ],
     ),
 ];
 
@@ -29,39 +40,62 @@ pub enum DebugPrints {
     Silent,
 }
 
-/// Turns `std::dbg!` into `dbg!`, which can be shadowed. A crate with its own `dbg!` is left alone.
-pub fn drop_paths(source: &Source) -> Result<Source> {
-    let outline = Outline::of(source.tokens()?);
+/// Renames the calls in one crate. If the crate has its own macro with one of the names, only a
+/// call with a path, such as `std::dbg!`, surely means the standard one.
+pub fn silence(source: Source) -> Result<Source> {
     let mut edits = source.edit();
-    each_place(source.tokens()?, &mut |before, token, after| {
-        let is_named = |(name, _): &(&str, _)| is(Some(token), name) && !outline.defines(name);
-        if starts_with_call(after)
-            && MACROS.iter().any(is_named)
-            && let Some(path) = path_to_std(before)
-        {
-            edits.replace(path, "");
+    for (name, _) in MACROS.iter().filter(|(name, _)| source.text().contains(name)) {
+        let is_standard = !is_redefined(name, source.tokens()?);
+        each_place(source.tokens()?, &mut |before, token, after| {
+            if !is(Some(token), name) || !starts_with_call(after) || is(before.last(), "$") {
+                return;
+            }
+            if let Some(path) = path_to_std(before) {
+                edits.replace(path, PREFIX);
+            } else if is_standard && !ends_with_colons(before) {
+                edits.insert(range(token).start, PREFIX);
+            }
+        });
+    }
+    Ok(edits.apply())
+}
+
+/// Whether `tokens` may define a macro called `name`, or import one that is not the standard one.
+fn is_redefined(name: &str, tokens: TokenStream) -> bool {
+    let (mut is_defined, mut has_macro_with_variable_name) = (false, false);
+    let mut is_plain_word = false;
+    each_place(tokens, &mut |before, token, after| {
+        if is(Some(token), "use") {
+            let mut imports = imports_after_use(after).into_iter();
+            is_defined |= imports.any(|import| import.name == name && import.path != ["std", name]);
+        } else if is(Some(token), "macro_rules") {
+            is_defined |= is(after.get(1), name);
+            has_macro_with_variable_name |= is(after.get(1), "$");
+        } else if is(Some(token), name) {
+            is_defined |= is(before.last(), "as");
+            is_plain_word |= !starts_with_call(after);
         }
     });
-    Ok(edits.apply())
+    is_defined || has_macro_with_variable_name && is_plain_word
 }
 
 /// The `std::` or `::std::` that `tokens` end with.
 fn path_to_std(tokens: &[TokenTree]) -> Option<Range<usize>> {
     let [before @ .., name, _, last] = tokens else { return None };
     let first = if ends_with_colons(before) { &before[before.len() - 2] } else { name };
-    (is(Some(name), "std") && ends_with_colons(tokens)).then(|| range(first).start..range(last).end)
+    let is_inner_module = ends_with_colons(before) && is_path_segment(before.iter().nth_back(2));
+    let is_std = is(Some(name), "std") && ends_with_colons(tokens) && !is_inner_module;
+    is_std.then(|| range(first).start..range(last).end)
 }
 
-/// The macros that the `kept` items need.
+/// The definitions of the silent macros that the `kept` items call.
 pub fn macros(tree: &Tree, kept: &Ids) -> String {
-    let is_needed = |(name, _): &&(&str, &[&str])| {
-        // A library's macro of that name may be imported, and must not be shadowed.
-        let is_exported = |&id: &_| id > tree.home && tree.macro_name(id) == Some(name);
-        kept.iter().any(|&id| has_word(tree[id].tokens.clone(), name))
-            && !kept.iter().any(is_exported)
-    };
-    let definition = |(name, rules): &(&str, &[&str])| {
-        format!("#[allow(unused)]\nmacro_rules! {name} {{\n    {};\n}}\n", rules.join(";\n    "))
-    };
-    MACROS.iter().filter(is_needed).map(definition).join("")
+    let macros =
+        MACROS.iter().map(|(name, rules)| (format!("{PREFIX}{name}"), rules.join(";\n    ")));
+    macros
+        .filter(|(name, _)| kept.iter().any(|&id| has_word(tree[id].tokens.clone(), name)))
+        .map(|(name, rules)| {
+            format!("#[allow(unused)]\nmacro_rules! {name} {{\n    {rules};\n}}\n")
+        })
+        .join("")
 }

@@ -1,10 +1,11 @@
 //! A `use` tree as separate imports, so that each can be kept or dropped by itself.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syn::{Ident, UseTree};
 
 use super::source::range;
+use super::tokens::is;
 
 /// The crates that come with the compiler.
 pub const STD: [&str; 3] = ["std", "core", "alloc"];
@@ -20,6 +21,13 @@ pub struct Import {
     pub tokens: TokenStream,
     /// The byte where its last name starts.
     pub at: usize,
+}
+
+/// The imports of a `use`, from the tokens that follow that word.
+pub fn imports_after_use(tokens: &[TokenTree]) -> Vec<Import> {
+    let tree = tokens.iter().take_while(|&token| !is(Some(token), ";"));
+    let tree = tree.skip_while(|token| matches!(token, TokenTree::Punct(_)));
+    syn::parse2(tree.cloned().collect()).map(|tree| imports(&tree)).unwrap_or_default()
 }
 
 pub fn imports(tree: &UseTree) -> Vec<Import> {

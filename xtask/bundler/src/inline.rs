@@ -27,6 +27,7 @@ use crate::debug_prints::{self, DebugPrints};
 use crate::doubt::Doubt;
 use crate::load::{Crate, Loaded, Origin, Used};
 use crate::outline::{Outline, Outlines};
+use crate::source::Source;
 use crate::tokens::{has_word, primitives};
 use crate::tree::{Id, Ids, Kind, Tree};
 
@@ -38,7 +39,6 @@ pub struct Program {
     pub solution: String,
     /// Where its `//!` comments and inner attributes end.
     pub head_length: usize,
-    pub debug_prints: DebugPrints,
     /// The items of the solution and of the libraries.
     pub tree: Tree,
     /// By the names of their modules.
@@ -54,12 +54,11 @@ pub struct Library {
 }
 
 pub fn inline(loaded: Loaded, debug_prints: DebugPrints) -> Result<Program> {
-    let Loaded { mut solution, mut libraries, .. } = loaded;
-    for krate in libraries.iter_mut().chain([&mut solution]) {
-        if ["::eprint", "::dbg"].iter().any(|path| krate.source.text().contains(path)) {
-            krate.source = debug_prints::drop_paths(&krate.source)?;
-        }
-    }
+    let Loaded { solution, libraries, .. } = loaded;
+    let set_debug_prints = |source: Source| match debug_prints {
+        DebugPrints::Shown => Ok(source),
+        DebugPrints::Silent => debug_prints::silence(source),
+    };
     let mut outlines =
         Outlines { solution: Outline::of(solution.source.tokens()?), libraries: BTreeMap::new() };
     for library in &libraries {
@@ -68,11 +67,11 @@ pub fn inline(loaded: Loaded, debug_prints: DebugPrints) -> Result<Program> {
     let crates = Vec::from_iter(libraries.iter().chain([&solution]));
     let (mut modules, mut doubts) = (Vec::new(), Vec::new());
     for library in &libraries {
-        let source = outlines.rewrite_library(library, &crates)?;
+        let source = set_debug_prints(outlines.rewrite_library(library, &crates)?)?;
         doubts.extend(Doubt::all_in(source.text()).map(|(at, doubt)| (&library.name, at, doubt)));
         modules.push((library.name.as_str(), source.into_syntax()?));
     }
-    let rewritten = outlines.rewrite_solution(&solution, &libraries)?;
+    let rewritten = set_debug_prints(outlines.rewrite_solution(&solution, &libraries)?)?;
     let text = rewritten.text().into();
     let head = Outline::of(rewritten.tokens()?).inner_attributes;
     let head_length = head.last().map_or(0, |last| last.range.end);
@@ -81,15 +80,7 @@ pub fn inline(loaded: Loaded, debug_prints: DebugPrints) -> Result<Program> {
     let doubts = doubts.into_iter().filter_map(placed).collect();
     let describe = |Crate { name, uses, origin, .. }| (name, Library { origin, uses });
     let libraries = libraries.into_iter().map(describe).collect();
-    Ok(Program {
-        solution: text,
-        head_length,
-        debug_prints,
-        tree,
-        libraries,
-        doubts,
-        uses: solution.uses,
-    })
+    Ok(Program { solution: text, head_length, tree, libraries, doubts, uses: solution.uses })
 }
 
 impl Program {

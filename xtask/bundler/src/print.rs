@@ -7,7 +7,7 @@ use itertools::Itertools;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
-use super::debug_prints::{self, DebugPrints};
+use super::debug_prints;
 use super::inline::Program;
 use super::layout::{Layout, Writer};
 use super::load::Origin;
@@ -79,7 +79,7 @@ pub fn print(program: &Program, kept: Ids, lints: &BTreeSet<String>, layout: Lay
 
 fn solution(program: &Program, kept: &Ids) -> String {
     let macros = debug_prints::macros(&program.tree, kept);
-    if macros.is_empty() || program.debug_prints == DebugPrints::Shown {
+    if macros.is_empty() {
         return program.solution.clone();
     }
     let (head, rest) = program.solution.split_at(program.head_length);

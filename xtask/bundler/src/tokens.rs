@@ -86,6 +86,11 @@ pub fn ends_with_colons(tokens: &[TokenTree]) -> bool {
     starts_with_colons(&tokens[tokens.len().saturating_sub(2)..])
 }
 
+/// Tells the `a` of `a::b` from the `use` of `use ::b`.
+pub fn is_path_segment(token: Option<&TokenTree>) -> bool {
+    token.is_some_and(|token| syn::parse2::<syn::Path>(token.clone().into()).is_ok())
+}
+
 /// Whether `tokens` start with the `!(...)` of a macro call.
 pub fn starts_with_call(tokens: &[TokenTree]) -> bool {
     matches!(tokens, [bang, TokenTree::Group(_), ..] if is(Some(bang), "!"))

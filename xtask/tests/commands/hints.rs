@@ -88,6 +88,34 @@ fn debug_prints_are_evaluated_and_silent_in_the_bundle() {
 }
 
 #[test]
+fn silencing_debug_prints_breaks_no_solution() {
+    let workspace = Workspace::new("dbg-names");
+    workspace.write("src/lib.rs", "#[macro_export] macro_rules! dbg { ($x:expr) => { $x + 1 } }");
+    workspace.add("samples/a/1", "", "2");
+    let add_one = "($x:expr) => { { eprintln!(); $x + 1 } }";
+    for (items, argument) in [
+        ("static mut x: [usize; 100] = [0; 100];", 2),
+        ("mod m { use std::*; pub fn f() { eprintln!(); } }", 2),
+        ("fn f() { use std::*; eprintln!(); }", 2),
+        ("use std::{dbg, eprint}; fn f(dbg: bool) { eprint!(\"{dbg}\"); }", 2),
+        ("macro_rules! format_args { () => {} } fn f() { eprintln!(\"\"); }", 2),
+        ("use grid_solvers::dbg;", 1),
+        ("#[macro_use] extern crate grid_solvers;", 1),
+        (
+            &format!(
+                "mod debug {{ macro_rules! my_dbg {{ {add_one} }} pub(crate) use my_dbg as dbg; }}
+                use debug::dbg;"
+            ),
+            1,
+        ),
+    ] {
+        let source = format!("{items}\nfn main() {{ print!(\"{{}}\", dbg!({argument})) }}");
+        workspace.write("src/bin/a.rs", source);
+        workspace.xtask("judge a --bundle --verbose").succeeds().omits("stderr");
+    }
+}
+
+#[test]
 fn a_missing_helper_is_started_from_a_template_that_accepts_nothing() {
     let workspace = Workspace::with_behaviours("templates");
     workspace.add("samples/a/1", "say 1|\n", "1");

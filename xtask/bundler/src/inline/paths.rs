@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proc_macro2::{Group, TokenStream, TokenTree};
 
 use crate::source::{Edits, range};
-use crate::tokens::{ends_with_colons, is, starts_with_call, starts_with_colons};
+use crate::tokens::{ends_with_colons, is, is_path_segment, starts_with_call, starts_with_colons};
 use crate::tree::HOME;
 
 /// What the start of a path, or the name in a macro call, has to become.
@@ -99,9 +99,4 @@ impl Renames {
             _ => call.filter(|_| starts_with_call(after) || is_imported),
         }
     }
-}
-
-/// Tells `a::b` from `use ::b`.
-fn is_path_segment(token: Option<&TokenTree>) -> bool {
-    token.is_some_and(|token| syn::parse2::<syn::Path>(token.clone().into()).is_ok())
 }

@@ -3,7 +3,6 @@ use crate::layout::Layout;
 use crate::load::Settled;
 use crate::print::print;
 use crate::prune::{Graph, Selection, prune};
-use crate::source::Source;
 
 /// A solution and its crates. Each may use all the others, and has a feature of its own name.
 pub fn program(solution: &str, libraries: &[(&str, &str)]) -> Program {

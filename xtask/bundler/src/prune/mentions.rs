@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
-use crate::imports::{Import, Path, imports};
+use crate::imports::{Import, Path, imports_after_use};
 use crate::tokens::{
     ACTING_ATTRIBUTES, ends_with_colons, is, split_words, starts_with_call, starts_with_colons,
     words,
@@ -47,7 +47,9 @@ impl Mentions {
                     self.scan(group.stream(), in_call || is_call);
                 }
                 TokenTree::Literal(literal) if in_call => self.format_string(&literal.to_string()),
-                TokenTree::Ident(word) if word == "use" => self.import(after),
+                TokenTree::Ident(word) if word == "use" => {
+                    self.imports.extend(imports_after_use(after))
+                }
                 TokenTree::Ident(word) => self.word(word.to_string(), before, after, in_call),
                 _ => {}
             }
@@ -88,13 +90,5 @@ impl Mentions {
         // `{:0WIDTH$}` pads with zeros.
         let names = words.map(|word| word.trim_start_matches('0')).filter(|name| !name.is_empty());
         self.paths.extend(names.map(|name| vec![name.into()]));
-    }
-
-    fn import(&mut self, after: &[TokenTree]) {
-        let tree = after.iter().take_while(|&token| !is(Some(token), ";"));
-        let tree = tree.skip_while(|token| matches!(token, TokenTree::Punct(_)));
-        if let Ok(tree) = syn::parse2(tree.cloned().collect()) {
-            self.imports.extend(imports(&tree));
-        }
     }
 }
