@@ -23,6 +23,8 @@ pub enum Fault {
     /// The file is for a Luogu contest, and contains these published crates.
     PublishedCrates(String),
     Overflow,
+    /// The overflow check could not be built, or did not finish.
+    OverflowUnchecked,
     /// A case passed only because the tolerance is too wide for it.
     LoosePass,
     /// It needs the judge's platform.
@@ -73,6 +75,7 @@ impl Fault {
             Self::PublishedCrates(_) => {
                 "use only `std` and your own code, as xtask/templates/plain.rs does".into()
             }
+            Self::OverflowUnchecked => "fix the cause that is shown above".into(),
             Self::LoosePass => "mend the output, or the `tolerance` in problem.toml".into(),
             Self::NotRun => {
                 "put that code under `#[cfg(unix)]` or `#[cfg(windows)]`, beside a portable way"
@@ -102,6 +105,7 @@ impl Display for Fault {
                 return write!(f, "contains {names}, and {rule}");
             }
             Self::Overflow => "overflows",
+            Self::OverflowUnchecked => "could not be checked for overflow",
             Self::LoosePass => "passes only by a doubtful tolerance",
             Self::NotRun => "cannot be compiled and run on this platform",
             Self::MayDiffer => "may behave differently as one file",

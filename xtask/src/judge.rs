@@ -40,13 +40,13 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
 
     let (results, with_checks) = parallel(
         || build_and_run(&pipeline, &cases, arguments),
-        || overflow::build(&solution.source, compiler),
+        || overflow::build_linked(&solution.source, compiler),
     );
     let results = match results? {
         Ok(results) => results,
         Err(finding) => return output::failed_build(&finding, Stream::Stdout),
     };
-    if let Some(overflow) = pipeline.find_overflow(with_checks, &results, false)? {
+    if let Some(overflow) = pipeline.quick_overflow_check(with_checks, &results)? {
         output::warning(overflow.details);
     }
     output::summary(&results.verdicts(), settings)?;

@@ -34,6 +34,8 @@ const HOPELESS: usize = 3;
 
 pub struct Found {
     pub draft: Draft,
+    /// The draft's text in the readable layout.
+    pub readable: String,
     pub warnings: Vec<String>,
     /// The text to compile. For a draft over the limit, it is the last one that was checked.
     pub checked: String,
@@ -102,7 +104,7 @@ impl<'a> Search<'a> {
     fn shrink(&mut self) -> Result<Found> {
         let Some(mut full) = self.full_draft()? else {
             let draft = self.draft();
-            return Ok(Found { checked: draft.source.text().into(), draft, warnings: Vec::new() });
+            return Ok(self.found(draft, &[]));
         };
         self.selection.excluded = mem::take(&mut full.dead);
         loop {
@@ -112,8 +114,7 @@ impl<'a> Search<'a> {
                     self.take_back(&words);
                     continue;
                 }
-                let checked = draft.source.text().into();
-                let found = Found { draft, warnings: full.warnings.clone(), checked };
+                let found = self.found(draft, &full.warnings);
                 if found.draft.layout == Layout::Readable {
                     return Ok(found);
                 }
@@ -125,12 +126,23 @@ impl<'a> Search<'a> {
                 return self.shrink();
             } else if !self.exclude_floats() {
                 return Ok(Found {
-                    draft: self.draft(),
-                    warnings: full.warnings,
                     checked: full.text,
+                    ..self.found(self.draft(), &full.warnings)
                 });
             }
         }
+    }
+
+    fn found(&self, draft: Draft, warnings: &[String]) -> Found {
+        let checked = draft.source.text().to_owned();
+        let readable = match draft.layout {
+            Layout::Readable => checked.clone(),
+            Layout::Minified => {
+                let draft = print(self.program, draft.kept.clone(), &self.lints, Layout::Readable);
+                draft.source.text().into()
+            }
+        };
+        Found { draft, readable, warnings: warnings.into(), checked }
     }
 
     /// The first draft that compiles, or `None` if it is far too large to check.

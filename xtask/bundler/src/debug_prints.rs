@@ -16,7 +16,7 @@ use crate::tokens::{
 };
 use crate::tree::{Ids, Tree};
 
-const PREFIX: &str = "__silent_";
+pub const SILENT_PREFIX: &str = "__silent_";
 
 const IGNORE_TEXT: &str = "($($t:tt)*) => {{ _ = ::std::format_args!($($t)*); }}";
 
@@ -51,9 +51,9 @@ pub fn silence(source: Source) -> Result<Source> {
                 return;
             }
             if let Some(path) = path_to_std(before) {
-                edits.replace(path, PREFIX);
+                edits.replace(path, SILENT_PREFIX);
             } else if is_standard && !ends_with_colons(before) {
-                edits.insert(range(token).start, PREFIX);
+                edits.insert(range(token).start, SILENT_PREFIX);
             }
         });
     }
@@ -90,8 +90,9 @@ fn path_to_std(tokens: &[TokenTree]) -> Option<Range<usize>> {
 
 /// The definitions of the silent macros that the `kept` items call.
 pub fn macros(tree: &Tree, kept: &Ids) -> String {
-    let macros =
-        MACROS.iter().map(|(name, rules)| (format!("{PREFIX}{name}"), rules.join(";\n    ")));
+    let macros = MACROS
+        .iter()
+        .map(|(name, rules)| (format!("{SILENT_PREFIX}{name}"), rules.join(";\n    ")));
     macros
         .filter(|(name, _)| kept.iter().any(|&id| has_word(tree[id].tokens.clone(), name)))
         .map(|(name, rules)| {

@@ -21,6 +21,7 @@ mod inline;
 mod layout;
 mod load;
 mod notice;
+mod original_place;
 mod outline;
 mod print;
 mod provided;
@@ -31,11 +32,12 @@ mod tokens;
 mod too_new;
 mod tree;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use verdict::{Compiler, Rejected, Site};
+use cargo_metadata::PackageId;
+use verdict::{Compiler, OptLevel, Rejected, Site};
 
 use attempts::{Found, Search};
 pub use debug_prints::DebugPrints;
@@ -56,8 +58,10 @@ pub struct Bundle {
     site: Site,
     /// The text to compile, which differs only for a file over the limit.
     checked: String,
-    /// The flags for the crates that the judge has to provide.
-    links: Vec<String>,
+    /// The same code as `text`, and never minified.
+    readable: String,
+    /// The crates that the judge has to provide.
+    external: BTreeMap<String, PackageId>,
 }
 
 /// The file for the judge that `compiler` stands for. If the solution is at fault, the error is a
@@ -73,12 +77,9 @@ pub fn bundle(solution: &Path, compiler: &Compiler, prints: DebugPrints) -> Resu
     let crates = root.with_crates(local)?;
     let external = crates.external.clone();
     let program = inline::inline(crates, prints)?;
-    let links_by = |compiler: &Compiler| match external.is_empty() {
-        true => Ok(Vec::new()),
-        false => compiler.crates().map(|crates| crates.links_to(external.iter())),
-    };
-    let links = links_by(local)?;
-    let Found { draft, warnings, checked } = Search::new(&program, &root, local, &links).run()?;
+    let links = links_to(&external, local)?;
+    let Found { draft, readable, warnings, checked } =
+        Search::new(&program, &root, local, &links).run()?;
     Ok(Bundle {
         text: draft.source.text().into(),
         sizes: draft.sizes(&program),
@@ -88,8 +89,17 @@ pub fn bundle(solution: &Path, compiler: &Compiler, prints: DebugPrints) -> Resu
         doubts: program.doubts_about(&draft.kept),
         site: local.site,
         checked,
-        links: links_by(compiler)?,
+        readable,
+        external,
     })
+}
+
+/// The flags that link these crates. If there are none, nothing has to be built.
+fn links_to(crates: &BTreeMap<String, PackageId>, compiler: &Compiler) -> Result<Vec<String>> {
+    if crates.is_empty() {
+        return Ok(Vec::new());
+    }
+    Ok(compiler.crates()?.links_to(crates.iter()))
 }
 
 /// Loads each crate ahead of time, so that a first bundle is as quick as a later one.
@@ -110,7 +120,16 @@ impl Bundle {
 
     /// Compiles the file alone, as the judge would.
     pub fn build(&self, compiler: &Compiler) -> Result<PathBuf> {
-        let program = compiler.submission(&self.checked, &self.links);
+        let program = compiler.submission(&self.checked, &links_to(&self.external, compiler)?);
         program.with_context(|| format!("{compiler} does not compile the bundle"))
+    }
+
+    /// Compiles the file so that it panics where it overflows.
+    pub fn build_with_checks(&self, compiler: &Compiler, level: OptLevel) -> Result<PathBuf> {
+        let compiler = compiler.checked();
+        let mut flags = links_to(&self.external, &compiler)?;
+        flags.extend(level.flags_for_checks().into_iter().map(String::from));
+        let program = compiler.submission(&self.readable, &flags);
+        program.context("the file does not compile with overflow checks")
     }
 }

@@ -14,8 +14,8 @@ use verdict::diagnostic::{Diagnostic, blamed, lint, quoted};
 use verdict::{Compiler, Solution, shown};
 use walkdir::WalkDir;
 
-use crate::Bundle;
 use crate::tokens::split_words;
+use crate::{Bundle, links_to};
 
 const EDITION: &str = "--edition=2024";
 
@@ -42,7 +42,9 @@ impl Bundle {
         }
         let compiler = compiler.local();
         let file = compiler.folder_with(&self.checked)?.join("main.rs");
-        let mut needed = in_std(&file, &[&self.links[..], &[EDITION.into()]].concat(), compiler)?;
+        let mut flags = links_to(&self.external, compiler)?;
+        flags.push(EDITION.into());
+        let mut needed = in_std(&file, &flags, compiler)?;
         needed.extend(in_syntax(&file, compiler));
         if needed.is_empty() {
             return Ok(Vec::new());

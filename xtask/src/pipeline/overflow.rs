@@ -1,106 +1,159 @@
-//! Looks for an integer overflow, which the judge's build passes over in silence.
+//! Looks for an integer overflow, which the judge's build ignores.
+//!
+//! The gate runs a full check on the file to submit. `judge`, and a failed preview in `watch`, run a
+//! quick check on the linked build, because an overflow often explains a wrong answer.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
+use bundler::Bundle;
 use fs_err as fs;
-use verdict::runner::{Ending, Run};
-use verdict::{Bytes, Case, Compiler, Examiner, Panic, Profile, printable};
+use itertools::Itertools;
+use verdict::runner::{Ending, Limits};
+use verdict::{Bytes, Case, Compiler, OptLevel, Panic, Profile, Report, printable};
 
 use super::{Pipeline, Results};
 use crate::gate::{Fault, Finding};
 
-/// A quick search runs a case only if its input is within this.
+/// The quick check skips a case whose input is larger than this.
 const SMALL_INPUT: Bytes = Bytes(64 << 10);
 
 /// How long a case may take without optimisation.
-const QUICK: Duration = Duration::from_secs(1);
+const QUICK_TIME: Duration = Duration::from_secs(1);
 
-struct Search<'a> {
-    pipeline: &'a Pipeline<'a>,
-    examiner: Examiner<'a>,
-    program: PathBuf,
-    /// Whether large and slow cases are run too.
-    is_thorough: bool,
+/// Overflow checks prevent many optimisations, such as turning a recursion into a loop. So a correct
+/// solution may need much more time and stack than it does on the judge.
+const TIME_FACTOR: u32 = 20;
+const MIN_TIME: Duration = Duration::from_secs(10);
+const MIN_MEMORY: Bytes = Bytes::mib(4096);
+
+enum SearchResult {
+    Clean,
+    Overflow(Overflow),
+    /// The case at `index` ran to its end in the judge's build, but not with overflow checks.
+    Unfinished {
+        index: usize,
+        reason: String,
+    },
 }
 
-/// A program that panics where the solution overflows. A build for debugging does that itself.
-pub fn build(source: &Path, compiler: &Compiler) -> Result<Option<PathBuf>> {
+struct Overflow {
+    /// Such as `src/bin/a.rs:3:5`, the innermost call first.
+    places: Vec<String>,
+    /// Such as `attempt to add with overflow, on case 1`.
+    message: String,
+}
+
+/// The program for [`Pipeline::quick_overflow_check`]. A debug build has overflow checks already.
+pub fn build_linked(source: &Path, compiler: &Compiler) -> Option<PathBuf> {
     let is_needed = compiler.profile != Profile::Debug;
-    is_needed.then(|| compiler.overflow_checked(source, 0)).transpose()
+    // The quick check only adds a hint. The full check reports a build that fails.
+    is_needed.then(|| compiler.solution_with_checks(source).ok()).flatten()
 }
 
 impl Pipeline<'_> {
-    /// `program` is the result of [`build`].
-    pub fn find_overflow(
+    pub fn quick_overflow_check(
         &self,
-        program: Result<Option<PathBuf>>,
+        program: Option<PathBuf>,
         results: &Results,
-        is_thorough: bool,
     ) -> Result<Option<Finding>> {
-        match program {
-            Ok(Some(program)) => {
-                let place = Search::new(self, &program, is_thorough)?.first(results)?;
-                return Ok(place.map(|place| Finding::new(Fault::Overflow, place)));
-            }
-            Err(error) if !results.0.is_empty() && results.findings().is_empty() => {
-                self.warn(format!("the overflow check failed: {error:#}"));
-            }
-            _ => {}
-        }
-        Ok(None)
+        let Some(program) = program else { return Ok(None) };
+        let cases = finished(results).filter(|(case, _)| is_small(case)).collect_vec();
+        Ok(match self.search(&program, &cases, quick_limits)? {
+            SearchResult::Overflow(overflow) => Some(overflow.finding(|place| Some(place.into()))),
+            _ => None,
+        })
     }
-}
 
-impl<'a> Search<'a> {
-    /// `program` is the one from [`build`].
-    fn new(pipeline: &'a Pipeline, program: &Path, is_thorough: bool) -> Result<Self> {
-        let mut examiner = pipeline.examiner()?.for_unoptimised();
+    /// `unoptimised` is the build of `bundle` that is tried first, because it is ready sooner.
+    pub(super) fn full_overflow_check(
+        &self,
+        bundle: &Bundle,
+        unoptimised: Result<PathBuf>,
+        results: &Results,
+    ) -> Result<Option<Finding>> {
+        let unchecked = |details: String| Some(Finding::new(Fault::OverflowUnchecked, details));
+        let program = match unoptimised {
+            Ok(program) => program,
+            Err(error) => return Ok(unchecked(format!("{error:#}"))),
+        };
+        let cases = finished(results).collect_vec();
+        let mut result = self.search(&program, &cases, quick_limits)?;
+        if let SearchResult::Unfinished { index, .. } = result {
+            let program = bundle.build_with_checks(&self.compiler, OptLevel::Full)?;
+            result = self.search(&program, &cases[index..], generous_limits)?;
+        }
+        Ok(match result {
+            SearchResult::Clean => None,
+            SearchResult::Unfinished { reason, .. } => unchecked(reason),
+            SearchResult::Overflow(overflow) => {
+                let (source, compiler) = (&self.solution.source, &self.compiler);
+                Some(overflow.finding(|place| bundle.original_place(place, source, compiler)))
+            }
+        })
+    }
+
+    /// Runs the cases until one overflows or does not finish.
+    fn search(
+        &self,
+        program: &Path,
+        cases: &[&(Case, Report)],
+        limits: fn(Limits) -> Limits,
+    ) -> Result<SearchResult> {
+        let mut examiner = self.examiner()?;
         examiner.wants_backtraces = true;
-        Ok(Self { pipeline, examiner, program: program.into(), is_thorough })
-    }
-
-    /// The place of the first overflow, among the cases that ran to their end.
-    fn first(mut self, results: &Results) -> Result<Option<String>> {
-        let Pipeline { solution, compiler, .. } = self.pipeline;
-        let mut limit = Some(QUICK);
-        for (case, report) in &results.0 {
-            let has_ended = matches!(report.run.ending, Ending::Exit(_) | Ending::Crash(_));
-            if !has_ended || !(self.is_thorough || is_small(case)) {
-                continue;
-            }
-            // An interactor may fail once the solution has panicked, which is no news.
-            let Ok(mut run) = self.examiner.run(&self.program, case, limit) else { continue };
-            if run.ending == Ending::OverTime && !self.is_thorough {
-                break;
-            }
-            let is_cut_short =
-                |run: &Run| run.ending != report.run.ending && place_in(&run.stderr).is_none();
-            // Without optimisation, a right solution may pass the limit of time or of memory.
-            if self.is_thorough && is_cut_short(&run) && limit.take().is_some() {
-                self.program = compiler.overflow_checked(&solution.source, 2)?;
-                run = self.examiner.run(&self.program, case, None).unwrap_or(run);
-            }
-            if let Some(place) = place_in(&run.stderr) {
-                return Ok(Some(printable(&format!("{place}, on case {}", case.name))));
-            }
-            if self.is_thorough && is_cut_short(&run) {
-                let (name, ending) = (&case.name, &run.ending);
-                self.pipeline.warn(format!("{name}: the overflow check failed: {ending}"));
+        for (index, (case, report)) in cases.iter().enumerate() {
+            let cause = match examiner.run(program, case, limits) {
+                Ok(run) => match Overflow::find(&run.stderr, case) {
+                    Some(overflow) => return Ok(SearchResult::Overflow(overflow)),
+                    None if run.ending == Ending::SUCCESS => continue,
+                    None => run.ending.to_string(),
+                },
+                // The interactor has failed.
+                Err(error) => format!("{error:#}"),
+            };
+            if report.run.ending == Ending::SUCCESS {
+                let reason = format!("with overflow checks, case {} fails: {cause}", case.name);
+                return Ok(SearchResult::Unfinished { index, reason });
             }
         }
-        Ok(None)
+        Ok(SearchResult::Clean)
     }
 }
 
-/// The panic of one thread is often followed by that of another, so all are read.
-fn place_in(stderr: &str) -> Option<String> {
-    let mut panics = stderr.split("\nthread '").filter_map(Panic::of);
-    let panic = panics.find(|panic| panic.message.ends_with(" with overflow"))?;
-    Some(format!("{}: {}", panic.place().unwrap_or("the solution".into()), panic.message))
+impl Overflow {
+    /// The panic of one thread is often followed by a panic of another, so this reads all of them.
+    fn find(stderr: &str, case: &Case) -> Option<Self> {
+        let mut panics = stderr.split("\nthread '").filter_map(Panic::of);
+        let panic = panics.find(|panic| panic.message.ends_with(" with overflow"))?;
+        let message = format!("{}, on case {}", panic.message, case.name);
+        Some(Self { places: panic.places(), message })
+    }
+
+    /// `locate` finds a place in the user's own files.
+    fn finding(&self, locate: impl Fn(&str) -> Option<String>) -> Finding {
+        let place = self.places.iter().find_map(|place| locate(place));
+        let place = place.as_deref().unwrap_or("the solution");
+        Finding::new(Fault::Overflow, printable(&format!("{place}: {}", self.message)))
+    }
+}
+
+/// The cases that were not stopped at a limit.
+fn finished(results: &Results) -> impl Iterator<Item = &(Case, Report)> {
+    let has_finished = |ending: &Ending| matches!(ending, Ending::Exit(_) | Ending::Crash(_));
+    results.0.iter().filter(move |(_, report)| has_finished(&report.run.ending))
 }
 
 fn is_small(case: &Case) -> bool {
     fs::metadata(&case.input).is_ok_and(|file| Bytes(file.len()) <= SMALL_INPUT)
+}
+
+fn quick_limits(judges: Limits) -> Limits {
+    Limits { time: QUICK_TIME, stack: judges.stack.max(judges.memory), ..judges }
+}
+
+fn generous_limits(judges: Limits) -> Limits {
+    let memory = judges.memory.max(MIN_MEMORY);
+    Limits { time: MIN_TIME.max(judges.time * TIME_FACTOR), memory, stack: memory, ..judges }
 }

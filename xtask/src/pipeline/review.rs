@@ -3,9 +3,9 @@
 use anyhow::Result;
 use bundler::{Bundle, DebugPrints};
 use itertools::Itertools;
-use verdict::{Case, Check, Verdict, shown};
+use verdict::{Case, Check, OptLevel, Verdict, shown};
 
-use super::{Pipeline, Results, Rows, Step, build, overflow, parallel};
+use super::{Pipeline, Results, Rows, Step, build, parallel};
 use crate::gate::{Fault, Finding};
 
 /// What the user has asked for.
@@ -44,7 +44,7 @@ impl Pipeline<'_> {
             || {
                 parallel(
                     || bundle.too_new(&solution.source, compiler),
-                    || overflow::build(&solution.source, compiler),
+                    || bundle.build_with_checks(compiler, OptLevel::None),
                 )
             },
         );
@@ -61,10 +61,13 @@ impl Pipeline<'_> {
                     Ok(uses) => build::too_new(uses),
                     Err(_) => Some(Fault::Unverified.into()),
                 });
-                if request.force || !too_new.as_ref().is_ok_and(|uses| !uses.is_empty()) {
-                    review.results = self.run_cases(&program, cases, Rows::Hidden)?;
-                }
+                review.results = self.run_cases(&program, cases, Rows::Hidden)?;
                 review.findings.extend(review.results.findings());
+                review.findings.extend(self.full_overflow_check(
+                    &bundle,
+                    with_checks,
+                    &review.results,
+                )?);
                 let compilers = self.describe_compilers(too_new.is_ok());
                 format!("checked by {compilers}; {}", self.describe_samples(&review.results))
             }
@@ -73,8 +76,6 @@ impl Pipeline<'_> {
         if request.copy {
             review.findings.extend(self.check_comparison(&review.results));
         }
-        let is_thorough = request.force || review.findings.is_empty();
-        review.findings.extend(self.find_overflow(with_checks, &review.results, is_thorough)?);
 
         let (report, remarks) = (format!("{size}\n{checks}"), self.remarks(&bundle));
         Ok(Review { file: Some(File { text: bundle.text, report, remarks }), ..review })

@@ -26,8 +26,8 @@ pub fn judge_and_submit(pipeline: &Pipeline, request: Request) -> Result<Outcome
     let cases = pipeline.samples()?;
     let mut review = preview(pipeline, &cases, request)?;
     if gate::decide(&review.findings, request.force).is_some() {
-        let with_checks = overflow::build(&pipeline.solution.source, &pipeline.compiler);
-        review.findings.extend(pipeline.find_overflow(with_checks, &review.results, false)?);
+        let with_checks = overflow::build_linked(&pipeline.solution.source, &pipeline.compiler);
+        review.findings.extend(pipeline.quick_overflow_check(with_checks, &review.results)?);
     } else {
         let has_shown_failures = review.results.failures().next().is_some();
         review = pipeline.review(&cases, request)?;

@@ -34,6 +34,8 @@ fn an_overflow_holds_the_file_back_wherever_it_happens() {
         ("grid_solvers::times(a, b)", "src/lib.rs:2:5: attempt to multiply with overflow"),
         ("std::thread::spawn(move || a * b).join().unwrap()", "src/bin/a.rs:2:"),
         (slow, "src/bin/a.rs:2:"),
+        ("[a, b].into_iter().product::<i32>()", "src/bin/a.rs:2:"),
+        ("{ for i in 0..200_000_000 { eprintln!(\"{i}\") } a * b }", "src/bin/a.rs:2:"),
     ] {
         solve(product);
         is_held(&workspace, "", place, "overflows; use a wider type, or `wrapping_mul`");
@@ -44,6 +46,24 @@ fn an_overflow_holds_the_file_back_wherever_it_happens() {
     solve("a * b");
     workspace.add("samples/a/1", &format!("100000 100000{}", " ".repeat(1 << 20)), "true");
     is_held(&workspace, "", "on case 1", "overflows");
+}
+
+#[test]
+fn an_overflow_check_that_fails_holds_the_file_back() {
+    let workspace = Workspace::new("gate-unchecked");
+    workspace.add("samples/a/1", "", "");
+    let constant = "const fn twice(n: u8) -> u8 { n * 2 }\nconst N: u8 = twice(200);\nfn main() {}";
+    let silent_panic = "fn main() {
+        std::panic::set_hook(Box::new(|_| {}));
+        std::hint::black_box(std::hint::black_box(200u8) * 2);
+    }";
+    for (source, reason) in [
+        (constant, "does not compile with overflow checks"),
+        (silent_panic, "with overflow checks, case 1 fails: exit code 101"),
+    ] {
+        workspace.write("src/bin/a.rs", source);
+        is_held(&workspace, "", reason, "could not be checked for overflow");
+    }
 }
 
 #[test]
@@ -65,9 +85,9 @@ fn the_clipboard_needs_a_case_that_was_compared() {
 #[test]
 fn a_solution_that_needs_optimisation_passes_without_a_warning() {
     let workspace = Workspace::new("gate-deep");
-    let source =
-        "fn sum(n: u64, all: u64) -> u64 { if n == 0 { all } else { sum(n - 1, all + n) } }
-        fn main() { proconio::input! { n: u64 } print!(\"{}\", sum(n, 0)) }";
+    // Without overflow checks, the compiler turns this recursion into a loop.
+    let source = "fn sum(n: u64) -> u64 { if n == 0 { 0 } else { n + sum(n - 1) } }
+        fn main() { proconio::input! { n: u64 } print!(\"{}\", sum(n)) }";
     workspace.write("src/bin/a.rs", source);
     workspace.write("samples/a/problem.toml", "memory_limit_mib = 32");
     workspace.add("samples/a/1", "10000000", "50000005000000");

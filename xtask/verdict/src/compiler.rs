@@ -41,6 +41,23 @@ pub enum Profile {
     Checked,
 }
 
+/// How much a build with overflow checks is optimised.
+#[derive(Clone, Copy)]
+pub enum OptLevel {
+    None,
+    Full,
+}
+
+impl OptLevel {
+    pub fn flags_for_checks(self) -> Vec<&'static str> {
+        let level = match self {
+            Self::None => "-Copt-level=0",
+            Self::Full => "-Copt-level=2",
+        };
+        [&[level, "-Ccodegen-units=1", "--cap-lints=allow"][..], &WITH_LINES].concat()
+    }
+}
+
 pub struct Compiler<'a> {
     pub project: &'a Project,
     pub site: Site,
@@ -146,13 +163,11 @@ impl<'a> Compiler<'a> {
         Ok(Build { path, may_reach_outside, warnings: record.warnings, files })
     }
 
-    /// A build under the judge's `cfg`, which panics where the solution or a crate overflows.
-    pub fn overflow_checked(&self, source: &Path, opt_level: u8) -> Result<PathBuf> {
+    /// A linked build that panics where the solution or a crate overflows.
+    pub fn solution_with_checks(&self, source: &Path) -> Result<PathBuf> {
         // Cargo builds one thing at a time, and the judge's build is the one that the user waits for.
         let _ = self.crates();
-        let level = format!("-Copt-level={opt_level}");
-        let flags = [&[&level, "-Ccodegen-units=1", "--cap-lints=allow"][..], &WITH_LINES].concat();
-        Ok(self.checked().with_crates(source, &flags, false)?.0)
+        Ok(self.checked().with_crates(source, &OptLevel::None.flags_for_checks(), false)?.0)
     }
 
     /// The user's own toolchain, with overflow checks.
@@ -236,7 +251,8 @@ impl<'a> Compiler<'a> {
 
     /// Windows and macOS read the size of the stack from the program's file.
     fn stack_flag(&self) -> Option<String> {
-        let size = self.site.rules().stack.unwrap_or_else(runner::most_stack).0;
+        let judges = self.site.rules().stack.filter(|_| self.profile != Profile::Checked);
+        let size = judges.unwrap_or_else(runner::most_stack).0;
         match &self.version.host {
             host if host.ends_with("msvc") => Some(format!("-Clink-arg=/STACK:{size}")),
             host if host.contains("windows") => Some(format!("-Clink-arg=-Wl,--stack,{size}")),

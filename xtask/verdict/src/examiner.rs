@@ -116,12 +116,12 @@ impl<'a> Examiner<'a> {
         Ok(Report { verdict, run, doubt, reason, input, output, answer, dialogue })
     }
 
-    /// Runs a case, and leaves its output unchecked. `time` takes the place of the time limit.
-    pub fn run(&self, program: &Path, case: &Case, time: Option<Duration>) -> Result<Run> {
+    /// Runs a case, and leaves its output unchecked. `limits` changes the judge's limits.
+    pub fn run(&self, program: &Path, case: &Case, limits: fn(Limits) -> Limits) -> Result<Run> {
         let answer = case.answer().unwrap_or_default();
         let files = self.files(case, answer.as_deref())?;
-        let mut process = self.process(program, 0);
-        process.limits.time = time.unwrap_or(process.limits.time);
+        let mut process = self.process(program, answer.as_ref().map_or(0, Vec::len));
+        process.limits = limits(process.limits);
         Ok(self.attempt(process, &files, answer.is_some())?.run)
     }
 

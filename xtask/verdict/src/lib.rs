@@ -22,8 +22,8 @@ mod testlib;
 
 pub use cases::{Case, Data, cases};
 pub use compiler::{
-    Build, Compiler, Crates, Profile, Rejected, changed_at, forget_builds, hash, install_folder,
-    lacks_judges_rustc,
+    Build, Compiler, Crates, OptLevel, Profile, Rejected, changed_at, forget_builds, hash,
+    install_folder, lacks_judges_rustc,
 };
 pub use examiner::Examiner;
 pub use files::{decode, entries, is_locked, lock, printable, shown, write_whole};

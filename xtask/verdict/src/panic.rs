@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 
+use crate::shown;
+
 /// Signs of a path into the standard library or a fetched crate.
 const FOREIGN: [&str; 4] = ["/rustc/", "/rustlib/", "/registry/src/", "/git/checkouts/"];
 
@@ -33,11 +35,12 @@ impl<'a> Panic<'a> {
         Some(Self { before, message: before.lines().last()?, frames: frames.dedup().collect() })
     }
 
-    /// The innermost place in the user's code.
-    pub fn place(&self) -> Option<String> {
+    /// The places in the user's code, the innermost first.
+    pub fn places(&self) -> Vec<String> {
         let report = self.before.rsplit_once("panicked at ").and_then(|(_, at)| at.lines().next());
         let reported = report.and_then(|place| own_place(place.trim_end_matches(':')));
-        reported.or_else(|| Some(self.frames.first()?.place.clone()))
+        // The message counts a tab as four columns, so it is only for a backtrace that is empty.
+        self.frames.iter().map(|frame| frame.place.clone()).chain(reported).collect()
     }
 }
 
@@ -45,7 +48,7 @@ impl<'a> Panic<'a> {
 fn own_place(place: &str) -> Option<String> {
     let place = place.replace('\\', "/");
     let is_own = place.contains(".rs:") && !FOREIGN.iter().any(|sign| place.contains(sign));
-    is_own.then(|| place[place.rfind("/src/bin/").map_or(0, |at| at + 1)..].into())
+    is_own.then(|| shown(place[place.rfind("/src/bin/").map_or(0, |at| at + 1)..].as_ref()))
 }
 
 #[test]
@@ -65,5 +68,5 @@ fn only_the_users_frames_are_kept() {
 #[test]
 fn without_frames_the_message_gives_the_place() {
     let stderr = "thread 'main' panicked at src\\bin\\a.rs:3:2:\noverflow\nstack backtrace:\n";
-    assert_eq!(Panic::of(stderr).unwrap().place().unwrap(), "src/bin/a.rs:3:2");
+    assert_eq!(Panic::of(stderr).unwrap().places(), ["src/bin/a.rs:3:2"]);
 }
