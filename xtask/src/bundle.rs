@@ -10,7 +10,7 @@ use verdict::{Project, Site, Solution, Verdict, printable, shown};
 use crate::install::{self, Progress};
 use crate::options::Options;
 use crate::output::Stream;
-use crate::pipeline::{self, Pipeline, Request, Review};
+use crate::pipeline::{self, Pipeline, Request, Review, Rows};
 use crate::{choose, clipboard, output, submission};
 
 /// Make the one file that a judge takes, and check it
@@ -76,7 +76,7 @@ fn bundle(project: &Project, solution: Solution, arguments: &Arguments) -> Resul
     }
     let pipeline = Pipeline::new(project, solution, &options)?;
     let Arguments { copy, force, .. } = *arguments;
-    let review = pipeline.review(&pipeline.samples()?, Request { copy, force })?;
+    let review = pipeline.review(&pipeline.samples()?, Request { copy, force }, Rows::Hidden)?;
     show_findings(&review)?;
     if let Some(fault) = pipeline.submit(&review, force)? {
         let start = if copy { "Not copied" } else { "Held back" };

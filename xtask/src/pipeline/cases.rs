@@ -87,6 +87,11 @@ impl Results {
         self.0.iter().filter(|(_, report)| report.verdict > Verdict::NoAnswer)
     }
 
+    /// Whether a case has failed, and every failed case has this verdict.
+    pub fn fails_only_with(&self, verdict: Verdict) -> bool {
+        self.failures().map(|(_, report)| report.verdict).all_equal_value() == Ok(verdict)
+    }
+
     /// The reasons that these results give to hold a file back.
     pub fn findings(&self) -> Vec<Finding> {
         let mut findings = Vec::new();

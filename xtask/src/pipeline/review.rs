@@ -33,7 +33,7 @@ pub struct File {
 }
 
 impl Pipeline<'_> {
-    pub fn review(&self, cases: &[Case], request: Request) -> Result<Review> {
+    pub fn review(&self, cases: &[Case], request: Request, rows: Rows) -> Result<Review> {
         let Self { solution, compiler, .. } = self;
         let (bundle, size) = match self.bundle_within_limit()? {
             Ok(bundle) => bundle,
@@ -61,7 +61,7 @@ impl Pipeline<'_> {
                     Ok(uses) => build::too_new(uses),
                     Err(_) => Some(Fault::Unverified.into()),
                 });
-                review.results = self.run_cases(&program, cases, Rows::Hidden)?;
+                review.results = self.run_cases(&program, cases, rows)?;
                 review.findings.extend(review.results.findings());
                 review.findings.extend(self.full_overflow_check(
                     &bundle,

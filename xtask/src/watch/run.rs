@@ -8,7 +8,7 @@ use verdict::{Case, Verdict};
 
 use crate::gate::{self, Fault};
 use crate::output::{self, Stream};
-use crate::pipeline::{Pipeline, Request, Review, Rows, Target, overflow};
+use crate::pipeline::{Pipeline, Request, Results, Review, Rows, Target, overflow};
 
 /// What `watch` needs for the last line.
 #[derive(Serialize, Deserialize)]
@@ -25,12 +25,15 @@ pub struct Outcome {
 pub fn judge_and_submit(pipeline: &Pipeline, request: Request) -> Result<Outcome> {
     let cases = pipeline.samples()?;
     let mut review = preview(pipeline, &cases, request)?;
-    if gate::decide(&review.findings, request.force).is_some() {
+    if may_be_slowed_by_debug_output(&review.results) {
+        output::note("the submitted file has no debug output, so its verdict decides:");
+        review = pipeline.review(&cases, request, Rows::Brief)?;
+    } else if gate::decide(&review.findings, request.force).is_some() {
         let with_checks = overflow::build_linked(&pipeline.solution.source, &pipeline.compiler);
         review.findings.extend(pipeline.quick_overflow_check(with_checks, &review.results)?);
     } else {
         let has_shown_failures = review.results.failures().next().is_some();
-        review = pipeline.review(&cases, request)?;
+        review = pipeline.review(&cases, request, Rows::Hidden)?;
         if !has_shown_failures {
             review.results.show_failures();
         }
@@ -60,6 +63,12 @@ fn preview(pipeline: &Pipeline, cases: &[Case], request: Request) -> Result<Revi
         Err(finding) if finding.fault == Fault::NotRun => Ok(Review::default()),
         Err(finding) => Ok(finding.into()),
     }
+}
+
+/// Whether the preview has failed only by time, and has printed to stderr.
+fn may_be_slowed_by_debug_output(results: &Results) -> bool {
+    results.fails_only_with(Verdict::TimeLimit)
+        && results.0.iter().any(|(_, report)| !report.run.stderr.is_empty())
 }
 
 fn describe(Review { results, file, .. }: &Review) -> String {

@@ -278,3 +278,24 @@ fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
         assert!(workspace.has("target/submit/sum.rs"));
     }
 }
+
+#[test]
+fn the_submitted_file_decides_when_debug_output_takes_the_time() {
+    let workspace = Workspace::new("watch-debug");
+    workspace.write("samples/a/problem.toml", "time_limit_ms = 1000");
+    workspace.add("samples/a/1", "", "1");
+    let solve = |rest: &str| {
+        let debug = "for i in 0..100_000_000 { eprintln!(\"{i}\") }";
+        workspace.write("src/bin/a.rs", format!("fn main() {{ {debug} {rest} }}"));
+    };
+    solve("print!(\"1\")");
+    workspace.xtask("judge a").exits(1).says("TLE").says("debug output probably took the time");
+    let mut watch = Watch::with_keyboard(workspace.xtask_command("watch --port 0"));
+    let screen = watch.types("a");
+    assert!(screen.contains("1  TLE") && screen.contains("a.rs: 1 AC locally"), "{screen}");
+    for (rest, verdict) in [("print!(\"2\")", "has 1 WA"), ("loop {}", "has 1 TLE")] {
+        solve(rest);
+        assert!(watch.screen().contains(verdict) && !workspace.has("target/submit/a.rs"));
+    }
+    workspace.xtask("judge a --bundle").exits(1).omits("debug output");
+}

@@ -19,6 +19,11 @@ use crate::{
 /// Output is too long past both this and twice the answer.
 const OUTPUT_FLOOR: Bytes = Bytes::mib(64);
 
+/// More bytes than this on stderr are the likely cause of a TLE.
+const MUCH_DEBUG_OUTPUT: usize = 16 << 10;
+const SLOW_DEBUG_OUTPUT: &str = "debug output probably took the time; `dbg!` and `eprintln!` are \
+    silent in the submitted file, which `judge --bundle` runs";
+
 const UNCHECKED: &str = "the interactor wrote to its OUTPUT file, and nothing checked that: \
     name a `checker` in problem.toml";
 const NO_ANSWER: &str = "the case has no answer file, so the checker got an empty one";
@@ -243,7 +248,9 @@ impl<'a> Examiner<'a> {
                 if self.slack.time > 1 {
                     reason += &format!(", even {} times over for a debug build", self.slack.time);
                 }
-                if matches!(self.check, Check::Interactor(..)) {
+                if run.stderr.len() > MUCH_DEBUG_OUTPUT {
+                    Message::new(Level::Hint, SLOW_DEBUG_OUTPUT).append_to(&mut reason);
+                } else if matches!(self.check, Check::Interactor(..)) {
                     let hint = "both sides wait for ever if a line is not ended and flushed";
                     Message::new(Level::Hint, hint).append_to(&mut reason);
                 }
