@@ -2,10 +2,11 @@
 
 use std::process::ExitCode;
 
+use anstyle::AnsiColor;
 use anyhow::Result;
 use fs_err as fs;
 use itertools::Itertools;
-use verdict::{Project, Site, Solution, Verdict, printable, shown};
+use verdict::{Check, Level, Message, Project, Site, Solution, Verdict, printable, shown};
 
 use crate::install::{self, Progress};
 use crate::options::Options;
@@ -79,6 +80,9 @@ fn bundle(project: &Project, solution: Solution, arguments: &Arguments) -> Resul
     let review = pipeline.review(&pipeline.samples()?, Request { copy, force }, Rows::Hidden)?;
     show_findings(&review)?;
     if let Some(fault) = pipeline.submit(&review, force)? {
+        if review.may_have_several_answers(&pipeline.settings) {
+            output::alert(Message::new(Level::Help, output::SEVERAL_ANSWERS));
+        }
         let start = if copy { "Not copied" } else { "Held back" };
         let remedy = fault.remedy(site).unwrap_or("mend what is shown above".into());
         let force = if fault.can_be_forced() { ", or else add `--force`" } else { "" };
@@ -94,9 +98,17 @@ fn bundle(project: &Project, solution: Solution, arguments: &Arguments) -> Resul
     } else {
         output::say(report)?;
     }
+    let is_compared = !matches!(pipeline.settings.check, Check::Nothing);
     if copy {
         pipeline::copy(project, &name)?;
-        output::say(format!("Copied {} to the clipboard.", shown(&path)))?;
+        let copied = format!("Copied {} to the clipboard.", shown(&path));
+        if is_compared {
+            output::say(copied)?;
+        } else {
+            output::status(AnsiColor::Yellow, &format!("{copied} {}", output::NOT_COMPARED))?;
+        }
+    } else if !arguments.stdout {
+        output::if_unchecked(&pipeline.settings)?;
     }
     Ok(0)
 }
@@ -105,7 +117,7 @@ fn show_findings(Review { results, findings, .. }: &Review) -> Result<()> {
     for (case, _) in results.0.iter().filter(|(_, report)| report.verdict == Verdict::NoAnswer) {
         output::warning(format!("{} has no answer, so it went unchecked", shown(&case.input)));
     }
-    results.show_failures();
+    results.show_problems();
     findings.iter().try_for_each(|finding| output::finding(finding, Stream::Stderr))
 }
 

@@ -8,7 +8,7 @@ use verdict::{Case, Project, Verdict};
 
 use crate::options::Options;
 use crate::output::Stream;
-use crate::pipeline::{Pipeline, Results, Rows, Step, Target, overflow, parallel};
+use crate::pipeline::{Pipeline, Results, Review, Rows, Step, Target, overflow, parallel};
 use crate::{choose, output};
 
 /// Run a solution on test data and give each case a verdict
@@ -46,11 +46,17 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         Ok(results) => results,
         Err(finding) => return output::failed_build(&finding, Stream::Stdout),
     };
-    if let Some(overflow) = pipeline.quick_overflow_check(with_checks, &results)? {
-        output::warning(overflow.details);
+    let mut review = Review::from(results);
+    if let Some(overflow) = pipeline.quick_overflow_check(with_checks, &review.results)? {
+        output::warning(&overflow.details);
+        review.findings.push(overflow);
     }
-    output::summary(&results.verdicts(), settings)?;
-    Ok(ExitCode::from(match results.verdicts().into_iter().max() {
+    if review.may_have_several_answers(settings) {
+        output::help(output::SEVERAL_ANSWERS)?;
+    }
+    let verdicts = review.results.verdicts();
+    output::summary(&verdicts, settings)?;
+    Ok(ExitCode::from(match verdicts.into_iter().max() {
         Some(Verdict::NoAnswer) => 2,
         Some(worst) if !worst.is_pass() => 1,
         _ => 0,

@@ -21,6 +21,11 @@ pub enum Stream {
     Stderr,
 }
 
+pub const NOT_COMPARED: &str = "The output was not compared, because `compare = false` is set.";
+
+pub const SEVERAL_ANSWERS: &str =
+    "if several answers are correct, set `compare = false` or a `checker` in problem.toml";
+
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
 
 /// A line of stdout. A failure to write it is an error, never a panic.
@@ -151,7 +156,7 @@ pub fn summary(verdicts: &[Verdict], settings: &Settings) -> Result<()> {
 
 pub fn if_unchecked(settings: &Settings) -> Result<()> {
     match settings.check {
-        Check::Nothing => say("The output went unchecked: problem.toml has compare = false."),
+        Check::Nothing => status(AnsiColor::Yellow, NOT_COMPARED),
         _ => Ok(()),
     }
 }

@@ -70,7 +70,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         session.look_for_saves();
         match event {
             Ok(Event::Clicked(problem)) => session.import(&problem, arguments.open.as_ref()),
-            Ok(Event::Typed(line)) => session.obey(line.trim()),
+            Ok(Event::Typed(line)) => session.obey(line.trim()).unwrap_or_else(output::error),
             Ok(Event::Ended(id)) => session.conclude(id),
             Err(_) => {}
         }

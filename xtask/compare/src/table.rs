@@ -41,7 +41,7 @@ pub fn of(comparison: Comparison, answer: &[u8], output: &[u8]) -> String {
         rows.truncate(MOST_ROWS);
     }
     let hidden = wrong - rows.iter().filter(|row| row.mistake.is_some()).count();
-    let more = (hidden > 0).then(|| format!("\n… wrong lines not shown: {hidden}"));
+    let more = (hidden > 0).then(|| format!("\n… different lines not shown: {hidden}"));
     print(&rows) + &more.unwrap_or_default()
 }
 

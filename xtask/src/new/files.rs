@@ -14,9 +14,12 @@ use crate::archive::{self, Entry};
 use crate::templates;
 
 const USUAL_KEYS: &str = "
-# Take the # off a line if the statement asks for it.
+# Uncomment a line if the statement asks for it.
 # tolerance = 1e-6
 # ignore_case = true
+
+# If several answers are correct, either check the output by eye or write a checker.
+# compare = false
 # checker = \"checker.rs\"
 ";
 
@@ -109,11 +112,13 @@ impl<'a> Destination<'a> {
         if !has_source || self.folder.exists() && has_cases() {
             return Ok(false);
         }
-        let blank = toml::to_string(&Problem::default().keys())?;
-        let is_blank = |text: String| text.strip_suffix(USUAL_KEYS).unwrap_or(&text) == blank;
-        let is_free = |path: &Path| !path.exists() || fs::read_to_string(path).is_ok_and(is_blank);
         let mut files = self.files(problem)?;
-        files.retain(|(path, _)| *path != self.source && is_free(path));
+        files.retain(|(path, _)| *path != self.source && !path.exists());
+        let path = self.folder.join(Keys::FILE);
+        if let Some(comments) = comments_if_unedited(&path)? {
+            let interactor = if problem.is_interactive { NEEDS_INTERACTOR } else { "" };
+            files.push((path, toml::to_string(&problem.keys())? + &comments + interactor));
+        }
         files.iter().try_for_each(|(path, text)| write_whole(path, text))?;
         Ok(!files.is_empty())
     }
@@ -147,6 +152,15 @@ impl<'a> Destination<'a> {
         let mut found = paths.iter().rev().filter_map(|path| archive::namesake(path));
         found.find(|path| !(is_empty && *path == self.folder))
     }
+}
+
+/// The comments of a `problem.toml` whose keys are still those that `cargo xtask new NAME` writes.
+fn comments_if_unedited(path: &Path) -> Result<Option<String>> {
+    let default_keys = toml::to_string(&Problem::default().keys())?;
+    let text = fs::read_to_string(path).unwrap_or_default();
+    let is_comment = |line: &str| line.trim().is_empty() || line.starts_with('#');
+    let comments = text.strip_prefix(&default_keys).filter(|rest| rest.lines().all(is_comment));
+    Ok(comments.map(String::from))
 }
 
 fn template_for(problem: &Problem) -> &'static str {

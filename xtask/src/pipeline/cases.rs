@@ -84,7 +84,7 @@ impl Results {
     }
 
     pub fn failures(&self) -> impl Iterator<Item = &(Case, Report)> {
-        self.0.iter().filter(|(_, report)| report.verdict > Verdict::NoAnswer)
+        self.0.iter().filter(|(_, report)| has_failed(report))
     }
 
     /// Whether a case has failed, and every failed case has this verdict.
@@ -106,9 +106,11 @@ impl Results {
         findings
     }
 
-    /// Shows the failed cases on stderr, for a run whose rows were hidden.
-    pub fn show_failures(&self) {
-        for (case, report) in self.failures() {
+    /// For a run whose rows were hidden: shows on stderr each case that failed or differs from
+    /// its answer.
+    pub fn show_problems(&self) {
+        let needs_a_look = |report: &Report| has_failed(report) || report.differs_from_answer();
+        for (case, report) in self.0.iter().filter(|(_, report)| needs_a_look(report)) {
             let input = shown(&case.input);
             output::remark(format!("{} on {input}{}", report.verdict, report.details(false)));
         }
@@ -117,4 +119,8 @@ impl Results {
     fn has_doubt(&self, is_grave: bool) -> bool {
         self.0.iter().flat_map(|(_, report)| &report.doubt).any(|doubt| doubt.is_grave == is_grave)
     }
+}
+
+fn has_failed(report: &Report) -> bool {
+    report.verdict > Verdict::NoAnswer
 }

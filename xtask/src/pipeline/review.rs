@@ -3,7 +3,7 @@
 use anyhow::Result;
 use bundler::{Bundle, DebugPrints};
 use itertools::Itertools;
-use verdict::{Case, Check, OptLevel, Verdict, shown};
+use verdict::{Case, Check, OptLevel, Settings, Verdict, shown};
 
 use super::{Pipeline, Results, Rows, Step, build, parallel};
 use crate::gate::{Fault, Finding};
@@ -103,7 +103,8 @@ impl Pipeline<'_> {
     /// The clipboard needs a case whose output was checked, unless the user has turned that off.
     fn check_comparison(&self, results: &Results) -> Option<Finding> {
         let is_needed = !matches!(self.settings.check, Check::Nothing);
-        (is_needed && results.count(Verdict::Accepted) == 0).then(|| Fault::NothingCompared.into())
+        let is_compared = results.0.iter().any(|(_, report)| report.verdict != Verdict::NoAnswer);
+        (is_needed && !is_compared).then(|| Fault::NothingCompared.into())
     }
 
     fn describe_compilers(&self, has_clippy: bool) -> String {
@@ -140,9 +141,25 @@ impl Pipeline<'_> {
     }
 }
 
+impl Review {
+    /// Whether the only fault is that the output differs from the answers.
+    pub fn may_have_several_answers(&self, settings: &Settings) -> bool {
+        matches!(settings.check, Check::Compare(_))
+            && self.results.fails_only_with(Verdict::WrongAnswer)
+            && self.findings.len() == 1
+    }
+}
+
 /// A review that a fault has stopped before there was a file.
 impl From<Finding> for Review {
     fn from(finding: Finding) -> Self {
         Self { findings: vec![finding], ..Self::default() }
+    }
+}
+
+/// A review of the linked build, which makes no file.
+impl From<Results> for Review {
+    fn from(results: Results) -> Self {
+        Self { file: None, findings: results.findings(), results }
     }
 }

@@ -18,6 +18,8 @@ pub struct Outcome {
     pub forced: Option<Fault>,
     /// The result of the checks, in a few words.
     pub checks: String,
+    /// Whether the output of some case was checked, and passed.
+    pub is_compared: bool,
     /// The files that the build read.
     pub sources: Vec<PathBuf>,
 }
@@ -34,13 +36,18 @@ pub fn judge_and_submit(pipeline: &Pipeline, request: Request) -> Result<Outcome
     } else {
         let has_shown_failures = review.results.failures().next().is_some();
         review = pipeline.review(&cases, request, Rows::Hidden)?;
-        if !has_shown_failures {
-            review.results.show_failures();
+        if !has_shown_failures && review.results.failures().next().is_some() {
+            review.results.show_problems();
         }
     }
     review.findings.iter().try_for_each(|finding| output::finding(finding, Stream::Stdout))?;
+    let held_by = pipeline.submit(&review, request.force)?;
+    if held_by.is_some() && review.may_have_several_answers(&pipeline.settings) {
+        output::help("if several answers are correct, type `any` to stop comparing the output")?;
+    }
     Ok(Outcome {
-        held_by: pipeline.submit(&review, request.force)?,
+        held_by,
+        is_compared: review.results.count(Verdict::Accepted) > 0,
         forced: gate::decide(&review.findings, false),
         checks: describe(&review),
         sources: pipeline.sources.take(),
@@ -55,10 +62,7 @@ fn preview(pipeline: &Pipeline, cases: &[Case], request: Request) -> Result<Revi
         pipeline.build(Target::Linked)?
     };
     match program {
-        Ok(program) => {
-            let results = pipeline.run_cases(&program, cases, Rows::Brief)?;
-            Ok(Review { findings: results.findings(), results, file: None })
-        }
+        Ok(program) => Ok(pipeline.run_cases(&program, cases, Rows::Brief)?.into()),
         // The review of the file reports this, together with the file's other faults.
         Err(finding) if finding.fault == Fault::NotRun => Ok(Review::default()),
         Err(finding) => Ok(finding.into()),
@@ -75,7 +79,7 @@ fn describe(Review { results, file, .. }: &Review) -> String {
     let counts = output::counts(&results.verdicts(), |verdict| verdict.to_string());
     let mut parts = vec![match results.count(Verdict::Accepted) {
         _ if results.0.is_empty() => "no sample was run".into(),
-        0 => format!("{counts}, output unchecked"),
+        0 => format!("{counts}, but the output was not compared"),
         _ => format!("{counts} locally"),
     }];
     parts.extend(file.iter().flat_map(|file| file.remarks.clone()));

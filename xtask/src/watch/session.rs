@@ -8,11 +8,10 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use itertools::Itertools;
-use verdict::{Project, Settings, Solution, shown};
+use verdict::{Keys, Project, Settings, Solution, shown};
 
 use super::editor::Editor;
 use super::files::Files;
-use super::run::Outcome;
 use super::saves::{Choice, Saves};
 use super::status::{Status, Subject};
 use super::warm_up::WarmUp;
@@ -147,17 +146,21 @@ impl Session {
         self.handle(&changes);
     }
 
-    /// Enter runs again, `copy` forces a copy, and any other line is a name.
-    pub fn obey(&mut self, line: &str) {
+    /// Enter runs again, `copy` forces a copy, `any` turns the comparison off, and any other line
+    /// is the name of a solution.
+    pub fn obey(&mut self, line: &str) -> Result<()> {
         let name = match (line, &self.saves.current) {
-            ("" | "copy", Some(current)) => Ok(current.clone()),
-            ("" | "copy", None) => self.find(None),
-            (name, _) => self.find(Some(name)),
+            ("" | "copy" | "any", Some(current)) => current.clone(),
+            ("" | "copy" | "any", None) => self.find(None)?,
+            (name, _) => self.find(Some(name))?,
         };
-        if let Some(name) = report(name) {
-            self.saves.turn_to(&name);
-            self.judge(&name, line == "copy", &[]);
+        if line == "any" {
+            Keys::turn_off_comparison(&self.at(&name).folder)?;
+            self.pass_over_changes_of(&name);
         }
+        self.saves.turn_to(&name);
+        self.judge(&name, line == "copy", &[]);
+        Ok(())
     }
 
     fn find(&mut self, name: Option<&str>) -> Result<String> {
@@ -197,21 +200,20 @@ impl Session {
         };
         let worker::Arguments { name, copy, .. } = worker.task.clone();
         let subject = self.subject(&name);
-        let Some(Outcome { held_by, forced, checks, sources }) = worker.finish(&self.project)
-        else {
+        let Some(outcome) = worker.finish(&self.project) else {
             return self.status.failed(subject, "could not be judged");
         };
-        self.files.add(sources.clone(), Some(start));
-        self.saves.end_run(sources);
+        self.files.add(outcome.sources.clone(), Some(start));
+        self.saves.end_run(outcome.sources.clone());
         let path = submission::path(&self.project, &name);
-        if let Some(fault) = held_by {
-            self.status.held(subject, &fault);
+        if let Some(fault) = &outcome.held_by {
+            self.status.held(subject, fault);
         } else if !copy {
-            self.status.written(subject, &checks, &shown(&path));
+            self.status.written(subject, &outcome, &shown(&path));
         } else if let Err(error) = pipeline::copy(&self.project, &name) {
             self.status.failed(subject, &format!("is in {}, but {error:#}", shown(&path)));
         } else {
-            self.status.copied(subject, &checks, forced.as_ref());
+            self.status.copied(subject, &outcome);
         }
     }
 

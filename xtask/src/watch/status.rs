@@ -4,6 +4,7 @@ use anstyle::AnsiColor;
 use verdict::Site;
 
 use super::report;
+use super::run::Outcome;
 use crate::gate::Fault;
 use crate::output;
 
@@ -22,28 +23,20 @@ pub struct Subject<'a> {
 }
 
 impl Status {
-    /// `checks` says how the samples went. `forced` is what would have held the file back.
-    pub fn copied(
-        &mut self,
-        Subject { name, site }: Subject,
-        checks: &str,
-        forced: Option<&Fault>,
-    ) {
+    pub fn copied(&mut self, Subject { name, site }: Subject, outcome: &Outcome) {
         self.last_copied = Some(name.into());
-        let start = format!("Copied {name} for {}", site.rules().name);
-        report(match forced {
-            None => output::status(AnsiColor::Green, &format!("{start}: {checks}.")),
-            Some(fault) => output::status(
-                AnsiColor::Yellow,
-                &format!("{start} by force: it {fault} ({checks})."),
-            ),
-        });
+        let (start, checks) = (format!("Copied {name} for {}", site.rules().name), &outcome.checks);
+        let text = match &outcome.forced {
+            None => format!("{start}: {checks}."),
+            Some(fault) => format!("{start} by force: it {fault} ({checks})."),
+        };
+        report(output::status(colour_of(outcome), &text));
     }
 
     /// The file passed, and `watch` was started without `--copy`.
-    pub fn written(&self, subject: Subject, checks: &str, path: &str) {
-        let state = format!("is in {path}: {checks}");
-        self.kept(AnsiColor::Green, subject, &state, " Type `copy` to copy it.");
+    pub fn written(&self, subject: Subject, outcome: &Outcome, path: &str) {
+        let state = format!("is in {path}: {}", outcome.checks);
+        self.kept(colour_of(outcome), subject, &state, " Type `copy` to copy it.");
     }
 
     pub fn held(&self, subject: Subject, fault: &Fault) {
@@ -82,5 +75,14 @@ impl Status {
             Some(last) => format!("Last copied: {last}."),
         };
         report(output::status(colour, &format!("Not copied: {reason}. {last}{advice}")));
+    }
+}
+
+/// For a file that was written. Green means that nothing is left for the user to check.
+fn colour_of(outcome: &Outcome) -> AnsiColor {
+    if outcome.is_compared && outcome.forced.is_none() {
+        AnsiColor::Green
+    } else {
+        AnsiColor::Yellow
     }
 }

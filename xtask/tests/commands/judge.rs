@@ -151,7 +151,10 @@ fn folders_and_settings_are_read_strictly() {
 
     workspace.write("samples/a/problem.toml", "compare = false");
     let run = judge();
-    assert_eq!(run.succeeds().says("unchecked").says("output: 3").rows(), "I.2=ran I.10=ran x=ran");
+    assert_eq!(
+        run.succeeds().says("not compared").says("output: 3").rows(),
+        "I.2=ran I.10=ran x=ran"
+    );
     assert!(!run.stdout.contains("AC"));
     workspace.add("samples/a/1", "say 1", "2");
     workspace.xtask("bundle a").succeeds().says("output unchecked");

@@ -287,11 +287,13 @@ fn a_click_finds_the_solution_that_is_there() {
         let [source, file] = [format!("src/bin/{name}.rs"), format!("samples/{name}/problem.toml")];
         workspace.xtask(&format!("new {name}")).succeeds();
         workspace.write(&source, "mine");
+        workspace.write(&file, workspace.read(&file) + "# my comment\n");
         settings.inspect(|settings| workspace.write(&file, settings));
         let url = format!("https://www.luogu.com.cn/problem/{}", name.to_uppercase());
         click(&url).succeeds().says(&format!("limits {limit} ms"));
         assert_eq!(workspace.read(&source), "mine");
         assert_eq!(workspace.read(&format!("samples/{name}/2.out")), "5\n");
+        assert_eq!(workspace.read(&file).contains("# my comment"), settings.is_none());
         assert!(settings.is_none_or(|settings| workspace.read(&file) == settings));
 
         workspace.write(&format!("samples/{name}/2.out"), "mine");

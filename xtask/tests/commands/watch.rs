@@ -54,8 +54,12 @@ impl Watch {
         self.until("opied").trim().into()
     }
 
-    pub fn types(&mut self, line: &str) -> String {
+    pub fn type_line(&mut self, line: &str) {
         writeln!(self.child.stdin.as_ref().unwrap(), "{line}").unwrap();
+    }
+
+    pub fn types(&mut self, line: &str) -> String {
+        self.type_line(line);
         self.screen()
     }
 
@@ -298,4 +302,44 @@ fn the_submitted_file_decides_when_debug_output_takes_the_time() {
         assert!(watch.screen().contains(verdict) && !workspace.has("target/submit/a.rs"));
     }
     workspace.xtask("judge a --bundle").exits(1).omits("debug output");
+}
+
+#[test]
+fn a_problem_with_several_answers_has_a_way_to_go_on() {
+    let workspace = Workspace::new("watch-any");
+    workspace.xtask("new a").succeeds();
+    workspace.write("src/bin/a.rs", "fn main() { print!(\"1 2\") }");
+    workspace.add("samples/a/1", "3", "2 1");
+    let help = "set `compare = false` or a `checker`";
+    for command in ["judge a", "bundle a", "bundle a --copy"] {
+        workspace.xtask(command).exits(1).says(help);
+    }
+
+    let settings = workspace.read("samples/a/problem.toml");
+    let with_tolerance = settings.replace("# tolerance", "tolerance");
+    workspace.write("samples/a/problem.toml", &with_tolerance);
+    let mut command = workspace.xtask_command("watch --port 0");
+    command.env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR");
+    let mut watch = Watch::with_keyboard(command);
+    assert!(watch.types("a").contains("type `any`"));
+    watch.type_line("any");
+    watch.until("problem.toml was not changed: `tolerance` and `compare = false` contradict");
+    assert_eq!(workspace.read("samples/a/problem.toml"), with_tolerance);
+
+    workspace.write("samples/a/problem.toml", &settings);
+    watch.screen();
+    let screen = watch.types("any");
+    let (table, last) = (">  1  2 1       1 2", screen.lines().last().unwrap());
+    assert_eq!(screen.matches(table).count(), 1, "{screen}");
+    assert!(last.contains("\x1B[33m") && last.contains("output was not compared"), "{last}");
+    assert_eq!(workspace.read("samples/a/problem.toml"), settings.replace("# compare", "compare"));
+    for command in ["judge a", "bundle a"] {
+        let run = workspace.xtask(command);
+        assert!(run.succeeds().says(table).stdout.lines().last().unwrap().contains("not compared"));
+    }
+
+    drop(watch);
+    workspace.write("samples/a/problem.toml", &settings);
+    workspace.write("src/bin/a.rs", "fn main() { panic!() }");
+    workspace.xtask("bundle a").exits(1).omits(help);
 }

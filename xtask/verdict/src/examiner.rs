@@ -116,7 +116,11 @@ impl<'a> Examiner<'a> {
         let Ruling { verdict, reason, doubt } = ruling.map_err(|error| {
             anyhow!("{error:#}{}{}", input.brief("input"), output.brief("output"))
         })?;
-        let has_table = verdict == Verdict::WrongAnswer && matches!(self.check, Check::Compare(_));
+        let has_table = match self.check {
+            Check::Compare(_) => verdict == Verdict::WrongAnswer,
+            Check::Nothing => verdict == Verdict::Unchecked && !reason.is_empty(),
+            _ => false,
+        };
         let answer = answer.filter(|_| has_table).map(Excerpt::read).transpose()?;
         Ok(Report { verdict, run, doubt, reason, input, output, answer, dialogue })
     }
@@ -206,7 +210,12 @@ impl<'a> Examiner<'a> {
 
     fn check_output(&self, files: &Files, answer: Option<&[u8]>) -> Result<Ruling> {
         Ok(match (&self.check, answer) {
-            (Check::Nothing, _) => Ruling::new(Verdict::Unchecked, ""),
+            (Check::Nothing, None) => Ruling::new(Verdict::Unchecked, ""),
+            (Check::Nothing, Some(answer)) => {
+                let tokens = Comparison::Tokens { tolerance: None, ignore_case: false };
+                let table = tokens.difference(answer, &fs::read(&files.output)?);
+                Ruling::new(Verdict::Unchecked, table.unwrap_or_default())
+            }
             (Check::Checker(checker), Some(_)) => {
                 run_checker(self.runner, checker, files, self.settings.site)?
             }

@@ -44,7 +44,7 @@ pub struct Report {
     pub(crate) reason: String,
     pub(crate) input: Excerpt,
     pub(crate) output: Excerpt,
-    /// The answer, kept only for a WA whose reason is a table.
+    /// The answer, kept only if the reason is a table of differences.
     pub(crate) answer: Option<Excerpt>,
     pub(crate) dialogue: Option<String>,
 }
@@ -91,10 +91,15 @@ impl Display for Verdict {
 }
 
 impl Report {
+    /// Whether the details show the output next to an answer that it does not match.
+    pub fn differs_from_answer(&self) -> bool {
+        self.answer.is_some()
+    }
+
     /// What goes under the verdict: each line indented, with a line break before it.
     /// `verbose` shows all that a failure would, and cuts nothing that was kept.
     pub fn details(&self, verbose: bool) -> String {
-        let shows_all = verbose || !self.verdict.is_pass();
+        let shows_all = verbose || !self.verdict.is_pass() || self.differs_from_answer();
         let room = (!verbose).then(|| SCREEN.saturating_sub(self.reason.lines().count()));
         let mut text = self.reason.clone();
         if shows_all {

@@ -1,5 +1,6 @@
 //! `problem.toml`, beside a problem's samples.
 
+use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::num::NonZeroU32;
 use std::path::{Component, Path, PathBuf};
@@ -8,8 +9,9 @@ use anyhow::{Context, Result, bail, ensure};
 use compare::Comparison;
 use fs_err as fs;
 use serde::{Deserialize, Serialize};
+use toml::Spanned;
 
-use crate::{Bytes, Site, decode, is_luogu_contest, shown};
+use crate::{Bytes, Site, decode, is_luogu_contest, shown, write_whole};
 
 /// The file as it is written. Every key is optional, and so is the file.
 #[derive(Default, Deserialize, Serialize)]
@@ -65,13 +67,30 @@ impl Keys {
 
     pub fn load(folder: &Path) -> Result<Self> {
         let path = Self::path(folder);
-        let bytes = match fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
+        toml::from_str(&Self::text(&path)?).with_context(|| format!("in {}", shown(&path)))
+    }
+
+    /// Sets `compare = false` in the file, and keeps its other keys and its comments. If a key
+    /// contradicts that, it changes nothing.
+    pub fn turn_off_comparison(folder: &Path) -> Result<()> {
+        let path = Self::path(folder);
+        let keys = Self { compare: Some(false), ..Self::load(folder)? };
+        let context = || format!("{} was not changed", shown(&path));
+        keys.check(folder, Site::default()).with_context(context)?;
+        let text = with_comparison_off(&Self::text(&path)?)?;
+        // If the file is a link, its target is changed.
+        Ok(write_whole(&fs::canonicalize(&path).unwrap_or(path), &text)?)
+    }
+
+    /// A missing file is empty.
+    fn text(path: &Path) -> Result<String> {
+        let bytes = match fs::read(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
             bytes => decode(bytes?),
         };
-        let text = str::from_utf8(&bytes).ok().context("the file is not UTF-8: save it as that");
-        text.and_then(|text| Ok(toml::from_str(text)?))
-            .with_context(|| format!("in {}", shown(&path)))
+        String::from_utf8(bytes)
+            .ok()
+            .with_context(|| format!("{} is not UTF-8: save it as UTF-8", shown(path)))
     }
 
     fn path(folder: &Path) -> PathBuf {
@@ -121,6 +140,26 @@ impl Keys {
             (None, _) => Ok(if site.rules().compares_tokens { tokens } else { lines }),
         }
     }
+}
+
+/// `text` is a valid file. It has no tables, so a key can be added at its end.
+fn with_comparison_off(text: &str) -> Result<String> {
+    const LINE: &str = "compare = false";
+    let values: BTreeMap<String, Spanned<toml::Value>> = toml::from_str(text)?;
+    let mut text = text.to_owned();
+    let end_of_keys = values.values().map(|value| value.span().end).max().unwrap_or(0);
+    if let Some(value) = values.get("compare") {
+        text.replace_range(value.span(), "false");
+    } else if let Some(at) = text.find(&format!("\n# {LINE}\n")).filter(|&at| at >= end_of_keys) {
+        text.replace_range(at + 1..at + 3, "");
+    } else {
+        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        if !text.is_empty() && !text.ends_with('\n') {
+            text += newline;
+        }
+        text += &format!("{LINE}{newline}");
+    }
+    Ok(text)
 }
 
 impl Settings {
@@ -219,4 +258,21 @@ fn the_judge_chooses_the_comparison_unless_a_key_does() {
     assert!(by_tokens("judge = 'Luogu'\ntolerance = 1e-6\nignore_case = true", Site::Luogu));
     assert!(by_tokens("tokens = true", Site::Luogu));
     assert!(!by_tokens("tokens = false", Site::Codeforces));
+}
+
+#[test]
+fn turning_off_the_comparison_changes_nothing_else() {
+    for (before, after) in [
+        ("", "compare = false\n"),
+        ("title = 'A' # mine", "title = 'A' # mine\ncompare = false\n"),
+        ("# mine\r\n", "# mine\r\ncompare = false\r\n"),
+        ("'compare'=true # why\nurl = ''", "'compare'=false # why\nurl = ''"),
+        ("url = ''\n# compare = false\n# end", "url = ''\ncompare = false\n# end"),
+        (
+            "url = '''\n# compare = false\n'''\n",
+            "url = '''\n# compare = false\n'''\ncompare = false\n",
+        ),
+    ] {
+        assert_eq!(with_comparison_off(before).unwrap(), after);
+    }
 }
