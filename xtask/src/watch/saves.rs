@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use fs_err as fs;
+use itertools::Itertools;
 use verdict::{Project, Solution};
 
 use super::places::{self, Owner};
@@ -15,18 +16,19 @@ const AT_ONCE: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub struct Saves {
-    /// The solution that the user works on.
-    pub current: Option<String>,
-    /// What its builds have read.
+    /// The solution that the user works on. A save changes it when the save is finished.
+    current: Option<String>,
+    /// The files that its builds have read.
     sources: BTreeSet<PathBuf>,
-    latest: Option<Save>,
+    /// The save to which more changes may still be added.
+    pending: Option<Save>,
 }
 
 struct Save {
-    at: Instant,
-    /// The solution that was current when the save began.
-    current: Option<String>,
+    last_change: Instant,
+    /// The solutions that changed.
     changed: BTreeSet<String>,
+    /// Whether a file changed that any solution may use.
     is_for_all: bool,
 }
 
@@ -39,56 +41,61 @@ pub struct Choice {
 impl Saves {
     /// There is no choice to make if the changes concern no solution.
     pub fn choose(&mut self, changes: &BTreeSet<PathBuf>, project: &Project) -> Option<Choice> {
-        let owners = changes.iter().filter(|path| !self.is_alias(path, changes, project));
-        let owners = Vec::from_iter(owners.flat_map(|path| self.owners(path, project)));
+        if self.pending.as_ref().is_some_and(|save| save.last_change.elapsed() > AT_ONCE) {
+            self.finish(project);
+        }
+        let paths = changes.iter().filter(|path| !self.is_alias(path, changes, project));
+        let owners = paths.flat_map(|path| self.owners(path, project)).collect_vec();
         if owners.is_empty() {
             return None;
         }
-        let mut save =
-            self.latest.take().filter(|save| save.at.elapsed() < AT_ONCE).unwrap_or(Save {
-                at: Instant::now(),
-                current: self.current.clone(),
-                changed: BTreeSet::new(),
-                is_for_all: false,
-            });
-        save.at = Instant::now();
+        let last_change = Instant::now();
+        let new = Save { last_change, changed: BTreeSet::new(), is_for_all: false };
+        let save = self.pending.get_or_insert(new);
+        save.last_change = last_change;
         for owner in owners {
             match owner {
                 Owner::Solution(name) => drop(save.changed.insert(name)),
                 Owner::All => save.is_for_all = true,
             }
         }
-        let name = save.solution(project);
-        let others =
-            save.changed.iter().filter(|&other| Some(other) != name.as_ref()).cloned().collect();
-        match name.as_ref().or(save.current.as_ref()) {
-            Some(name) => self.turn_to(name),
-            None => self.current = None,
+        let name = save.solution(self.current.as_ref(), project);
+        let others = save.changed.iter().filter(|&other| Some(other) != name.as_ref());
+        Some(Choice { others: others.cloned().collect(), name })
+    }
+
+    /// Ends the pending save, and returns the solution that is current after it.
+    pub fn finish(&mut self, project: &Project) -> Option<String> {
+        let save = self.pending.take();
+        if let Some(name) = save.and_then(|save| save.solution(self.current.as_ref(), project)) {
+            self.turn_to(&name);
         }
-        self.latest = Some(save);
-        Some(Choice { name, others })
+        self.current.clone()
     }
 
     pub fn turn_to(&mut self, name: &str) {
-        self.latest = None;
+        self.pending = None;
         if self.current.replace(name.into()).as_deref() != Some(name) {
             self.sources.clear();
         }
     }
 
-    pub fn end_run(&mut self, sources: Vec<PathBuf>) {
-        self.latest = None;
-        self.sources.extend(sources);
+    pub fn add_sources(&mut self, sources: &[PathBuf]) {
+        self.sources.extend(sources.iter().cloned());
     }
 
     fn owners(&self, path: &Path, project: &Project) -> Vec<Owner> {
         let targets = project.package.targets.iter();
         let named = targets.filter(|target| target.is_bin()).find(|target| target.src_path == path);
         let named = named.and_then(|target| project.solution(&target.name));
-        let by_place = named.map(|solution| Owner::Solution(solution.name));
-        let by_place = by_place.or_else(|| places::owner(path, project.root()));
-        let by_build = self.current.clone().filter(|_| self.sources.contains(path));
-        by_place.into_iter().chain(by_build.map(Owner::Solution)).collect()
+        let owner = named.map(|solution| Owner::Solution(solution.name));
+        let owner = owner.or_else(|| places::owner(path, project.root()));
+        match (owner, self.current.clone().filter(|_| self.sources.contains(path))) {
+            // The current solution uses another one as a module.
+            (Some(other @ Owner::Solution(_)), Some(name)) => vec![other, Owner::Solution(name)],
+            (_, Some(_)) => vec![Owner::All],
+            (owner, None) => owner.into_iter().collect(),
+        }
     }
 
     /// Whether `path` is a link's name for another changed file, and not the current solution's.
@@ -101,17 +108,17 @@ impl Saves {
 }
 
 impl Save {
-    fn solution(&self, project: &Project) -> Option<String> {
+    /// The only solution that changed, or else the current one if the save concerns it.
+    fn solution(&self, current: Option<&String>, project: &Project) -> Option<String> {
         let exists = |name: &&String| {
             Solution::find(project.root(), name).is_some()
                 || project.solution(name).is_some_and(|solution| solution.source.exists())
         };
-        let current = self.current.as_ref().filter(exists);
-        let is_concerned = |&name: &&String| self.is_for_all || self.changed.contains(name);
-        match Vec::from_iter(self.changed.iter().filter(exists))[..] {
-            _ if current.filter(is_concerned).is_some() => current.cloned(),
-            [name] => Some(name.clone()),
-            [] if self.is_for_all => {
+        let is_concerned = |name: &&String| self.is_for_all || self.changed.contains(*name);
+        let changed = self.changed.iter().filter(exists).collect_vec();
+        match (&changed[..], current.filter(exists).filter(is_concerned)) {
+            (&[name], _) | (_, Some(name)) => Some(name.clone()),
+            ([], None) if self.is_for_all => {
                 Some(choose::find(project, None).ok()?.name).filter(|name| exists(&name))
             }
             _ => None,

@@ -1,9 +1,8 @@
 //! What `watch` does about a save, a click, a typed line and the end of a run.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::Sender;
-use std::thread;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
@@ -24,9 +23,6 @@ use crate::{choose, output, pipeline, submission};
 const PAUSE: Duration = Duration::from_millis(20);
 const PAUSE_PER_COST: u32 = 20;
 
-/// After this many restarts in a row, `watch` assumes that the solution writes into its samples.
-const MOST_RESTARTS: u32 = 3;
-
 pub struct Session {
     project: Project,
     xtask: PathBuf,
@@ -38,8 +34,6 @@ pub struct Session {
     status: Status,
     /// The worker, and when it started.
     running: Option<(Worker, SystemTime)>,
-    /// How many runs in a row were cut short by a change of their own samples.
-    restarts: u32,
 }
 
 impl Session {
@@ -47,19 +41,9 @@ impl Session {
         let mut files = Files::default();
         files.add(places::roots(project.root()), None);
         let warm_up = WarmUp::start(&project);
-        let (saves, status, running, restarts) = Default::default();
-        let mut session = Self {
-            project,
-            xtask,
-            copies,
-            events,
-            warm_up,
-            files,
-            saves,
-            status,
-            running,
-            restarts,
-        };
+        let (saves, status, running) = Default::default();
+        let mut session =
+            Self { project, xtask, copies, events, warm_up, files, saves, status, running };
         let solutions = session.project.solutions().into_iter();
         for solution in solutions.sorted_by_cached_key(choose::saved_at).rev() {
             session.warm_up_for(&solution.name);
@@ -87,9 +71,6 @@ impl Session {
         let Some(Choice { name, others }) = self.saves.choose(changes, &self.project) else {
             return;
         };
-        if self.is_restarting_itself(changes) {
-            return;
-        }
         report(submission::remove(&self.project, |name| others.iter().any(|other| other == name)));
         match name {
             Some(name) => self.judge(&name, false, &others),
@@ -99,23 +80,6 @@ impl Session {
                 self.status.idle(&describe(&others, &self.project));
             }
         }
-    }
-
-    /// Stops a run whose samples change each time that it starts.
-    fn is_restarting_itself(&mut self, changes: &BTreeSet<PathBuf>) -> bool {
-        let name = self.running.as_ref().map(|(worker, _)| worker.task.name.clone());
-        let is_sample = |name: &String, path: &Path| path.starts_with(self.at(name).folder);
-        let name = name.filter(|name| changes.iter().all(|path| is_sample(name, path)));
-        self.restarts = if name.is_some() { self.restarts + 1 } else { 0 };
-        let Some(name) = name.filter(|_| self.restarts >= MOST_RESTARTS) else { return false };
-        self.cancel();
-        // The supervisor ends the solution a moment later.
-        thread::sleep(5 * PAUSE);
-        let state =
-            "has a sample folder that changes during each run. A solution must not write there";
-        self.status.failed(self.subject(&name), state);
-        self.pass_over_changes_of(&name);
-        true
     }
 
     pub fn import(&mut self, problem: &Problem, editor: Option<&Editor>) {
@@ -149,8 +113,8 @@ impl Session {
     /// Enter runs again, `copy` forces a copy, `any` turns the comparison off, and any other line
     /// is the name of a solution.
     pub fn obey(&mut self, line: &str) -> Result<()> {
-        let name = match (line, &self.saves.current) {
-            ("" | "copy" | "any", Some(current)) => current.clone(),
+        let name = match (line, self.saves.finish(&self.project)) {
+            ("" | "copy" | "any", Some(current)) => current,
             ("" | "copy" | "any", None) => self.find(None)?,
             (name, _) => self.find(Some(name))?,
         };
@@ -199,12 +163,13 @@ impl Session {
             return;
         };
         let worker::Arguments { name, copy, .. } = worker.task.clone();
+        self.saves.finish(&self.project);
         let subject = self.subject(&name);
         let Some(outcome) = worker.finish(&self.project) else {
             return self.status.failed(subject, "could not be judged");
         };
         self.files.add(outcome.sources.clone(), Some(start));
-        self.saves.end_run(outcome.sources.clone());
+        self.saves.add_sources(&outcome.sources);
         let path = submission::path(&self.project, &name);
         if let Some(fault) = &outcome.held_by {
             self.status.held(subject, fault);

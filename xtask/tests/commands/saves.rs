@@ -93,12 +93,29 @@ fn links_are_followed() {
 }
 
 #[test]
-fn a_solution_that_writes_into_its_samples_is_stopped() {
-    let (workspace, mut watch) = watching("saves-echo", &["a", "b"], |_| {});
-    let log = workspace.root.join("samples/a/log.md");
-    let source =
-        format!("fn main() {{ std::fs::write({log:?}, std::process::id().to_string()).unwrap() }}");
-    workspace.write("src/bin/a.rs", source);
-    has(watch.screen(), "must not write there");
-    assert!(watch.types("b").starts_with("b\n"));
+fn the_only_solution_that_changed_with_the_library_is_judged() {
+    let (workspace, mut watch) = watching("saves-library", &["a", "b"], |_| {});
+    has(watch.types("a"), "a for Luogu is in");
+    workspace.write("src/bin/b.rs", "fn main() { print!(\"{}\", grid_solvers::N) }");
+    workspace.write("src/lib.rs", "pub const N: u8 = 2;");
+    watch.until("b for Luogu has 1 WA");
+    workspace.write("src/lib.rs", "pub const N: u8 = 1;");
+    has(watch.screen(), "b for Luogu is in");
+}
+
+#[test]
+fn many_saves_of_samples_end_with_a_verdict_on_the_last_state() {
+    let (workspace, watch) = watching("saves-samples", &["a"], |workspace| {
+        // The solution waits for this file, so each save cancels a run.
+        let go = workspace.root.join("data/go");
+        let wait = format!("while !std::path::Path::new({go:?}).exists() {{}}");
+        workspace.write("src/bin/a.rs", format!("fn main() {{ {wait} print!(\"1\") }}"));
+        workspace.write("samples/a/problem.toml", "time_limit_ms = 200000");
+    });
+    for file in ["2.in", "2.out", "3.in", "3.out", "generator.rs"] {
+        workspace.write(&format!("samples/a/{file}"), "1");
+        watch.until("a\n");
+    }
+    workspace.write("data/go", "");
+    has(watch.screen(), "3 AC locally");
 }
