@@ -1,10 +1,10 @@
 //! `--copy`. The work is done by the crate in `xtask/clipboard/`, which is built only when needed.
 
-use std::env;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::{env, thread};
 
 use anyhow::{Context, Result, ensure};
 use verdict::{Project, runner};
@@ -36,7 +36,10 @@ pub fn copy(project: &Project, file: &Path) -> Result<()> {
     command.arg(file).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
     // On X11 it has to outlast this command, and a Ctrl-C too.
     runner::own_group(&mut command);
-    let stdout = command.spawn().context("cannot run the clipboard tool")?.stdout;
+    let mut child = command.spawn().context("cannot run the clipboard tool")?;
+    let stdout = child.stdout.take();
+    // A child that nobody waits for stays in the process table after it has ended.
+    thread::spawn(move || child.wait());
     let reply = stdout.and_then(|stdout| BufReader::new(stdout).lines().next());
     let reply = reply.context("the clipboard tool failed")??;
     ensure!(reply.is_empty(), "the clipboard cannot be used: {reply}");

@@ -34,6 +34,8 @@ pub enum Fault {
     Unverified,
     /// No case was checked against an answer. This holds back only a file for the clipboard.
     NothingCompared,
+    /// The same for an interactive problem, whose cases need no answer.
+    NoInteractorInput,
 }
 
 /// The gravest fault that holds the file back, if there is one.
@@ -85,6 +87,7 @@ impl Fault {
             Self::Unverified => {
                 format!("run `rustup toolchain install {} --profile minimal`", site.rules().rustc)
             }
+            Self::NoInteractorInput => "save an input for the interactor as 1.in".into(),
             Self::NothingCompared => {
                 "add a sample with its answer, or `compare = false` to problem.toml".into()
             }
@@ -110,6 +113,7 @@ impl Display for Fault {
             Self::NotRun => "cannot be compiled and run on this platform",
             Self::MayDiffer => "may behave differently as one file",
             Self::Unverified => "cannot be checked for the judge's rustc",
+            Self::NoInteractorInput => "has no case to run",
             Self::NothingCompared => "has no sample with an answer",
         })
     }

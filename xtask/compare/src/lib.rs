@@ -13,7 +13,7 @@ use numbers::{is_close, is_integer, is_no_number, is_same_number};
 use table::cell;
 
 /// The tolerances that a hint may propose.
-const USUAL_TOLERANCES: [f64; 4] = [1e-9, 1e-6, 1e-4, 1e-3];
+const USUAL_TOLERANCES: [f64; 7] = [1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3];
 
 #[derive(Clone, Copy)]
 pub enum Comparison {
@@ -49,12 +49,10 @@ impl Comparison {
     /// The keys that would accept an output that differs only in white space, in letter case or in
     /// real numbers.
     pub fn hint(self, answer: &[u8], output: &[u8]) -> Option<String> {
-        let tolerance = self.tolerance();
         let (mut has_case, mut needed) = (false, None);
         for pair in pairs(tokens(answer), tokens(output)).filter(|&pair| !self.accepts(pair)) {
             let (expected, found) = (pair.0?, pair.1?);
-            let is_real = tolerance.is_none()
-                && expected.iter().chain(found).any(|byte| b".eE".contains(byte));
+            let is_real = expected.iter().chain(found).any(|byte| b".eE".contains(byte));
             if is_same_word(expected, found) {
                 has_case = true;
             } else {

@@ -85,9 +85,10 @@ fn tokens_pass_within_a_tolerance_and_in_any_case() {
 fn a_hint_names_the_keys_that_would_accept_the_output() {
     let cases = [
         ("0.333333", "0.3333334", Some("`tolerance = 1e-6`")),
-        ("0.333333", "0.33334", Some("`tolerance = 1e-4`")),
+        ("0.333333", "0.33334", Some("`tolerance = 1e-5`")),
+        ("0.5", "0.50000005", Some("`tolerance = 1e-7`")),
         ("YES", "yes", Some("`ignore_case = true`")),
-        ("NO 1", "No 1.0000001", Some("`tolerance = 1e-6` and `ignore_case = true`")),
+        ("NO 1", "No 1.0000001", Some("`tolerance = 1e-7` and `ignore_case = true`")),
         ("1000000000", "1000000001", None),
         ("1 2", "1\n2", Some("`tokens = true`")),
         ("0.5", "NaN", None),
@@ -96,6 +97,14 @@ fn a_hint_names_the_keys_that_would_accept_the_output() {
     for (answer, output, keys) in cases {
         let hint = Lines.hint(answer.as_bytes(), output.as_bytes());
         assert_eq!(hint.as_ref().and_then(|hint| hint.split(" in ").next()), keys, "{output}");
+    }
+}
+
+#[test]
+fn a_tolerance_that_is_too_small_gets_the_same_hint_as_none() {
+    for comparison in [Lines, REALS] {
+        let hint = comparison.hint(b"-0.41421", b"-0.414213570").unwrap();
+        assert!(hint.contains("`tolerance = 1e-5`"), "{hint}");
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
-use verdict::{Case, Data, Examiner, Helper, Profile, Report, Verdict, shown};
+use verdict::{Case, Check, Data, Examiner, Helper, Profile, Report, Verdict, shown};
 
 use super::Pipeline;
 use crate::gate::{Fault, Finding};
@@ -32,7 +32,10 @@ impl Pipeline<'_> {
     /// The cases in a folder, or the one case of a file. It is an error if there are none.
     pub fn required_cases(&self, path: &Path) -> Result<Vec<Case>> {
         let cases = self.find_cases(path)?;
-        let help = "add X.in with X.out or X.ans, or X.in alone for an interactor";
+        let help = match self.settings.check {
+            Check::Compare(_) | Check::Checker(_) => "add an input as 1.in and its answer as 1.out",
+            Check::Interactor(..) | Check::Nothing => "add an input as 1.in",
+        };
         ensure!(!cases.is_empty(), "{} has no cases: {help}", shown(path));
         Ok(cases)
     }

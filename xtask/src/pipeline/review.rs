@@ -102,9 +102,12 @@ impl Pipeline<'_> {
 
     /// The clipboard needs a case whose output was checked, unless the user has turned that off.
     fn check_comparison(&self, results: &Results) -> Option<Finding> {
-        let is_needed = !matches!(self.settings.check, Check::Nothing);
-        let is_compared = results.0.iter().any(|(_, report)| report.verdict != Verdict::NoAnswer);
-        (is_needed && !is_compared).then(|| Fault::NothingCompared.into())
+        match self.settings.check {
+            Check::Nothing => None,
+            _ if results.0.iter().any(|(_, report)| report.verdict != Verdict::NoAnswer) => None,
+            Check::Interactor(..) => Some(Fault::NoInteractorInput.into()),
+            _ => Some(Fault::NothingCompared.into()),
+        }
     }
 
     fn describe_compilers(&self, has_clippy: bool) -> String {

@@ -178,3 +178,25 @@ fn a_build_script_and_a_cdylib_go_by_content_too() {
         workspace.xtask("bundle a").succeeds();
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_crate_that_is_added_during_a_run_gives_an_error() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let workspace = Workspace::new("added-meanwhile");
+    workspace.write("src/bin/a.rs", "fn main() {}");
+    workspace.write("data/late/Cargo.toml", "[package]\nname = 'late'\nedition = '2024'");
+    workspace.write("data/late/src/lib.rs", "");
+    let before = workspace.read("Cargo.toml");
+    workspace.declare("dependencies", "late.path = 'data/late'");
+    workspace.write("data/after.toml", workspace.read("Cargo.toml"));
+    workspace.write("Cargo.toml", before);
+    // This cargo adds the crate just before it builds.
+    let add = "[ $1 = build ] && cp data/after.toml Cargo.toml";
+    workspace.write("data/cargo", format!("#!/bin/sh\n{add}\nexec '{}' \"$@\"", env!("CARGO")));
+    let cargo = workspace.root.join("data/cargo");
+    fs_err::set_permissions(&cargo, PermissionsExt::from_mode(0o755)).unwrap();
+    run(workspace.xtask_command("bundle a").env("CARGO", cargo)).exits(2).says("run it again");
+    workspace.xtask("bundle a").succeeds();
+}

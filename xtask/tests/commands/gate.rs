@@ -73,6 +73,12 @@ fn the_clipboard_needs_a_case_that_was_compared() {
     let sentence = "Not copied: a has no sample with an answer";
     is_held(&workspace, "--copy", "`compare = false`", sentence);
     workspace.xtask("bundle a").succeeds().says("output unchecked").omits("warning");
+    workspace.write("samples/a/i.rs", "fn main() {}");
+    workspace.write("samples/a/problem.toml", "interactor = 'i.rs'");
+    for command in ["bundle a --copy", "judge a"] {
+        workspace.xtask(command).says("as 1.in").omits("answer");
+    }
+    workspace.write("samples/a/problem.toml", "");
     workspace.write("samples/a/1.in", "");
     is_held(&workspace, "--copy", "1.in has no answer", sentence);
     workspace.xtask("bundle a").succeeds().says("output unchecked");

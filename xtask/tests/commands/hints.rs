@@ -54,7 +54,7 @@ fn the_compilers_warnings_are_shown_briefly() {
         assert!(run.stderr.lines().filter(|line| line.starts_with("warning")).count() == 6);
     }
     workspace.write("src/bin/a.rs", "use std::fmt;\nfn main() { let _: u8 = \"\"; }");
-    workspace.xtask("judge a").exits(1).says("CE").says("a.rs:1: unused import");
+    workspace.xtask("judge a").exits(1).says("CE").says("a.rs:1: unused import").omits("emitted");
 }
 
 #[test]

@@ -147,7 +147,7 @@ fn folders_and_settings_are_read_strictly() {
     workspace.xtask("bundle a").exits(2).says("unknown field `time_limit`");
     workspace.write("samples/a/problem.toml", "ignore_case = true");
     workspace.add("samples/a/1", "say yes|1.0000001", "YES 1");
-    workspace.xtask("judge a").exits(1).says("hint: `tolerance = 1e-6` in problem.toml");
+    workspace.xtask("judge a").exits(1).says("hint: `tolerance = 1e-7` in problem.toml");
 
     workspace.write("samples/a/problem.toml", "compare = false");
     let run = judge();

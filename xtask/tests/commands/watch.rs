@@ -269,6 +269,8 @@ fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
         screen.contains("\nCopied sum for Luogu: 1 AC locally") && screen.lines().count() == 3,
         "{screen}"
     );
+    let children = format!("-o state= --ppid {}", watch.child.id());
+    wait_until(|| !run(&mut workspace.command("ps", &children)).stdout.contains('Z'));
     press_ctrl_c(&mut watch.child);
     assert_eq!(pasted().says("第二").stdout, workspace.read("target/submit/sum.rs"));
 

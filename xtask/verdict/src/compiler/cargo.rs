@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Artifact, BuildScript, Message};
 use fs_err as fs;
 
@@ -117,6 +117,12 @@ fn run(compiler: &Compiler) -> Result<Products> {
             _ => {}
         }
     }
+    let packages = &compiler.project.metadata.packages;
+    let is_known = |built: &Artifact| packages.iter().any(|package| package.id == built.package_id);
+    ensure!(
+        products.artifacts.iter().all(is_known),
+        "the dependencies in Cargo.toml changed during this run: run it again"
+    );
     if output.status.success() {
         return Ok(products);
     }

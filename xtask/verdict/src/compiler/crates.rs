@@ -90,9 +90,10 @@ impl Crates {
         crates: impl Iterator<Item = (&'a String, &'a PackageId)>,
     ) -> Vec<String> {
         let mut flags = Vec::new();
-        for (name, id) in crates {
+        // A crate is missing if the user has just removed it. Then rustc reports that.
+        for (name, built) in crates.filter_map(|(name, id)| Some((name, self.built.get(id)?))) {
             // Nightly cargo leaves the metadata out of the library, so that file is named too.
-            let library = &self[id].file;
+            let library = &built.file;
             let metadata = Some(library.with_extension("rmeta")).filter(|file| file.exists());
             let files = [library].into_iter().chain(&metadata);
             flags.extend(files.map(|file| format!("--extern={name}={}", file.display())));

@@ -53,7 +53,9 @@ impl std::error::Error for Rejected {}
 /// An error that points at no source and has no code, such as a full disk, is the tools' own.
 pub fn failure(mut errors: Vec<Diagnostic>, site: Site, what: &str, stderr: &str) -> Error {
     let warnings = super::warnings::brief(&errors);
-    errors.retain(|error| error.level == DiagnosticLevel::Error);
+    // The closing count includes the warnings, which are not shown with the errors.
+    let is_count = |error: &Diagnostic| error.message.starts_with("aborting due to");
+    errors.retain(|error| error.level == DiagnosticLevel::Error && !is_count(error));
     let rendered = errors.iter().filter_map(|error| error.rendered.as_ref()).join("");
     if errors.iter().all(|error| error.spans.is_empty() && code(error).is_none()) {
         return anyhow!("{what}\n{}", if errors.is_empty() { stderr } else { &rendered });
@@ -72,8 +74,8 @@ fn needs_judges_platform(errors: &[Diagnostic], site: Site) -> bool {
         let text = error.rendered.as_deref().unwrap_or("");
         site.rules().os_modules().any(|module| text.contains(&format!("`{module}` in `os`")))
     };
-    // The methods of the module's traits are missing with it. The closing count has no span.
-    let follows = |error: &Diagnostic| code(error) == Some("E0599") || error.spans.is_empty();
+    // The methods of the module's traits are missing with it.
+    let follows = |error: &Diagnostic| code(error) == Some("E0599");
     errors.iter().any(lacks_module)
         && errors.iter().all(|error| lacks_module(error) || follows(error))
 }
