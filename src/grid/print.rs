@@ -1,10 +1,13 @@
-//! Tuned printing: each number is rendered once, and from then on copied as eight bytes.
+//! Fast printing. In a long output, each number is rendered once and then copied from a table.
 
 use std::io::{self, Write};
 use std::mem;
 
 /// Writes that end in mid-page cost the kernel extra, so they should be few.
 const OUTPUT_BUFFER: usize = 256 << 10;
+
+/// Filling the table takes about as long as rendering this many bytes, so a shorter output has none.
+const SHORT_OUTPUT: usize = 128 << 10;
 
 /// A number's digits and a space in the low bytes, and their length in the top three bits.
 type Numeral = u64;
@@ -28,18 +31,40 @@ pub fn write_rows(
     output: &mut impl Write,
     rows: impl IntoIterator<Item = impl IntoIterator<Item = u16>>,
 ) -> io::Result<()> {
+    let mut rows = rows.into_iter();
+    let mut text = Vec::with_capacity(64);
+    while let Some(row) = rows.next() {
+        for numeral in row.into_iter().map(render) {
+            let end = text.len() + length(numeral);
+            text.extend(numeral.to_le_bytes());
+            text.truncate(end);
+        }
+        text.pop_if(|last| *last == b' ');
+        text.push(b'\n');
+        if text.len() >= SHORT_OUTPUT {
+            return write_with_table(output, rows, text);
+        }
+    }
+    output.write_all(&text)
+}
+
+/// Writes `text`, and then the rows.
+fn write_with_table(
+    output: &mut impl Write,
+    rows: impl Iterator<Item = impl IntoIterator<Item = u16>>,
+    mut text: Vec<u8>,
+) -> io::Result<()> {
     let mut numerals = vec![0; ANY_U16];
     let mut rendered = 0;
     let mut numbers = Vec::new();
-    let mut text = vec![0; 2 * OUTPUT_BUFFER];
-    let mut end = 0;
+    let mut end = text.len();
     for row in rows {
         numbers.clear();
         numbers.extend(row);
         // No number is larger than all their bits together.
         let bound = numbers.iter().fold(0, |bits, number| bits | number);
         while rendered <= bound.into() {
-            numerals[rendered] = render(rendered);
+            numerals[rendered] = render(rendered as u16);
             rendered += 1;
         }
         let room = end + (numbers.len() + BATCH) * size_of::<Numeral>();
@@ -64,12 +89,22 @@ fn copy(numbers: &[u16], numerals: &[Numeral], text: &mut [u8]) -> usize {
     numbers.iter().fold(0, |end, &number| {
         let numeral = numerals[usize::from(number)];
         text[end..][..size_of::<Numeral>()].copy_from_slice(&numeral.to_le_bytes());
-        end + (numeral >> LENGTH_SHIFT) as usize
+        end + length(numeral)
     })
 }
 
-fn render(number: usize) -> Numeral {
-    let text = format!("{number} ");
-    let bytes = text.bytes().rev().map(Numeral::from);
-    bytes.fold(0, |word, byte| word << 8 | byte) | (text.len() as Numeral) << LENGTH_SHIFT
+fn render(mut number: u16) -> Numeral {
+    let (mut bytes, mut length) = (Numeral::from(b' '), 1);
+    loop {
+        bytes = bytes << 8 | Numeral::from(b'0' + (number % 10) as u8);
+        length += 1;
+        number /= 10;
+        if number == 0 {
+            return bytes | length << LENGTH_SHIFT;
+        }
+    }
+}
+
+fn length(numeral: Numeral) -> usize {
+    (numeral >> LENGTH_SHIFT) as usize
 }

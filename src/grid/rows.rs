@@ -1,6 +1,5 @@
 //! The ways a grid is written. Each turns one line into cells, and `Grid::read` does the rest.
 
-use std::array;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -47,8 +46,10 @@ impl Grid<char> {
     /// Reads `height` rows of `width` characters from `alphabet`. Separators that are not in it
     /// may stand between them. No row is taken for a title.
     pub fn chars(reader: &mut Reader, height: usize, width: usize, alphabet: &str) -> Result<Self> {
-        let is_letter: [bool; 256] =
-            array::from_fn(|byte| alphabet.is_ascii() && alphabet.contains(byte as u8 as char));
+        let mut is_letter = [false; 256];
+        for byte in alphabet.bytes().filter(u8::is_ascii) {
+            is_letter[usize::from(byte)] = true;
+        }
         let cell = |typed: char| match [typed, narrow(typed)] {
             [char, _] | [_, char] if alphabet.contains(char) => Some(Ok(char)),
             [_, char] if is_separator(char) => None,

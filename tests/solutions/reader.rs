@@ -162,6 +162,9 @@ fn rows_are_written_as_join_would() {
             (0..rng.usize(0..40)).map(|_| rng.u16(0..=most)).collect_vec()
         };
         let rows = [row(), row(), row()];
+        // A long first row makes the others use the table.
+        let first = vec![12345; rng.choice([0, 1, 30_000]).unwrap()];
+        let rows = [&[first][..], &rows].concat();
         let mut text = Vec::new();
         write_rows(&mut text, rows.clone()).unwrap();
         let joined: String = rows.iter().map(|row| row.iter().join(" ") + "\n").collect();

@@ -50,6 +50,7 @@ fn main() -> Result<()> {
     if is_wanted(Part::Solutions) {
         rows::tables(bench, &against)?;
         rows::solutions(bench)?;
+        rows::printing(bench)?;
     }
     if is_wanted(Part::Reading) {
         rows::reading(bench)?;

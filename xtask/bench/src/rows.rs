@@ -99,6 +99,17 @@ pub fn reading(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
+pub fn printing(bench: &Bench) -> Result<()> {
+    let [ours, _] = &bench.builds("small-grids")?;
+    let [display, _] = &bench.builds("small-grids-display")?;
+    for (label, value) in [("write_rows, 2 x 2 of 9", 9), ("write_rows, 2 x 2 of 60000", 60000)] {
+        let load = &workloads::small_grids(value);
+        let display = &bench.program("Display", display, load);
+        timing::print(11, &[(&bench.program(label, ours, load), display, AtMost(1.0))])?;
+    }
+    Ok(())
+}
+
 pub fn commands(bench: &Bench) -> Result<()> {
     bench.workspace.write("samples/edited/1.in", "3\n2 3 1\n")?;
     bench.workspace.write("samples/edited/1.out", "1 2 3\n")?;

@@ -70,6 +70,12 @@ pub fn pairs(count: usize, most: i64) -> Workload {
     )
 }
 
+/// The value in each cell, and the grids of 2 x 2 that hold it.
+pub fn small_grids(value: u16) -> Workload {
+    let answer = format!("{value} {value}\n").repeat(2 * 10_000);
+    Workload { input: value.to_string(), answer, repeats: 100 }
+}
+
 /// The deepest search that is known: 781 nodes.
 pub fn rotated_blocks() -> Workload {
     Workload::new(include_str!("../programs/deep-search.in"), "-1\n")
