@@ -55,10 +55,22 @@ impl Error {
     }
 }
 
+/// An [`io::Error`] does not say whether it came from reading or from writing, so its kind decides.
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        let message = format!("cannot write the answer: {error}");
-        Self { message, failed_write: Some(error.kind()) }
+        use io::ErrorKind as Kind;
+        let what = match error.kind() {
+            Kind::InvalidData | Kind::UnexpectedEof | Kind::IsADirectory => {
+                return Self::unreadable(error);
+            }
+            Kind::StorageFull
+            | Kind::QuotaExceeded
+            | Kind::FileTooLarge
+            | Kind::WriteZero
+            | Kind::BrokenPipe => "cannot write the answer",
+            _ => "an I/O operation failed",
+        };
+        Self { message: format!("{what}: {error}"), failed_write: Some(error.kind()) }
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::io::{self, BufRead};
 
-use super::fields::is_space;
 use super::{Error, LineNumber, Result, scan};
 
 /// The limits of one line or token, and of the blank space before it. They stop endless input.
@@ -19,11 +18,13 @@ pub struct Source {
     pub line: LineNumber,
     /// The next byte, if it had already come when the last read ended.
     pub next: Option<u8>,
+    /// The start of a character that `skip_spaces` had to take in order to see the rest of it.
+    held: Vec<u8>,
 }
 
 impl Source {
     pub fn new(bytes: Option<Box<dyn BufRead>>) -> Self {
-        Self { bytes, line: LineNumber(1), next: None }
+        Self { bytes, line: LineNumber(1), next: None, held: Vec::new() }
     }
 
     /// Turns UTF-16 into UTF-8 from here on. Its BOM begins with a byte that UTF-8 never has.
@@ -47,17 +48,18 @@ impl Source {
     /// Reads a line, without its LF, CR or CRLF. It gives `false` at the end of the input.
     pub fn read_line(&mut self, line: &mut Vec<u8>) -> Result<bool> {
         line.clear();
+        line.append(&mut self.held);
         Ok(self.read_until(scan::line_length, line)?.is_some() || !line.is_empty())
     }
 
     /// Reads a token, and the spaces after it up to the end of its line. It gives the token's line.
     /// The token is empty at the end of the input.
     pub fn read_token(&mut self, token: &mut Vec<u8>) -> Result<LineNumber> {
-        let plain_length = |bytes: &[u8]| bytes.iter().take_while(|b| b.is_ascii_graphic()).count();
         let mut line = self.line;
         let mut blanks = 0;
         token.clear();
-        while let Some(end) = self.read_until(plain_length, token)? {
+        token.append(&mut self.held);
+        while let Some(end) = self.read_until(token_length, token)? {
             if !ends_in_space(end, token) {
                 continue;
             }
@@ -76,16 +78,26 @@ impl Source {
 
     /// Skips white space, and tells whether anything follows.
     pub fn skip_spaces(&mut self) -> Result<bool> {
-        let space_length = |bytes: &[u8]| {
-            let start = String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_SPACE_BYTES)]);
-            start.chars().next().filter(|&char| is_space(char)).map(char::len_utf8)
-        };
         let mut blanks = 0;
-        while let Some(length) = self.with_bytes(|bytes| Ok(space_length(bytes.fill_buf()?)))? {
-            self.read_until(|_| length - 1, &mut Vec::new())?;
+        loop {
+            let mut start = self.held.clone();
+            self.with_bytes(|bytes| {
+                start.extend(bytes.fill_buf()?.iter().take(MAX_SPACE_BYTES));
+                Ok(())
+            })?;
+            let space = space_at_start(&start);
+            // A read may end inside a character. Then the next read tells whether it is a space.
+            let is_cut = (self.held.len() + 1..MAX_SPACE_BYTES).contains(&start.len())
+                && str::from_utf8(&start)
+                    .is_err_and(|e| e.valid_up_to() == 0 && e.error_len().is_none());
+            let Some(length) = space.or(is_cut.then_some(start.len())) else {
+                return Ok(!start.is_empty());
+            };
+            let new_bytes = length - self.held.len();
+            self.read_until(|_| new_bytes - 1, &mut Vec::new())?;
             count_blanks(&mut blanks, &[])?;
+            self.held = if space.is_some() { Vec::new() } else { start };
         }
-        Ok(self.peek()?.is_some())
     }
 
     /// Adds bytes to `piece`, as many as `length` says. Then it takes the next byte and gives it.
@@ -139,15 +151,47 @@ impl Source {
     }
 }
 
-/// Adds a byte to a token. If the byte completes a space, it drops the space and gives `true`.
+/// The number of bytes before the first one that may be the last byte of a space.
+fn token_length(bytes: &[u8]) -> usize {
+    // One or two continuation bytes may complete a space that began in the previous read.
+    if matches!(bytes, [0x80..0xC0, ..]) && !matches!(bytes, [_, 0x80..0xC0, 0x80..0xC0, ..]) {
+        return 0;
+    }
+    let mut rest = bytes;
+    while let [first, tail @ ..] = rest {
+        if !matches!(first, b'!'..0xC0)
+            && let Some(length) = space_at_start(rest)
+        {
+            return bytes.len() - rest.len() + length - 1;
+        }
+        rest = tail;
+    }
+    bytes.len()
+}
+
+/// The length of the space that `bytes` start with. This is `fields::is_space` for UTF-8.
+fn space_at_start(bytes: &[u8]) -> Option<usize> {
+    match bytes {
+        [b'\t'..=b'\r' | b' ' | 0x1A, ..] => Some(1),
+        [0xC2, 0x85 | 0xA0, ..] => Some(2),
+        [0xE2, 0x80, 0x80..=0x8B | 0xA8 | 0xA9 | 0xAF, ..]
+        | [0xE1, 0x9A, 0x80, ..]
+        | [0xE2, 0x81, 0x9F, ..]
+        | [0xE3, 0x80, 0x80, ..]
+        | [0xEF, 0xBB, 0xBF, ..] => Some(3),
+        _ => None,
+    }
+}
+
+/// Adds a byte to a token. If the byte completes a space, it drops the space and returns `true`.
 fn ends_in_space(byte: u8, token: &mut Vec<u8>) -> bool {
     if byte.is_ascii_whitespace() {
         return true;
     }
     token.push(byte);
-    let end = String::from_utf8_lossy(&token[token.len().saturating_sub(MAX_SPACE_BYTES)..]);
-    let space = end.chars().next_back().filter(|&char| is_space(char));
-    token.truncate(token.len() - space.map_or(0, char::len_utf8));
+    let mut starts = token.len().saturating_sub(MAX_SPACE_BYTES)..token.len();
+    let space = starts.find(|&start| space_at_start(&token[start..]).is_some());
+    token.truncate(space.unwrap_or(token.len()));
     space.is_some()
 }
 
@@ -158,4 +202,12 @@ pub fn count_blanks(count: &mut usize, blank: &[u8]) -> Result<()> {
         return Err(Error::unreadable(format_args!("over {MAX_BLANK_MIB} MiB in a row is blank")));
     }
     Ok(())
+}
+
+#[test]
+fn the_spaces_in_utf8_are_those_of_is_space() {
+    for char in '\0'..='\u{1FFFF}' {
+        let expected = super::fields::is_space(char).then(|| char.len_utf8());
+        assert_eq!(space_at_start(char.to_string().as_bytes()), expected, "{char:?}");
+    }
 }

@@ -164,3 +164,9 @@ fn tokens_wait_for_nothing_past_their_line() {
     }
     assert_eq!(finish(child).code, Some(0));
 }
+
+#[test]
+fn a_failed_read_of_stdin_is_not_blamed_on_the_output() {
+    let run = run(b"\xFF\n", |_, _| Ok(io::stdin().read_line(&mut String::new()).map(drop)?));
+    assert!(run.refusal().starts_with("cannot read the input: "), "{run:?}");
+}

@@ -147,11 +147,40 @@ fn tokens_agree_with_split_whitespace() {
         let pieces =
             ["a", "1,", "é", "题", "😀", " ", "\t", "\n", "\r\n", "\r", "\u{A0}", "\u{3000}"];
         let text = (0..rng.usize(0..40)).map(|_| rng.choice(pieces).unwrap()).join("");
-        let mut reader =
-            Reader::new(Split(Cursor::new(text.clone().into()), vec![rng.usize(1..9)]));
-        let tokens = iter::from_fn(|| reader.tokens().next_token().map(String::from));
-        assert_eq!(tokens.collect_vec(), text.split_whitespace().collect_vec());
+        let reader = |read| Reader::new(Split(Cursor::new(text.clone().into()), vec![read]));
+        let expected = text.split_whitespace().collect_vec();
+        for read in 1..9 {
+            let (mut plain, mut asking) = (reader(read), reader(read));
+            let tokens = iter::from_fn(|| plain.tokens().next_token().map(String::from));
+            assert_eq!(tokens.collect_vec(), expected);
+            for token in &expected {
+                assert!(!asking.tokens().is_empty() && !asking.tokens().is_empty());
+                assert_eq!(asking.tokens().next_token(), Some(*token));
+            }
+            assert!(asking.tokens().is_empty(), "{text:?} in reads of {read}");
+        }
     });
+}
+
+#[test]
+fn each_scanner_takes_only_digits_for_digits() {
+    // Short numbers, a run of eight digits, and the digits after such a run.
+    for row in ["12 3456 7", "12345678 9", "-1234567890 1"] {
+        for (at, byte) in (0..row.len()).cartesian_product(0..=u8::MAX) {
+            let mut bytes = row.as_bytes().to_vec();
+            bytes[at] = byte;
+            let text = String::from_utf8_lossy(&bytes).replace([',', ';', '\x1A'], " ");
+            let fields = text.split_whitespace().collect_vec();
+            let expected: Option<Vec<i64>> = fields.iter().map(|it| it.parse().ok()).collect();
+            // The first line keeps the row from being skipped as a title.
+            let mut reader = Reader::new(Cursor::new([b"1\n", &bytes[..]].concat()));
+            reader.number("n", 1..=1).unwrap();
+            let grid = Grid::values(&mut reader, 1, fields.len(), i64::MIN..=i64::MAX);
+            let is_two_lines = text.trim().contains(['\r', '\n']);
+            let found = grid.ok().map(|grid| grid.cells().to_vec());
+            assert_eq!(found, expected.filter(|_| !is_two_lines), "{}", bytes.escape_ascii());
+        }
+    }
 }
 
 #[test]
