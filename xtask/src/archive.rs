@@ -1,16 +1,21 @@
 //! `cargo xtask archive` and `cargo xtask restore`: old problems, out of cargo's sight and back.
 
+mod batch;
 mod builds;
 mod entry;
+mod listings;
 mod users;
 
+use std::collections::{HashMap, HashSet};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use verdict::{Project, Solution, shown};
+use itertools::Itertools;
+use verdict::Project;
 
-use crate::output;
-pub use entry::{Entry, namesake, parts};
+use batch::{Batch, Direction};
+pub use entry::Entry;
+pub use listings::Listings;
 
 /// Move solutions and their samples into archive/, and delete their builds
 #[derive(clap::Args)]
@@ -28,37 +33,41 @@ pub struct Restore {
 }
 
 pub fn archive(project: &Project, Archive { names }: &Archive) -> Result<ExitCode> {
-    let archived = Entry::all(project.root());
+    let archived = Entry::all(project.root())?;
+    let uses = users::in_workspace(project).into_iter().into_group_map_by(|it| it.needed.clone());
     let mut chosen = present(project, &archived);
     if names.is_empty() {
-        chosen.retain(|entry| !users::mentions(&project.root().join("src/main.rs"), &entry.name));
+        let main = project.root().join("src/main.rs");
+        chosen
+            .retain(|entry| !uses.get(&entry.name).into_iter().flatten().any(|it| it.file == main));
     } else {
-        chosen = select(names, chosen, &archived)?;
+        chosen = select(names, &chosen, &archived)?;
     }
-    let needed = users::of_all(project, &chosen);
-    each(&chosen, |entry| {
-        if let Some(user) = needed.get(&entry.name) {
-            bail!("{} needs it, so it stays", shown(user));
-        }
-        entry.put_away(project, || builds::delete(project, &entry.name))?;
-        output::say(format!("Archived {} in {}.", entry.name, shown(&entry.contest)))
-    })
+    let mut batch = Batch::new(project, Direction::Archive(uses), &chosen)?;
+    if !chosen.is_empty() {
+        builds::clean_cargo_builds(project)?;
+    }
+    let code = batch.move_all(&chosen)?;
+    builds::delete_own_builds(project, &batch.moved)?;
+    Ok(code)
 }
 
 pub fn restore(project: &Project, Restore { names }: &Restore) -> Result<ExitCode> {
-    let archived = Entry::all(project.root());
-    let present = present(project, &archived);
-    each(&select(names, archived, &present)?, |entry| bring_back(project, entry))
+    let archived = Entry::all(project.root())?;
+    let chosen = select(names, &archived, &present(project, &archived))?;
+    // If two contests have a problem of one name, the chosen one counts, because it comes last.
+    let entries = [archived, chosen.clone()].concat();
+    Batch::new(project, Direction::Restore, &entries)?.move_all(&chosen)
 }
 
-pub fn bring_back(project: &Project, entry: &Entry) -> Result<()> {
-    entry.bring_back(project)?;
-    output::say(format!("Restored {}.", entry.name))
+/// Restores one problem, and the problems that it needs.
+pub fn restore_one(project: &Project, name: &str) -> Result<()> {
+    Batch::new(project, Direction::Restore, &Entry::all(project.root())?)?.move_one(name)
 }
 
 /// Fails, with the way to get it back, if a problem of this name is in the archive.
 pub fn ensure_not_archived(project: &Project, name: &str) -> Result<()> {
-    match Entry::find(project.root(), name) {
+    match Entry::find(project.root(), name)? {
         Some(Entry { name, .. }) => {
             bail!("{name} is archived: `cargo xtask restore {name}` brings it back")
         }
@@ -66,38 +75,29 @@ pub fn ensure_not_archived(project: &Project, name: &str) -> Result<()> {
     }
 }
 
-/// For each solution in the workspace, its place in the archive.
+/// For each solution in the workspace, its place in the archive. A part of it may be there already.
 fn present(project: &Project, archived: &[Entry]) -> Vec<Entry> {
-    let entry = |solution: Solution| Entry::new(project.root(), &solution.name, archived);
-    project.solutions().into_iter().map(entry).collect()
+    let contests: HashMap<_, _> =
+        archived.iter().map(|entry| (entry.name.to_ascii_lowercase(), &entry.contest)).collect();
+    let entry = |name: String| match contests.get(&name.to_ascii_lowercase()) {
+        Some(&contest) => Entry { name, contest: contest.clone() },
+        None => Entry::new(project.root(), &name),
+    };
+    project.solutions().into_iter().map(|solution| entry(solution.name)).collect()
 }
 
-/// The problems in `due` that `names` mean. A name in `done` is no error, so that the user can
-/// repeat a command that was killed.
-fn select(names: &[String], due: Vec<Entry>, done: &[Entry]) -> Result<Vec<Entry>> {
-    let is_named = |entry: &Entry, name: &String| {
-        let is_contest =
-            entry.contest.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
-        is_contest || entry.name.eq_ignore_ascii_case(name)
+/// The problems in `candidates` that `names` mean. A name in `done` is not an error, so that the
+/// user can repeat a command that was killed.
+fn select(names: &[String], candidates: &[Entry], done: &[Entry]) -> Result<Vec<Entry>> {
+    let names_of = |entry: &Entry| {
+        let contest = entry.contest.file_name().unwrap_or_default().to_string_lossy();
+        [contest.to_ascii_lowercase(), entry.name.to_ascii_lowercase()]
     };
-    let is_known = |name: &&String| due.iter().chain(done).any(|entry| is_named(entry, name));
-    if let Some(name) = names.iter().find(|name| !is_known(name)) {
+    let known: HashSet<String> = candidates.iter().chain(done).flat_map(names_of).collect();
+    if let Some(name) = names.iter().find(|name| !known.contains(&name.to_ascii_lowercase())) {
         bail!("there is no solution or contest {name:?}");
     }
-    Ok(due.into_iter().filter(|entry| names.iter().any(|name| is_named(entry, name))).collect())
-}
-
-/// A problem that is refused does not stop the others.
-fn each(entries: &[Entry], act: impl Fn(&Entry) -> Result<()>) -> Result<ExitCode> {
-    let mut code = ExitCode::SUCCESS;
-    for entry in entries {
-        if let Err(error) = act(entry) {
-            output::error(error.context(entry.name.clone()));
-            code = ExitCode::from(2);
-        }
-    }
-    if entries.is_empty() {
-        output::say("There is nothing to move.")?;
-    }
-    Ok(code)
+    let wanted: HashSet<String> = names.iter().map(|name| name.to_ascii_lowercase()).collect();
+    let is_wanted = |entry: &&Entry| names_of(entry).iter().any(|name| wanted.contains(name));
+    Ok(candidates.iter().filter(is_wanted).cloned().collect())
 }

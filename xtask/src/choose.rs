@@ -28,7 +28,7 @@ pub fn find(project: &Project, name: Option<&str>) -> Result<Solution> {
     let solutions = project.solutions();
     let names = solutions.iter().map(|solution| solution.name.as_str()).collect_vec();
     let given = name.unwrap_or_default();
-    if !names.iter().any(|name| name.eq_ignore_ascii_case(given)) {
+    if name.is_some() && !names.iter().any(|name| name.eq_ignore_ascii_case(given)) {
         archive::ensure_not_archived(project, given)?;
     }
     let candidates = match owner(Path::new(given), &solutions) {
@@ -36,7 +36,7 @@ pub fn find(project: &Project, name: Option<&str>) -> Result<Solution> {
         _ => matches(given, &names),
     };
     if let (Some(name), []) = (name, &candidates[..]) {
-        let archived = Entry::all(project.root());
+        let archived = Entry::all(project.root())?;
         let archived = archived.iter().map(|entry| entry.name.as_str()).collect_vec();
         if let Some(archived) = matches(name, &archived).last() {
             archive::ensure_not_archived(project, archived)?;

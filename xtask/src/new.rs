@@ -138,8 +138,8 @@ pub fn take_all(
 pub fn import(project: &Project, problem: &Problem) -> Result<Import> {
     let destination = Destination::choose(project, problem)?;
     // If the workspace has its own problem of that name, the click is for that one.
-    if let Some(entry) = Entry::find(project.root(), &destination.name.to_string())
-        && archive::bring_back(project, &entry).is_ok()
+    if let Some(entry) = Entry::find(project.root(), &destination.name.to_string())?
+        && archive::restore_one(project, &entry.name).is_ok()
     {
         destination.complete(problem)?;
         return Ok(Import { name: destination.name, duplicate: None });

@@ -31,6 +31,7 @@ enum Part {
     Solutions,
     Reading,
     Commands,
+    Archive,
     FirstRun,
 }
 
@@ -57,6 +58,9 @@ fn main() -> Result<()> {
     }
     if is_wanted(Part::Commands) {
         rows::commands(bench)?;
+    }
+    if is_wanted(Part::Archive) {
+        rows::archive(bench)?;
     }
     if is_wanted(Part::FirstRun) {
         rows::first_run(bench)?;

@@ -1,7 +1,7 @@
 //! What is measured against what.
 
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use anyhow::Result;
@@ -111,7 +111,7 @@ pub fn printing(bench: &Bench) -> Result<()> {
 }
 
 pub fn commands(bench: &Bench) -> Result<()> {
-    bench.workspace.write("samples/edited/1.in", "3\n2 3 1\n")?;
+    bench.workspace.write("samples/edited/1.in", include_str!("../programs/edited.in"))?;
     bench.workspace.write("samples/edited/1.out", "1 2 3\n")?;
     let after = |label, path, addition, words, code| {
         Work::timed(label, move || bench.edit(path, addition).and(bench.cargo(words, code)))
@@ -149,6 +149,31 @@ pub fn commands(bench: &Bench) -> Result<()> {
         return Ok(());
     }
     timing::print(9, &[(&watch.save("save to clipboard", "Copied", bench), release, AtMost(4.5))])
+}
+
+/// Each round starts from a workspace with this many problems, or from an archive with them.
+pub fn archive(bench: &Bench) -> Result<()> {
+    bench.cargo("xtask --help", 0)?;
+    let work = |label: &'static str, is_restore: bool, count: usize| {
+        Work::new(label, move || {
+            let home = if is_restore { "archive/other/" } else { "" };
+            let names = (0..count).map(|number| format!("p{number}")).collect_vec();
+            for name in &names {
+                bench.workspace.write(format!("{home}src/bin/{name}.rs"), "fn main() {}")?;
+                bench.workspace.write(format!("{home}samples/{name}/1.in"), "")?;
+            }
+            let command = if is_restore { "restore" } else { "archive" };
+            let start = Instant::now();
+            bench.cargo(&format!("xtask {command} {}", names.join(" ")), 0)?;
+            let time = start.elapsed();
+            names.iter().for_each(|name| bench.workspace.remove(name));
+            let _ = fs::remove_dir_all(bench.workspace.root.join("archive"));
+            Ok(time.into())
+        })
+    };
+    let bound = AtMost(12.0);
+    timing::print(3, &[(&work("archive 1000", false, 1000), &work("100", false, 100), bound)])?;
+    timing::print(3, &[(&work("restore 1000", true, 1000), &work("100", true, 100), bound)])
 }
 
 fn stress(bench: &Bench) -> Result<()> {

@@ -95,7 +95,7 @@ impl Bench<'_> {
 
     /// Runs `cargo WORDS`, which must exit with `code`.
     pub fn cargo(&self, words: &str, code: i32) -> Result<()> {
-        let input = self.workspace.input("samples/edited/1.in")?;
+        let input = self.workspace.input("xtask/bench/programs/edited.in")?;
         run(self.workspace.cargo(words).stdin(input), code).map(drop)
     }
 

@@ -39,7 +39,6 @@ impl Workspace {
     }
 
     /// Takes away a problem that the benchmark added.
-    #[cfg(unix)]
     pub fn remove(&self, name: &str) {
         let verdict::Solution { source, folder, .. } = verdict::Solution::at(&self.root, name);
         let _ = fs::remove_file(source);

@@ -1,39 +1,31 @@
-//! Deletes what was built of one solution. Cargo has no command for that.
+//! Frees the disk space that the builds of archived solutions take.
 
-use std::path::Path;
+use std::collections::HashSet;
 
 use anyhow::Result;
-use fs_err as fs;
-use verdict::{Project, entries};
-use walkdir::WalkDir;
+use verdict::{Project, Solution};
 
-use super::entry::parts;
-use crate::submission;
+use crate::{output, submission};
 
-pub fn delete(project: &Project, name: &str) -> Result<()> {
-    submission::remove(project, |other| other == name)?;
-    let own = parts(project.root(), name);
-    verdict::forget_builds(project, |file| own.iter().any(|part| file.starts_with(part)));
-
-    // Such as `target/debug`, and `target/PLATFORM/release`.
-    let folders = WalkDir::new(project.target()).max_depth(2).into_iter().flatten();
-    for profile in folders.filter(|folder| folder.path().join("deps").is_dir()) {
-        for folder in ["", "deps", "incremental"].map(|part| profile.path().join(part)) {
-            // A build that stays only costs room.
-            for path in entries(&folder).iter().filter(|path| is_built_of(path, name)) {
-                let _ =
-                    if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
-            }
+/// Cargo cannot clean one binary, so this cleans all the solutions. It keeps the dependencies and
+/// the tools. Call it while cargo still knows the solutions that will be archived.
+pub fn clean_cargo_builds(project: &Project) -> Result<()> {
+    for profile in ["dev", "release"] {
+        let mut cargo = verdict::cargo();
+        cargo.args(["clean", "--profile", profile, "--package", &project.package.name]);
+        let result = cargo.current_dir(project.root()).output()?;
+        if !result.status.success() {
+            let cause = String::from_utf8_lossy(&result.stderr);
+            output::warning(format!("could not delete the old builds\n{cause}"));
         }
     }
     Ok(())
 }
 
-/// Cargo writes `a-sum`, `a-sum.d`, `a_sum-HASH` and `a_sum-HASH.exe`.
-fn is_built_of(path: &Path, name: &str) -> bool {
-    let file = path.file_name().unwrap_or_default().to_string_lossy();
-    let (stem, of_crate) = (file.split('.').next().unwrap_or_default(), name.replace('-', "_"));
-    let hash = stem.strip_prefix(&of_crate).and_then(|rest| rest.strip_prefix('-'));
-    let is_hash = |hash: &str| hash.len() >= 12 && !hash.contains('-');
-    stem == name || stem == of_crate || hash.is_some_and(is_hash)
+/// Deletes the submitted files of these solutions, and the programs that xtask has built for them.
+pub fn delete_own_builds(project: &Project, names: &HashSet<String>) -> Result<()> {
+    verdict::forget_builds(project, |file| {
+        Solution::owner_of(project.root(), file).is_some_and(|name| names.contains(name))
+    });
+    submission::remove(project, |name| names.contains(name))
 }

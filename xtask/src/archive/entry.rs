@@ -4,89 +4,93 @@
 //! so a part is whole on one side at any time. The source leaves last and comes back first. So
 //! after a kill cargo still sees it, and either command can finish.
 
+use std::iter::zip;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use fs_err as fs;
 use itertools::Itertools;
-use verdict::{Project, entries, lock, shown};
+use verdict::{Solution, shown};
+
+use super::listings::{Listings, list};
 
 /// The contest of a problem whose name tells none.
 const NO_CONTEST: &str = "other";
 
+#[derive(Clone)]
 pub struct Entry {
     pub name: String,
     /// `archive/CONTEST`.
     pub contest: PathBuf,
 }
 
-/// The paths that a problem may have under `root`, in the order in which they are archived.
-pub fn parts(root: &Path, name: &str) -> [PathBuf; 3] {
-    let sources = root.join("src").join("bin");
-    [root.join("samples").join(name), sources.join(name), sources.join(format!("{name}.rs"))]
-}
-
 impl Entry {
-    /// Where a problem of this name is among those `archived`, or else where it would go.
-    pub fn new(root: &Path, name: &str, archived: &[Self]) -> Self {
-        let found = archived.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
-        let usual = || root.join("archive").join(contest_of(name));
-        Self { name: name.into(), contest: found.map_or_else(usual, |its| its.contest.clone()) }
+    /// Where a problem of this name would go.
+    pub fn new(root: &Path, name: &str) -> Self {
+        Self { name: name.into(), contest: root.join("archive").join(contest_of(name)) }
     }
 
-    /// In any letter case, since Windows and macOS do not tell those apart.
-    pub fn find(root: &Path, name: &str) -> Option<Self> {
-        Self::all(root).into_iter().find(|entry| entry.name.eq_ignore_ascii_case(name))
+    /// The archived problem that has this name in any letter case.
+    pub fn find(root: &Path, name: &str) -> Result<Option<Self>> {
+        Ok(Self::all(root)?.into_iter().find(|entry| entry.name.eq_ignore_ascii_case(name)))
     }
 
-    pub fn all(root: &Path) -> Vec<Self> {
+    pub fn all(root: &Path) -> Result<Vec<Self>> {
         let mut all = Vec::new();
-        for contest in entries(&root.join("archive")) {
-            let paths =
-                ["samples", "src/bin"].into_iter().flat_map(|part| entries(&contest.join(part)));
-            let names = paths.filter_map(|path| {
-                Some(path.file_name()?.to_str()?.trim_end_matches(".rs").to_owned())
-            });
+        for contest in list(&root.join("archive"))? {
+            let paths = [list(&contest.join("samples"))?, list(&contest.join("src/bin"))?].concat();
+            let names = paths.iter().filter_map(|path| Solution::owner_of(&contest, path));
             let names = names.filter(|name| !name.starts_with('.')).unique();
-            all.extend(names.map(|name| Self { name, contest: contest.clone() }));
+            all.extend(names.map(|name| Self { name: name.into(), contest: contest.clone() }));
         }
-        all
+        Ok(all)
     }
 
-    /// `prepare` runs once it is sure that the place is free.
-    pub fn put_away(&self, project: &Project, prepare: impl Fn() -> Result<()>) -> Result<()> {
-        let _turn = lock(&project.build_dir().join("archive"))?;
-        let moves = self.moves(project.root(), &self.contest)?;
-        prepare()?;
-        rename_all(&moves)
+    pub fn archive(&self, root: &Path, listings: &mut Listings) -> Result<()> {
+        rename_all(&self.moves(root, &self.contest, listings)?)
     }
 
-    pub fn bring_back(&self, project: &Project) -> Result<()> {
-        let _turn = lock(&project.build_dir().join("archive"))?;
-        let mut moves = self.moves(&self.contest, project.root())?;
+    pub fn restore(&self, root: &Path, listings: &mut Listings) -> Result<()> {
+        let mut moves = self.moves(&self.contest, root, listings)?;
         moves.reverse();
         rename_all(&moves)?;
-        // Each fails unless the folder is empty.
+        // Each call fails unless the folder is empty.
         for folder in ["samples", "src/bin", "src", ""].map(|part| self.contest.join(part)) {
             let _ = fs::remove_dir(folder);
         }
-        let _ = fs::remove_dir(project.root().join("archive"));
+        let _ = fs::remove_dir(root.join("archive"));
         Ok(())
     }
 
     /// The parts that are still under `from`, each with its path under `to`.
-    fn moves(&self, from: &Path, to: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
-        let [_, folder, file] = parts(&self.contest, &self.name);
+    fn moves(
+        &self,
+        from: &Path,
+        to: &Path,
+        listings: &mut Listings,
+    ) -> Result<Vec<(PathBuf, PathBuf)>> {
+        let [_, folder, file] = Solution::paths(&self.contest, &self.name);
         // If the source is in the archive, the same name in the workspace is another problem's.
-        let has_main = namesake(&folder).is_some_and(|folder| folder.join("main.rs").exists());
-        let is_archived = has_main || namesake(&file).is_some();
+        let is_archived = listings.find_ignoring_case(&file)?.is_some()
+            || listings.find_ignoring_case(&folder)?.is_some_and(|it| it.join("main.rs").exists());
         let mut moves = Vec::new();
-        for (from, to) in parts(from, &self.name).into_iter().zip(parts(to, &self.name)) {
-            let exists = fs::symlink_metadata(&from).is_ok();
-            if let Some(taken) = namesake(&to).filter(|_| exists || is_archived) {
+        for (source, target) in
+            zip(Solution::paths(from, &self.name), Solution::paths(to, &self.name))
+        {
+            // For a solution called `x.rs`, the path `src/bin/x.rs` may be the source of `x`.
+            if Solution::owner_of(from, &source) != Some(&self.name) && !source.is_dir() {
+                continue;
+            }
+            let exists = source.try_exists()? || source.is_symlink();
+            if let Some(taken) =
+                listings.find_ignoring_case(&target)?.filter(|_| exists || is_archived)
+            {
                 bail!("{} already exists: move or rename it first", shown(&taken));
             }
-            moves.extend(exists.then_some((from, to)));
+            if exists {
+                listings.add(&target);
+                moves.push((source, target));
+            }
         }
         Ok(moves)
     }
@@ -102,11 +106,6 @@ fn rename_all(moves: &[(PathBuf, PathBuf)]) -> Result<()> {
         moved?;
     }
     Ok(())
-}
-
-/// What is at `path` in any letter case, even if it is a broken link.
-pub fn namesake(path: &Path) -> Option<PathBuf> {
-    entries(path.parent()?).into_iter().find(|other| other.as_os_str().eq_ignore_ascii_case(path))
 }
 
 /// The name without the problem's index, which is a letter and perhaps one more character.

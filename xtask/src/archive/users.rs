@@ -1,72 +1,97 @@
-//! What would break in the workspace if a problem left it.
+//! Finds the files that need a problem, and would break without it.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use fs_err as fs;
-use verdict::Project;
+use itertools::Itertools;
+use verdict::{Project, Solution};
 use walkdir::WalkDir;
 
-use super::entry::{Entry, parts};
+use super::entry::Entry;
 
-/// Each problem that has to stay, with a file that needs it. One that stays may need another.
-pub fn of_all(project: &Project, chosen: &[Entry]) -> BTreeMap<String, PathBuf> {
-    let mut needed = BTreeMap::new();
-    loop {
-        let leaving =
-            Vec::from_iter(chosen.iter().filter(|entry| !needed.contains_key(&entry.name)));
-        let with_user =
-            |entry: &&Entry| Some((entry.name.clone(), find(project, entry, &leaving)?));
-        let more = Vec::from_iter(leaving.iter().filter_map(with_user));
-        if more.is_empty() {
-            return needed;
-        }
-        needed.extend(more);
-    }
+#[derive(Clone)]
+pub struct Use {
+    pub file: PathBuf,
+    /// The problem that the file belongs to.
+    pub user: Option<String>,
+    /// The problem that it needs.
+    pub needed: String,
 }
 
-/// A file that names the solution, or a link into the problem. The files of the problems that are
-/// `leaving` do not count.
-fn find(project: &Project, entry: &Entry, leaving: &[&Entry]) -> Option<PathBuf> {
+pub fn in_workspace(project: &Project) -> Vec<Use> {
     let root = project.root();
     let manifest = root.join("Cargo.toml");
-    let table: toml::Table = fs::read_to_string(&manifest).ok()?.parse().ok()?;
-    let mut binaries = table.get("bin").and_then(toml::Value::as_array).into_iter().flatten();
-    let is_its_name = |name: &toml::Value| name.as_str() == Some(&entry.name);
-    if binaries.any(|binary| binary.get("name").is_some_and(is_its_name))
-        || project.package.default_run.as_ref() == Some(&entry.name)
-    {
-        return Some(manifest);
-    }
-    let own = parts(root, &entry.name);
-    let links_to_it = |path: &Path| {
-        path.is_symlink()
-            && fs::canonicalize(path)
-                .is_ok_and(|real| own.iter().any(|part| real.starts_with(part)))
-    };
-    let gone = Vec::from_iter(leaving.iter().flat_map(|entry| parts(root, &entry.name)));
-    let walk = |folder: &str| {
-        WalkDir::new(root.join(folder))
-            .into_iter()
-            .filter_entry(|file| !gone.iter().any(|part| part == file.path()))
-    };
-    let mut files =
-        ["src", "samples"].into_iter().flat_map(walk).flatten().map(|file| file.into_path());
-    files.find(|path| links_to_it(path) || mentions(path, &entry.name))
+    let table: toml::Table =
+        fs::read_to_string(&manifest).unwrap_or_default().parse().unwrap_or_default();
+    let binaries = table.get("bin").and_then(toml::Value::as_array).into_iter().flatten();
+    let names = binaries.filter_map(|binary| binary.get("name")?.as_str());
+    let names = names.chain(project.package.default_run.as_deref());
+    let by_manifest =
+        names.map(|name| Use { file: manifest.clone(), user: None, needed: name.into() });
+
+    let places = ["src", "samples", "tests", "examples", "benches", "build.rs"];
+    by_manifest.chain(uses_under(root, &places.map(|place| root.join(place)))).collect()
 }
 
-/// Whether `file` is a source that takes in the solution of this name as a module.
-pub fn mentions(file: &Path, name: &str) -> bool {
-    let is_beside = file.parent().is_some_and(|folder| folder.ends_with("src/bin"));
-    let mut signs = vec![format!("bin/{name}.rs\""), format!("bin/{name}/")];
-    if is_beside {
-        signs.extend([format!("\"{name}.rs\""), format!("\"{name}/"), format!("mod {name};")]);
-    } else {
-        signs.extend([format!("\"../{name}.rs\""), format!("\"../{name}/")]);
+/// What the files of an archived problem need.
+pub fn of_archived(entry: &Entry) -> Vec<Use> {
+    uses_under(&entry.contest, &Solution::paths(&entry.contest, &entry.name))
+}
+
+fn uses_under(root: &Path, places: &[PathBuf]) -> Vec<Use> {
+    let mut uses = Vec::new();
+    let walk =
+        |place: &PathBuf| WalkDir::new(place).follow_root_links(place.parent() == Some(root));
+    for file in places.iter().flat_map(walk).flatten().map(|file| file.into_path()) {
+        let user = Solution::owner_of(root, &file);
+        let paths = paths_in(&file, root);
+        let needed = paths.iter().filter_map(|path| Solution::owner_of(root, path));
+        for needed in needed.filter(|&needed| Some(needed) != user).unique() {
+            uses.push(Use {
+                file: file.clone(),
+                user: user.map(Into::into),
+                needed: needed.into(),
+            });
+        }
     }
-    let is_code = |line: &&str| !line.trim_start().starts_with("//");
-    file.extension() == Some("rs".as_ref())
-        && fs::read_to_string(file).is_ok_and(|text| {
-            text.lines().filter(is_code).any(|line| signs.iter().any(|sign| line.contains(sign)))
-        })
+    uses
+}
+
+/// The paths that a link points to, or that a source file names. This reads text, and does not
+/// need the source to compile.
+fn paths_in(file: &Path, root: &Path) -> Vec<PathBuf> {
+    let folder = file.with_file_name("");
+    let mut paths: Vec<PathBuf> = Vec::new();
+    if let Ok(target) = fs::read_link(file) {
+        // The target itself may be missing, or may lead through more links.
+        paths.extend([target].into_iter().chain(fs::canonicalize(file)));
+    }
+    let is_source = file.extension() == Some("rs".as_ref());
+    let text = if is_source { fs::read_to_string(file).unwrap_or_default() } else { String::new() };
+    for line in text.lines().filter(|line| !line.trim_start().starts_with("//")) {
+        let modules = line.split("mod ").skip(1).filter_map(|rest| rest.split_once(';'));
+        paths.extend(modules.map(|(name, _)| format!("{name}.rs").into()));
+        for string in line.split('"').skip(1) {
+            if let Some(name) = string.strip_prefix("CARGO_BIN_EXE_") {
+                paths.push(Solution::at(root, name).source);
+            } else if let Some((_, rest)) = string.split_once("bin/") {
+                paths.push(root.join("src/bin").join(rest));
+            } else if string.contains('/') || string.ends_with(".rs") {
+                paths.push(string.into());
+            }
+        }
+    }
+    paths.iter().map(|path| without_dots(&folder.join(path))).collect()
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            result.pop();
+        } else {
+            result.push(part);
+        }
+    }
+    result
 }

@@ -10,7 +10,7 @@ use verdict::{Keys, Project, Settings, Solution, is_luogu_contest, shown, write_
 use super::address::Address;
 use super::companion::{Problem, Sample};
 use super::name::Name;
-use crate::archive::{self, Entry};
+use crate::archive::{self, Entry, Listings};
 use crate::templates;
 
 const USUAL_KEYS: &str = "
@@ -51,8 +51,8 @@ impl<'a> Destination<'a> {
         let name = Name::derive(sources.into_iter().flatten());
         let mut destination = Self::new(project, name.clone());
         for number in 2.. {
-            let archived = Entry::find(project.root(), &destination.name.to_string());
-            let present = destination.obstacle();
+            let archived = Entry::find(project.root(), &destination.name.to_string())?;
+            let present = destination.obstacle()?;
             // The name may be there in another letter case.
             let stem = present.as_ref().and_then(|path| path.file_stem()?.to_str());
             let Some(taken) = stem.or(archived.as_ref().map(|entry| &*entry.name)) else { break };
@@ -70,7 +70,7 @@ impl<'a> Destination<'a> {
     }
 
     pub fn ensure_free(&self) -> Result<()> {
-        match self.obstacle() {
+        match self.obstacle()? {
             Some(path) => {
                 bail!("{} already exists: choose another name, or move that away", shown(&path))
             }
@@ -146,11 +146,16 @@ impl<'a> Destination<'a> {
     }
 
     /// What has this name already, in any letter case: Windows and macOS do not tell those apart.
-    fn obstacle(&self) -> Option<PathBuf> {
+    fn obstacle(&self) -> Result<Option<PathBuf>> {
         let is_empty = fs::read_dir(&self.folder).is_ok_and(|mut entries| entries.next().is_none());
-        let paths = archive::parts(self.project.root(), &self.name.to_string());
-        let mut found = paths.iter().rev().filter_map(|path| archive::namesake(path));
-        found.find(|path| !(is_empty && *path == self.folder))
+        let mut listings = Listings::default();
+        for path in Solution::paths(self.project.root(), &self.name.to_string()).iter().rev() {
+            let found = listings.find_ignoring_case(path)?;
+            if found.as_ref().is_some_and(|path| !(is_empty && *path == self.folder)) {
+                return Ok(found);
+            }
+        }
+        Ok(None)
     }
 }
 

@@ -1,10 +1,11 @@
 //! Where the inputs of a build lie, and which solution each one belongs to.
 
 use std::ffi::OsStr;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use fs_err as fs;
 use toml::Value;
+use verdict::Solution;
 
 /// How editors end the names of their own files.
 const DRAFT_ENDINGS: [&str; 6] = ["~", "#", ".swp", ".tmp", ".bak", "___"];
@@ -49,20 +50,18 @@ fn dependency_paths(home: &Path) -> Vec<PathBuf> {
 }
 
 pub fn owner(path: &Path, root: &Path) -> Option<Owner> {
-    let inside = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
-    let parts: Vec<&str> = inside.split(path::is_separator).collect();
-    let solution = |name: &str| Some(Owner::Solution(name.into()));
-    match parts[..] {
-        ["samples", name, _, ..] => solution(name),
-        ["src", "bin", file] => solution(file.strip_suffix(".rs")?),
-        ["src", "bin", name, "main.rs"] => solution(name),
-        ["src", "bin", name, ..] if root.join("src/bin").join(name).join("main.rs").exists() => {
-            solution(name)
+    let is_source = path.extension() == Some("rs".as_ref());
+    if let Some(name) = Solution::owner_of(root, path) {
+        let [samples, folder, file] = Solution::paths(root, name);
+        let main = folder.join("main.rs");
+        let is_in_folder = path.starts_with(&folder) && (path == main || main.exists());
+        if path == file || is_in_folder || path.starts_with(&samples) && path != samples {
+            return Some(Owner::Solution(name.into()));
         }
-        [.., "Cargo.toml" | "Cargo.lock" | "config.toml"] => Some(Owner::All),
-        [.., file] if file.ends_with(".rs") => Some(Owner::All),
-        _ => None,
     }
+    let is_manifest =
+        ["Cargo.toml", "Cargo.lock", "config.toml"].iter().any(|it| path.ends_with(it));
+    (is_source || is_manifest).then_some(Owner::All)
 }
 
 #[test]

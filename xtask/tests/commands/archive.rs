@@ -1,6 +1,7 @@
 //! `cargo xtask archive` and `cargo xtask restore`.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::Stdio;
 
@@ -37,15 +38,12 @@ fn a_problem_leaves_with_its_builds_and_comes_back_whole() {
     let before = contents(&workspace, "src samples");
     run(&mut workspace.command(env!("CARGO"), "build --bin cf1a --bin cf12a")).succeeds();
     workspace.xtask("bundle cf1a").succeeds();
-    let built = |name: &str| {
-        let files = ["debug/deps", "debug/incremental", "submit"]
-            .map(|part| workspace.root.join("target").join(part));
-        files
-            .iter()
-            .flat_map(|folder| files_under(folder))
-            .filter(|file| file.iter().any(|part| part.to_str().unwrap().starts_with(name)))
-            .count()
+    let is_built = |name: &str| {
+        let files = files_under(&workspace.root.join("target"));
+        let is_its_own = |part: &OsStr| part.to_str().unwrap().starts_with(name);
+        files.iter().any(|file| file.iter().any(is_its_own))
     };
+    assert!(is_built("cf1a") && is_built("libproconio"));
 
     workspace.xtask("archive cf1 typo").exits(2).says("no solution or contest \"typo\"");
     workspace.xtask("archive cf1").succeeds().says("Archived cf1b in archive/cf1.").omits("cf12");
@@ -53,7 +51,7 @@ fn a_problem_leaves_with_its_builds_and_comes_back_whole() {
         workspace.has("archive/cf1/src/bin/cf1a.rs")
             && workspace.has("archive/cf1/samples/cf1a/1.in")
     );
-    assert!(built("cf1a") == 0 && built("cf12a") > 0);
+    assert!(!is_built("cf1a") && is_built("libproconio"));
     for command in ["judge cf1a", "bundle 1b", "run cf1a", "stress cf1a", "new CF1a"] {
         workspace.xtask(command).exits(2).says("`cargo xtask restore cf1");
     }
@@ -145,4 +143,52 @@ fn a_solution_stays_if_one_that_stays_needs_it() {
     workspace.write("src/bin/cf1b.rs", "mod cf1a;\nfn main() {}");
     workspace.xtask("archive cf1").exits(2).says("cf1a: src/bin/cf1b.rs needs it");
     assert!(workspace.has("src/bin/cf1a.rs") && !workspace.has("archive"));
+}
+
+#[test]
+fn a_module_stays_and_comes_back_with_the_solution_that_needs_it() {
+    let workspace = with_problems("archive-modules");
+    workspace.write("src/bin/cf1b.rs", "#[path = \"cf1a.rs\"] mod a;\nfn main() {}");
+    workspace.write("archive/cf1/src/bin/cf1b.rs", "another");
+    workspace.xtask("archive cf1").exits(2).says("cf1a: src/bin/cf1b.rs needs it");
+    fs::remove_dir_all(workspace.root.join("archive")).unwrap();
+    for line in ["#[path = \"../src/bin/cf1a.rs\"] mod a;", "env!(\"CARGO_BIN_EXE_cf1a\")"] {
+        workspace.write("tests/mine.rs", line);
+        workspace.xtask("archive cf1").exits(2).says("cf1a: tests/mine.rs needs it");
+    }
+    fs::remove_dir_all(workspace.root.join("tests")).unwrap();
+
+    workspace.xtask("archive cf1").succeeds();
+    workspace.write("src/bin/cf1a.rs", "another");
+    workspace.xtask("restore cf1b").exits(2).says("it needs cf1a");
+    assert!(!workspace.has("src/bin/cf1b.rs"));
+    fs::remove_file(workspace.root.join("src/bin/cf1a.rs")).unwrap();
+    workspace.xtask("restore cf1b").succeeds().says("Restored cf1a.\nRestored cf1b.");
+}
+
+#[test]
+fn a_name_may_end_in_rs() {
+    let workspace = Workspace::new("archive-rs");
+    workspace.write("src/bin/x.rs.rs", "first");
+    workspace.write("src/bin/x.rs", "second");
+    workspace.add("samples/x.rs/1", "", "");
+    let before = contents(&workspace, "src samples");
+    workspace.xtask("archive x.rs").succeeds();
+    assert!(workspace.has("src/bin/x.rs") && !workspace.has("src/bin/x.rs.rs"));
+    workspace.xtask("restore other").succeeds().says("Restored x.rs.");
+    assert!(contents(&workspace, "src samples") == before);
+}
+
+/// A link to itself stands in for a folder without read permission, which root could still list.
+#[cfg(unix)]
+#[test]
+fn a_folder_that_cannot_be_listed_stops_the_move() {
+    let workspace = with_problems("archive-unreadable");
+    fs::create_dir_all(workspace.root.join("archive/other/src")).unwrap();
+    fs::os::unix::fs::symlink("bin", workspace.root.join("archive/other/src/bin")).unwrap();
+    let before = contents(&workspace, "src samples");
+    for command in ["archive cf1a", "new b"] {
+        workspace.xtask(command).exits(2).says("failed to read directory");
+    }
+    assert!(contents(&workspace, "src samples") == before);
 }

@@ -1,7 +1,7 @@
 //! The workspace, as `cargo metadata` describes it.
 
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -34,6 +34,23 @@ impl Solution {
             name: name.into(),
             source: root.join("src").join("bin").join(format!("{name}.rs")),
             folder: root.join("samples").join(name),
+        }
+    }
+
+    /// The paths that a problem may have under `root`: its samples, its source folder and its
+    /// source file.
+    pub fn paths(root: &Path, name: &str) -> [PathBuf; 3] {
+        let Self { source, folder, .. } = Self::at(root, name);
+        [folder, source.with_file_name(name), source]
+    }
+
+    /// The name of the problem that has `path` in one of its [paths](Self::paths).
+    pub fn owner_of<'a>(root: &Path, path: &'a Path) -> Option<&'a str> {
+        let parts: Vec<_> = path.strip_prefix(root).ok()?.iter().map_while(OsStr::to_str).collect();
+        match parts[..] {
+            ["src", "bin", file] => Some(file.strip_suffix(".rs").unwrap_or(file)),
+            ["src", "bin", name, ..] | ["samples", name, ..] => Some(name),
+            _ => None,
         }
     }
 

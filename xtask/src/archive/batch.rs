@@ -1,0 +1,106 @@
+//! Moves problems in an order that leaves no solution without a file that it needs.
+
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use itertools::Itertools;
+use verdict::{Project, lock, shown};
+
+use super::entry::Entry;
+use super::listings::Listings;
+use super::users::{self, Use};
+use crate::output;
+
+pub enum Direction {
+    /// Into the archive. It holds the uses of each problem.
+    Archive(HashMap<String, Vec<Use>>),
+    Restore,
+}
+
+pub struct Batch<'a> {
+    project: &'a Project,
+    direction: Direction,
+    listings: Listings,
+    /// The problems that may move, and have not been tried yet.
+    waiting: HashMap<String, Entry>,
+    /// A problem is added before those that it depends on are tried, so a cycle can move too.
+    pub moved: HashSet<String>,
+    failed: HashSet<String>,
+    _lock: File,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(project: &'a Project, direction: Direction, entries: &[Entry]) -> Result<Self> {
+        Ok(Self {
+            project,
+            direction,
+            listings: Listings::default(),
+            waiting: entries.iter().map(|entry| (entry.name.clone(), entry.clone())).collect(),
+            moved: HashSet::new(),
+            failed: HashSet::new(),
+            _lock: lock(&project.build_dir().join("archive"))?,
+        })
+    }
+
+    /// A problem that is refused does not stop the others.
+    pub fn move_all(&mut self, entries: &[Entry]) -> Result<ExitCode> {
+        if entries.is_empty() {
+            output::say("There is nothing to move.")?;
+        }
+        entries.iter().for_each(|entry| self.move_or_report(&entry.name));
+        Ok(ExitCode::from(if self.failed.is_empty() { 0 } else { 2 }))
+    }
+
+    /// Does nothing if the problem has been tried before, or is not in this batch.
+    pub fn move_one(&mut self, name: &str) -> Result<()> {
+        let Some(entry) = self.waiting.remove(name) else { return Ok(()) };
+        self.moved.insert(name.into());
+        let result = match &mut self.direction {
+            Direction::Archive(uses) => {
+                let uses = uses.remove(name).unwrap_or_default();
+                self.archive(&entry, uses)
+            }
+            Direction::Restore => self.restore(&entry),
+        };
+        if result.is_err() {
+            self.moved.remove(name);
+            self.failed.insert(name.into());
+        }
+        output::say(result?)
+    }
+
+    fn move_or_report(&mut self, name: &str) {
+        if let Err(error) = self.move_one(name) {
+            output::error(error.context(name.to_owned()));
+        }
+    }
+
+    /// The problems that need this one go first.
+    fn archive(&mut self, entry: &Entry, uses: Vec<Use>) -> Result<String> {
+        let is_waiting =
+            |it: &Use| it.user.as_ref().is_some_and(|user| self.waiting.contains_key(user));
+        // A user that stays is found before any other problem has moved.
+        for Use { file, user, .. } in uses.into_iter().sorted_by_key(is_waiting) {
+            user.iter().for_each(|user| self.move_or_report(user));
+            if !user.is_some_and(|user| self.moved.contains(&user)) {
+                bail!("{} needs it, so it stays", shown(&file));
+            }
+        }
+        entry.archive(self.project.root(), &mut self.listings)?;
+        Ok(format!("Archived {} in {}.", entry.name, shown(&entry.contest)))
+    }
+
+    /// The problems that this one needs come back first.
+    fn restore(&mut self, entry: &Entry) -> Result<String> {
+        for Use { needed, .. } in users::of_archived(entry) {
+            self.move_or_report(&needed);
+            if self.failed.contains(&needed) {
+                bail!("it needs {needed}, which could not be restored");
+            }
+        }
+        entry.restore(self.project.root(), &mut self.listings)?;
+        Ok(format!("Restored {}.", entry.name))
+    }
+}
