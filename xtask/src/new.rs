@@ -3,6 +3,7 @@
 mod address;
 mod companion;
 mod files;
+mod http;
 mod listen;
 mod name;
 

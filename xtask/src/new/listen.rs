@@ -1,21 +1,23 @@
 //! Takes POSTs on the loopback address.
 
-use std::net::Ipv4Addr;
-use std::sync::mpsc::{self, Receiver};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
 use std::time::Duration;
-use std::{mem, thread};
 
 use anyhow::{Context, Error, Result, anyhow};
-use tiny_http::{Method, Request, Response, Server};
-use verdict::Bytes;
 
 use super::companion::{self, Payload};
+use super::http::{self, Request};
 use crate::output;
 
 /// One of the ports that the extension sends to without any setting.
 const DEFAULT_PORT: u16 = 4244;
 /// A batch has stopped short once nothing has come for this long.
 const SILENCE: Duration = Duration::from_secs(10);
+
+/// How long to wait before accepting connections again after an error.
+const RETRY: Duration = Duration::from_secs(1);
 
 /// What one POST held.
 type Post = Result<Vec<Payload>>;
@@ -26,7 +28,7 @@ impl Listener {
     /// `flag` is the one that names a port.
     pub fn start(port: Option<u16>, flag: &str) -> Result<Self> {
         let port = port.unwrap_or(DEFAULT_PORT);
-        let server = Server::http((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
+        let server = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
             let remedy = format!("if it is in use, name another with `{flag} PORT`");
             anyhow!("cannot listen on port {port}; {remedy}: {error}")
         })?;
@@ -34,16 +36,10 @@ impl Listener {
             if port == DEFAULT_PORT { "" } else { " That port must be among its custom ports." };
         output::say(format!(
             "Listening on {}. Click Competitive Companion's button on the problem's or the contest's page.{setting}",
-            server.server_addr()
+            server.local_addr()?
         ))?;
         let (sender, posts) = mpsc::channel();
-        // The extension waits only half a second, so no connection may hold up another.
-        thread::spawn(move || {
-            for request in server.incoming_requests() {
-                let sender = sender.clone();
-                thread::spawn(move || serve(request).map(|post| sender.send(post)));
-            }
-        });
+        thread::spawn(move || accept_all(&server, &sender));
         Ok(Self(posts))
     }
 
@@ -60,38 +56,52 @@ impl Listener {
     }
 }
 
-/// Answers a request. A failed answer means that the sender has gone, which changes nothing.
-fn serve(mut request: Request) -> Option<Post> {
-    if let Err(error) = companion::check_size(Bytes(request.body_length().unwrap_or(0) as u64)) {
-        // tiny_http would allocate the whole body, only to skip it.
-        mem::forget(request.upgrade("HTTP/1.1", Response::empty(400)));
-        return Some(Err(error));
+fn accept_all(server: &TcpListener, posts: &Sender<Post>) {
+    for stream in server.incoming() {
+        let posts = posts.clone();
+        match stream {
+            // The extension waits only half a second, so no connection may delay another one.
+            Ok(stream) => drop(thread::spawn(move || serve(&stream).map(|post| posts.send(post)))),
+            Err(error) => {
+                output::warning(format!("could not accept a connection: {error}"));
+                thread::sleep(RETRY);
+            }
+        }
     }
-    if *request.method() != Method::Post {
-        output::note("ignored a request that is not a POST");
-        let _ = request.respond(Response::empty(405));
-        return None;
+}
+
+/// Answers a request, and returns its problems if it is a POST that may be imported.
+fn serve(stream: &TcpStream) -> Option<Post> {
+    // The answer fails only if the sender has gone, which changes nothing.
+    let respond = |status: &str| drop(http::respond(stream, status));
+    let ignore = |status: &str, reason: &str| {
+        output::note(reason);
+        respond(status);
+        None
+    };
+    let _ = stream.set_read_timeout(Some(SILENCE));
+    let request = match Request::read(stream).transpose()? {
+        Ok(request) => request,
+        Err(error) => return ignore("400 Bad Request", &format!("ignored a request: {error:#}")),
+    };
+    if request.method != "POST" {
+        return ignore("405 Method Not Allowed", "ignored a request that is not a POST");
     }
     if is_from_a_web_page(&request) {
-        output::note("refused a POST from a web page");
-        let _ = request.respond(Response::empty(403));
-        return None;
+        return ignore("403 Forbidden", "refused a POST from a web page");
     }
-    let post = companion::read(request.as_reader());
+    let post = request.body(companion::check_size).and_then(|body| companion::read(&body[..]));
     let is_good = post.as_ref().is_ok_and(|all| all.iter().all(|payload| payload.problem.is_ok()));
-    let _ = request.respond(Response::empty(if is_good { 200 } else { 400 }));
+    respond(if is_good { "200 OK" } else { "400 Bad Request" });
     Some(post)
 }
 
 /// A browser sends `Origin` with each POST. It lets a page send JSON only to the page's own host,
 /// or to a server that agrees first, which this one never does.
 fn is_from_a_web_page(request: &Request) -> bool {
-    let header = |name: &'static str, end: char| {
-        let header = request.headers().iter().find(|header| header.field.equiv(name))?;
-        Some(header.value.as_str().split(end).next()?.trim().to_lowercase())
-    };
-    let is_json = header("Content-Type", ';').is_some_and(|kind| kind == "application/json");
+    let header = |name: &str, end: char| Some(request.header(name)?.split(end).next()?.trim());
+    let is_json = header("content-type", ';').is_some_and(|kind| kind == "application/json");
     let is_for_us =
-        header("Host", ':').is_some_and(|host| host == "localhost" || host == "127.0.0.1");
-    header("Origin", ' ').is_some() && !(is_json && is_for_us)
+        header("host", ':').is_some_and(|host| host == "localhost" || host == "127.0.0.1");
+    request.header("origin").is_some() && !(is_json && is_for_us)
 }

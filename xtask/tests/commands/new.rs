@@ -274,6 +274,46 @@ fn a_web_page_cannot_create_a_solution() {
 }
 
 #[test]
+fn every_request_is_imported_or_gets_a_message() {
+    let workspace = Workspace::new("requests");
+    let body = problem().to_string();
+    let with_header = |header: &str| {
+        post(body.len(), &body).replace("Host: localhost", &format!("Host: localhost\r\n{header}"))
+    };
+    let (first, rest) = body.split_at(10);
+    let chunks = format!("a\r\n{first}\r\n{:x}\r\n{rest}\r\n0\r\n\r\n", rest.len());
+    for (name, request) in [
+        ("a", with_header("Cookie: name=张三")),
+        ("b", with_header(&format!("Cookie: name={}", "x".repeat(100_000)))),
+        ("c", format!("POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n{chunks}")),
+    ] {
+        let (child, address) = listen(&workspace, name);
+        assert!(send(&address, "POST / HTTP/1.1\r\nno colon\r\n\r\n").contains("400"));
+        assert!(send(&address, &request).contains("200"), "{name}");
+        finish(child).succeeds().says("ignored a request: malformed HTTP request");
+        assert_eq!(workspace.read(&format!("samples/{name}/2.out")), "5\n");
+    }
+}
+
+/// Idle connections use up the file descriptors, so that `accept` fails.
+#[cfg(unix)]
+#[test]
+fn the_listener_goes_on_after_a_failed_accept() {
+    let workspace = Workspace::new("accept");
+    let mut shell = workspace.command("sh", "-c");
+    shell.arg(format!("ulimit -n 32; exec '{}' new a --listen 0", env!("CARGO_BIN_EXE_xtask")));
+    let watch = crate::watch::Watch::start(shell);
+    let greeting = watch.until("Listening");
+    let address = greeting.split(' ').nth(2).unwrap().trim_end_matches('.');
+    let idle: Vec<_> = (0..40).map(|_| TcpStream::connect(address).unwrap()).collect();
+    watch.until("could not accept a connection");
+    drop(idle);
+    let body = problem().to_string();
+    assert!(send(address, &post(body.len(), &body)).contains("200"));
+    watch.until("Created src/bin/a.rs");
+}
+
+#[test]
 fn a_click_finds_the_solution_that_is_there() {
     let workspace = Workspace::new("clicks");
     let click = |url: &str| click(&workspace, url);
