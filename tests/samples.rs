@@ -91,12 +91,8 @@ fn binary(name: &str, required_features: &str) -> Result<PathBuf> {
     }
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("with-features");
     let mut cargo = verdict::cargo();
-    cargo.args(["build", "--quiet", "--bin", name, "--features", required_features]);
-    ensure!(
-        cargo.arg("--target-dir").arg(&target).status()?.success(),
-        "cargo cannot build {name}"
-    );
-    Ok(target.join("debug").join(file))
+    cargo.args(["build", "--bin", name, "--features", required_features]);
+    verdict::build_executable(cargo.arg("--target-dir").arg(target))
 }
 
 fn warn(text: impl Display) {

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::{env, thread};
 
 use anyhow::{Context, Result, ensure};
@@ -13,26 +13,28 @@ use crate::output;
 
 pub const NOT_COPIED: &str = "Not copied: the clipboard still holds an older text.";
 
-static IS_BUILT: AtomicBool = AtomicBool::new(false);
+/// The clipboard tool, once this process has asked cargo for it.
+static PROGRAM: Mutex<Option<PathBuf>> = Mutex::new(None);
 
-pub fn build(project: &Project) -> Result<()> {
-    if !program(project).exists() {
+pub fn build(project: &Project) -> Result<PathBuf> {
+    let mut program = PROGRAM.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(path) = program.clone().filter(|path| path.exists()) {
+        return Ok(path);
+    }
+    let folder = project.build_dir().join("tools");
+    if !folder.exists() {
         output::note("building the clipboard tool, which is needed only once");
     }
     let xtask = env::var_os("CARGO_MANIFEST_DIR").map_or(project.root().join("xtask"), Into::into);
     let mut command = verdict::cargo();
-    command.args(["build", "--quiet", "--config=profile.dev.debug=false", "--manifest-path"]);
-    command.arg(xtask.join("clipboard/Cargo.toml")).arg("--target-dir").arg(folder(project));
-    ensure!(command.status()?.success(), "cargo cannot build the clipboard tool");
-    IS_BUILT.store(true, Ordering::Relaxed);
-    Ok(())
+    command.args(["build", "--config=profile.dev.debug=false", "--manifest-path"]);
+    command.arg(xtask.join("clipboard/Cargo.toml")).arg("--target-dir").arg(folder);
+    let path = verdict::build_executable(&mut command).context("the clipboard tool is missing")?;
+    Ok(program.insert(path).clone())
 }
 
 pub fn copy(project: &Project, file: &Path) -> Result<()> {
-    if !IS_BUILT.load(Ordering::Relaxed) || !program(project).exists() {
-        build(project)?;
-    }
-    let mut command = Command::new(program(project));
+    let mut command = Command::new(build(project)?);
     command.arg(file).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
     // On X11 it has to outlast this command, and a Ctrl-C too.
     runner::own_group(&mut command);
@@ -44,12 +46,4 @@ pub fn copy(project: &Project, file: &Path) -> Result<()> {
     let reply = reply.context("the clipboard tool failed")??;
     ensure!(reply.is_empty(), "the clipboard cannot be used: {reply}");
     Ok(())
-}
-
-fn folder(project: &Project) -> PathBuf {
-    project.build_dir().join("tools")
-}
-
-fn program(project: &Project) -> PathBuf {
-    folder(project).join(format!("debug/clipboard{}", env::consts::EXE_SUFFIX))
 }

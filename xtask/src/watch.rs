@@ -55,7 +55,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let (sender, events) = mpsc::channel();
     let mut xtask = runner::this_program()?;
     if cfg!(windows) {
-        xtask = report(aside::step_aside(&xtask)).unwrap_or(xtask);
+        xtask = report(aside::step_aside(&xtask, project)).unwrap_or(xtask);
     }
     send_clicks(arguments.port, sender.clone());
     send_typed_lines(sender.clone());

@@ -7,9 +7,11 @@ use std::process;
 use anyhow::{Context, Result};
 use fs_err as fs;
 use same_file::is_same_file;
+use verdict::Project;
+use walkdir::WalkDir;
 
 /// Moves the running `program` aside, leaves a copy in its place, and tells where it went.
-pub fn step_aside(program: &Path) -> Result<PathBuf> {
+pub fn step_aside(program: &Path, project: &Project) -> Result<PathBuf> {
     let folder = program.with_file_name("watching");
     fs::create_dir_all(&folder)?;
     for earlier in fs::read_dir(&folder)?.flatten() {
@@ -17,19 +19,22 @@ pub fn step_aside(program: &Path) -> Result<PathBuf> {
         let _ = fs::remove_file(earlier.path());
     }
     let aside = |role: &str| folder.join(format!("{role}-{}.exe", process::id()));
-    if let Some(linked) = linkers_output(program) {
+    if let Some(linked) = linkers_output(program, project) {
         swap_for_copy(&linked, &aside("linked"))?;
     }
     swap_for_copy(program, &aside("xtask"))?;
     Ok(aside("xtask"))
 }
 
-/// Cargo has the linker write into `deps`, and `program` is a hard link to that file.
-fn linkers_output(program: &Path) -> Option<PathBuf> {
-    let files = fs::read_dir(program.with_file_name("deps")).ok()?.flatten();
-    let mut programs =
-        files.map(|file| file.path()).filter(|file| file.extension() == program.extension());
-    programs.find(|file| is_same_file(file, program).unwrap_or(false))
+/// `program` is a hard link to the file that the linker wrote. Cargo does not report where that
+/// file is, so this searches its whole build folder.
+fn linkers_output(program: &Path, project: &Project) -> Option<PathBuf> {
+    let folder = project.metadata.build_directory.as_ref();
+    let files = WalkDir::new(folder.map_or(project.target(), AsRef::as_ref)).into_iter().flatten();
+    let mut others = files.map(|file| file.into_path()).filter(|file| {
+        file.extension() == program.extension() && file.parent() != program.parent()
+    });
+    others.find(|file| is_same_file(file, program).unwrap_or(false))
 }
 
 fn swap_for_copy(file: &Path, aside: &Path) -> Result<()> {

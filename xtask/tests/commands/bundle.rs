@@ -12,7 +12,6 @@ fn the_three_bundles_are_small_and_act_as_the_cargo_builds_do() {
     let workspace = Workspace::with_grid("three");
     PROBLEMS.iter().for_each(|name| workspace.take_problem(name));
     workspace.xtask("bundle --all").succeeds().says("https://www.luogu.com.cn/problem/P8549");
-    workspace.cargo("build").succeeds();
     let cases = repository().join(env::var_os("GRID_CASES").unwrap_or("tests/cases".into()));
     for name in PROBLEMS {
         let text = workspace.read(&format!("target/submit/{name}.rs"));
@@ -54,7 +53,6 @@ fn fixture_solutions_act_as_their_cargo_builds_do() {
         let text = fs::read_to_string(&file).unwrap().replace('\n', "\r\n");
         fs::write(file, format!("\u{FEFF}{text}")).unwrap();
     }
-    workspace.cargo("build").succeeds();
 
     // Each solution, with what its bundle must hold and what it must not.
     let expectations: [(&str, &[&str], &[&str]); 11] = [

@@ -166,9 +166,11 @@ impl Workspace {
         run(command.env("CARGO_TARGET_DIR", self.root.with_file_name("shared-cargo")))
     }
 
-    /// What `cargo build` made of a solution.
+    /// What `cargo build` makes of a solution.
     pub fn cargo_build_of(&self, name: &str) -> PathBuf {
-        self.root.with_file_name("shared-cargo/debug").join(name)
+        let mut command = self.command(env!("CARGO"), &format!("build --bin {name}"));
+        command.env("CARGO_TARGET_DIR", self.root.with_file_name("shared-cargo"));
+        verdict::build_executable(&mut command).unwrap()
     }
 
     /// Builds the fixture `rustup.rs` under each of these names, for [`Self::xtask_with_fakes`].

@@ -22,7 +22,6 @@ fn added_crates_come_along_or_are_refused_by_name() {
     let workspace = Workspace::new("crates");
     copy(&fixture("crates"), &workspace.root);
     workspace.declare("dependencies", ADDED);
-    workspace.cargo("build").succeeds();
 
     for name in [
         "acl-trees",

@@ -141,8 +141,9 @@ fn cargo_can_replace_the_program_during_a_watch() {
     let workspace = with_sum("watch-replaced");
     let name = format!("xtask{}", std::env::consts::EXE_SUFFIX);
     let program = workspace.root.join("data").join(&name);
-    let linked = workspace.root.join("data/deps").join(&name);
-    fs::create_dir_all(workspace.root.join("data/deps")).unwrap();
+    let linked = workspace.root.join("target/anywhere").join(&name);
+    fs::create_dir_all(workspace.root.join("data")).unwrap();
+    fs::create_dir_all(linked.with_file_name("")).unwrap();
     let build = || {
         fs::copy(env!("CARGO_BIN_EXE_xtask"), &linked).unwrap();
         fs::hard_link(&linked, &program).unwrap();
@@ -220,7 +221,7 @@ fn a_newer_save_and_ctrl_c_leave_nothing_running() {
 #[cfg(target_os = "linux")]
 #[test]
 fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
-    use crate::common::{has_tool, run};
+    use crate::common::{files_under, has_tool, run};
 
     if !has_tool("Xvfb") || !has_tool("xclip") {
         return;
@@ -261,7 +262,10 @@ fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
     assert!(watch.types("copy").contains("Not copied"));
 
     // As after `cargo clean`.
-    fs::remove_file(workspace.root.join("target/xtask/tools/debug/clipboard")).unwrap();
+    let tools = files_under(&workspace.root.join("target/xtask/tools/"));
+    for file in tools.iter().filter(|file| file.ends_with("clipboard")) {
+        fs::remove_file(file).unwrap();
+    }
     workspace.write("src/bin/sum.rs", SUM.replace("求和", "第二"));
     watch.until("Copied sum");
     let screen = watch.types("");

@@ -30,7 +30,7 @@ pub use files::{decode, entries, is_locked, lock, printable, shown, write_whole}
 pub use helper::Helper;
 pub use message::{Level, Message};
 pub use panic::Panic;
-pub use project::{Project, Solution, cargo, is_own};
+pub use project::{Project, Solution, build_executable, cargo, is_own};
 pub use report::{Excerpt, Report, Verdict};
 pub use settings::{Check, Keys, Limit, Settings};
 pub use site::{OS_MODULES, Rules, Site, is_luogu_contest};

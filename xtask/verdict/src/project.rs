@@ -3,10 +3,10 @@
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
-use cargo_metadata::{Metadata, MetadataCommand, Package};
+use cargo_metadata::{Message, Metadata, MetadataCommand, Package};
 use itertools::Itertools;
 use rustc_version::VersionMeta;
 
@@ -135,6 +135,19 @@ pub fn is_own(package: &Package) -> bool {
 /// The cargo that started this program, if one did.
 pub fn cargo() -> Command {
     Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+/// Runs a `cargo build` of one binary, and returns the path that cargo reports for it.
+pub fn build_executable(command: &mut Command) -> Result<PathBuf> {
+    command.args(["--quiet", "--message-format=json-render-diagnostics"]);
+    let output = command.stderr(Stdio::inherit()).output().context("cannot run cargo")?;
+    let messages = Message::parse_stream(&output.stdout[..]).flatten();
+    let mut executables = messages.filter_map(|message| match message {
+        Message::CompilerArtifact(artifact) => artifact.executable,
+        _ => None,
+    });
+    let executable = executables.next().filter(|_| output.status.success());
+    Ok(executable.context("cargo could not build it")?.into())
 }
 
 /// The rustc that this cargo calls. As cargo does, it goes past rustup's slow proxy.
