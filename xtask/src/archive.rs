@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use itertools::Itertools;
-use verdict::Project;
+use verdict::{Project, progress};
 
 use batch::{Batch, Direction};
 pub use entry::Entry;
@@ -33,6 +33,7 @@ pub struct Restore {
 }
 
 pub fn archive(project: &Project, Archive { names }: &Archive) -> Result<ExitCode> {
+    let _activity = progress::start("archiving");
     let archived = Entry::all(project.root())?;
     let uses = users::in_workspace(project).into_iter().into_group_map_by(|it| it.needed.clone());
     let mut chosen = present(project, &archived);
@@ -53,6 +54,7 @@ pub fn archive(project: &Project, Archive { names }: &Archive) -> Result<ExitCod
 }
 
 pub fn restore(project: &Project, Restore { names }: &Restore) -> Result<ExitCode> {
+    let _activity = progress::start("restoring");
     let archived = Entry::all(project.root())?;
     let chosen = select(names, &archived, &present(project, &archived))?;
     // If two contests have a problem of one name, the chosen one counts, because it comes last.

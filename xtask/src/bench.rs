@@ -16,7 +16,7 @@ pub struct Arguments {
 
 pub fn main(project: &Project, Arguments { arguments }: &Arguments) -> Result<ExitCode> {
     let mut command = verdict::cargo();
-    command.args(["run", "--quiet", "--package=bench", "--manifest-path"]);
+    command.args(["run", "--package=bench", "--manifest-path"]);
     let status =
         command.arg(project.root().join("Cargo.toml")).arg("--").args(arguments).status()?;
     Ok(ExitCode::from(if status.success() { 0 } else { 2 }))

@@ -7,9 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use std::{env, thread};
 
 use anyhow::{Context, Result, ensure};
-use verdict::{Project, runner};
-
-use crate::output;
+use verdict::{Project, progress, runner};
 
 pub const NOT_COPIED: &str = "Not copied: the clipboard still holds an older text.";
 
@@ -22,9 +20,7 @@ pub fn build(project: &Project) -> Result<PathBuf> {
         return Ok(path);
     }
     let folder = project.build_dir().join("tools");
-    if !folder.exists() {
-        output::note("building the clipboard tool, which is needed only once");
-    }
+    let _activity = progress::start("building the clipboard tool");
     let xtask = env::var_os("CARGO_MANIFEST_DIR").map_or(project.root().join("xtask"), Into::into);
     let mut command = verdict::cargo();
     command.args(["build", "--config=profile.dev.debug=false", "--manifest-path"]);

@@ -24,6 +24,8 @@ use anyhow::Result;
 use clap::Parser;
 use verdict::{Project, runner};
 
+use output::progress::{self, Where};
+
 /// The contest loop around the solutions
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -43,7 +45,15 @@ enum Task {
 
 fn main() -> ExitCode {
     runner::supervise_if_asked();
-    run(Task::parse()).unwrap_or_else(|error| {
+    let task = Task::parse();
+    progress::start_reporting(match task {
+        // Through a pipe, these must print the same however long they take.
+        Task::Run(_) | Task::Worker(_) => Where::OnlyOnTerminal,
+        _ => Where::Anywhere,
+    });
+    let result = run(task);
+    drop(progress::erase());
+    result.unwrap_or_else(|error| {
         output::error(error);
         ExitCode::from(2)
     })

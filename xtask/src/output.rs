@@ -1,5 +1,7 @@
 //! All that the commands print goes through here. Colour follows the terminal and `NO_COLOR`.
 
+pub mod progress;
+
 use std::env;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
@@ -30,11 +32,13 @@ static IS_QUIET: AtomicBool = AtomicBool::new(false);
 
 /// A line of stdout. A failure to write it is an error, never a panic.
 pub fn say(text: impl Display) -> Result<()> {
+    let _line = progress::erase();
     writeln!(anstream::stdout(), "{text}").context("cannot write to stdout")
 }
 
 /// A whole file on stdout, byte for byte. A reader may close the pipe early.
 pub fn file(text: &str) -> Result<()> {
+    let _line = progress::erase();
     match io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to stdout"),
@@ -43,6 +47,7 @@ pub fn file(text: &str) -> Result<()> {
 
 /// Lines of stderr. They may quote the user's text, so control characters are spelt out.
 pub fn alert(text: impl Display) {
+    let _line = progress::erase();
     let _ = writeln!(io::stderr(), "{}", escaped(&text.to_string()));
 }
 
@@ -77,13 +82,6 @@ pub fn note(text: impl Display) {
 /// Advice on stdout, where it stands next to the verdicts.
 pub fn help(text: impl Display) -> Result<()> {
     say(Message::new(Level::Help, text))
-}
-
-/// Rewrites the terminal's last line.
-pub fn progress(text: &str) {
-    if io::stderr().is_terminal() {
-        let _ = write!(io::stderr(), "\r{text:40}\r");
-    }
 }
 
 /// Starts a clean screen. Through a pipe, the output only grows.

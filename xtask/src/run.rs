@@ -30,6 +30,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     };
     let mut command = Command::new(program);
     command.envs(pipeline.settings.site.rules().variable);
+    drop(output::progress::erase());
     let code = runner::run_attached(command, pipeline.settings.stack());
     drop(pipeline);
     // On Windows a code may not fit an `ExitCode`.

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Error, Result, bail, ensure};
 use fs_err as fs;
 use verdict::runner::{Ending, Runner, as_input};
-use verdict::{Case, Check, Examiner, Excerpt, Helper, Project, Report, hash, shown};
+use verdict::{Case, Check, Examiner, Excerpt, Helper, Project, Report, hash, progress, shown};
 
 use crate::options::Options;
 use crate::output::Stream;
@@ -90,7 +90,6 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     };
 
     let outcome = hunt.run(arguments).or_else(|error| hunt.keep_input(error, &solution.folder));
-    output::progress("");
     if let Some((round, report)) = &hunt.shortest {
         let input = round.save(&solution.folder)?;
         output::row(&format!("seed {}", round.seed), report, false)?;
@@ -119,6 +118,7 @@ impl Hunt<'_> {
     /// Gives the number of rounds. Shrinking goes past the default number, but not past `--rounds`.
     fn run(&mut self, arguments: &Arguments) -> Result<u64> {
         let rounds = arguments.rounds.map_or(ROUNDS, NonZeroU64::get);
+        let activity = progress::start("running the solution on generated inputs");
         let mut done = 0;
         let mut deadline = None;
         let goes_on = |done: u64, deadline: Option<Instant>| match deadline {
@@ -128,7 +128,7 @@ impl Hunt<'_> {
         while goes_on(done, deadline) {
             let seed = arguments.seed.wrapping_add(done);
             done += 1;
-            output::progress(&format!("round {done} of {rounds}"));
+            activity.set_counter(format!("(round {done} of {rounds})"));
             self.round(seed).with_context(|| format!("seed {seed}"))?;
             if self.shortest.is_some() {
                 deadline.get_or_insert(Instant::now() + SHRINKING);

@@ -26,7 +26,7 @@ use anyhow::Result;
 use cargo_metadata::{Package, PackageId};
 use fs_err as fs;
 use syn::{Attribute, Item};
-use verdict::{Compiler, Rejected};
+use verdict::{Compiler, Rejected, progress};
 
 use super::notice::Notice;
 use super::provided;
@@ -164,6 +164,7 @@ impl Loader<'_> {
     }
 
     fn load(&mut self, Queued { package, module: name, dependency }: Queued) -> Result<Crate> {
+        let _activity = progress::start(format!("inlining {}", package.name));
         let crates = self.compiler.crates()?;
         let target = &crates[&package.id].target;
         let cfg = Settled(crates[&package.id].cfg.clone());

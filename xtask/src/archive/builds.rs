@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use verdict::{Project, Solution};
+use verdict::{Project, Solution, progress};
 
 use crate::{output, submission};
 
 /// Cargo cannot clean one binary, so this cleans all the solutions. It keeps the dependencies and
 /// the tools. Call it while cargo still knows the solutions that will be archived.
 pub fn clean_cargo_builds(project: &Project) -> Result<()> {
+    let _activity = progress::start("deleting old builds with `cargo clean`");
     for profile in ["dev", "release"] {
         let mut cargo = verdict::cargo();
         cargo.args(["clean", "--profile", profile, "--package", &project.package.name]);

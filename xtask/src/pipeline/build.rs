@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use bundler::{Bundle, DebugPrints};
-use verdict::Rejected;
+use verdict::{Rejected, progress};
 
 use super::{Pipeline, Step, parallel};
 use crate::gate::{Fault, Finding};
-use crate::output;
 
 /// What to build.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +22,7 @@ impl Pipeline<'_> {
     /// Code that is too new for the judge's rustc is a compile error here too.
     pub fn build(&self, target: Target) -> Step<PathBuf> {
         let Self { solution, compiler, .. } = self;
+        let _activity = progress::start(format!("building {}", solution.name));
         let (program, may_be_too_new) = parallel(
             || self.build_in_any_version(target),
             || bundler::may_be_too_new(&solution.source, compiler),
@@ -39,7 +39,7 @@ impl Pipeline<'_> {
 
     /// Like [`Self::build`], but it accepts all that this rustc accepts.
     pub fn build_in_any_version(&self, target: Target) -> Step<PathBuf> {
-        self.announce_first_build();
+        let _activity = progress::start(format!("building {}", self.solution.name));
         self.catch_compile_error(match target {
             Target::Linked => self.build_linked(),
             Target::Bundle => self.build_bundle(DebugPrints::Silent),
@@ -77,6 +77,7 @@ impl Pipeline<'_> {
     }
 
     pub(super) fn bundle(&self, prints: DebugPrints) -> Result<Bundle> {
+        let _activity = progress::start(format!("bundling {}", self.solution.name));
         let bundle = bundler::bundle(&self.solution.source, &self.compiler, prints)?;
         bundle.warnings.iter().for_each(|warning| self.warn(warning));
         Ok(bundle)
@@ -113,13 +114,6 @@ impl Pipeline<'_> {
     /// Whether the checks use another rustc than the user's own.
     fn uses_another_rustc(&self) -> bool {
         self.compiler.version != self.compiler.local().version
-    }
-
-    pub(super) fn announce_first_build(&self) {
-        let compiler = &self.compiler;
-        if compiler.is_new() {
-            output::note(format!("building the crates with {compiler}, which is needed only once"));
-        }
     }
 }
 

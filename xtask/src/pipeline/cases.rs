@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
-use verdict::{Case, Check, Data, Examiner, Helper, Profile, Report, Verdict, shown};
+use verdict::{Case, Check, Data, Examiner, Helper, Profile, Report, Verdict, progress, shown};
 
 use super::Pipeline;
 use crate::gate::{Fault, Finding};
@@ -51,6 +51,7 @@ impl Pipeline<'_> {
         let Some(width) = cases.iter().map(|case| case.name.chars().count()).max() else {
             return Ok(Results::default());
         };
+        let _activity = progress::start("running the cases");
         let examiner = self.examiner()?;
         let mut results = Results::default();
         for case in cases {

@@ -11,7 +11,7 @@ use bundler::Bundle;
 use fs_err as fs;
 use itertools::Itertools;
 use verdict::runner::{Ending, Limits};
-use verdict::{Bytes, Case, Compiler, OptLevel, Panic, Profile, Report, printable};
+use verdict::{Bytes, Case, Compiler, OptLevel, Panic, Profile, Report, printable, progress};
 
 use super::{Pipeline, Results};
 use crate::gate::{Fault, Finding};
@@ -101,6 +101,7 @@ impl Pipeline<'_> {
         cases: &[&(Case, Report)],
         limits: fn(Limits) -> Limits,
     ) -> Result<SearchResult> {
+        let _activity = progress::start("checking for integer overflow");
         let mut examiner = self.examiner()?;
         examiner.wants_backtraces = true;
         for (index, (case, report)) in cases.iter().enumerate() {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use bundler::{Bundle, DebugPrints};
 use itertools::Itertools;
-use verdict::{Case, Check, OptLevel, Settings, Verdict, shown};
+use verdict::{Case, Check, OptLevel, Settings, Verdict, progress, shown};
 
 use super::{Pipeline, Results, Rows, Step, build, parallel};
 use crate::gate::{Fault, Finding};
@@ -39,6 +39,7 @@ impl Pipeline<'_> {
             Ok(bundle) => bundle,
             Err(finding) => return Ok(finding.into()),
         };
+        let _activity = progress::start("checking the file to submit");
         let (program, (too_new, with_checks)) = parallel(
             || self.catch_compile_error(self.compile(&bundle)),
             || {
@@ -83,7 +84,6 @@ impl Pipeline<'_> {
 
     /// The bundle, and its size in words.
     fn bundle_within_limit(&self) -> Step<(Bundle, String)> {
-        self.announce_first_build();
         let bundle = self.catch_compile_error(self.bundle(DebugPrints::Silent))?;
         Ok(bundle.and_then(|bundle| match bundle.size() {
             Ok(size) => Ok((bundle, size)),

@@ -7,7 +7,7 @@ use anyhow::Result;
 use fs_err as fs;
 use itertools::Itertools;
 use verdict::runner::Runner;
-use verdict::{Compiler, Profile, Project, Site};
+use verdict::{Compiler, Profile, Project, Site, progress};
 
 use crate::install::{self, Progress};
 
@@ -25,6 +25,7 @@ impl WarmUp {
         let (to_install, installs) = mpsc::channel();
         let copy = project.clone();
         thread::spawn(move || {
+            progress::hide_this_thread();
             for site in builds {
                 // The first save will meet the same error, and show it.
                 let _ = prepare(&copy, site);

@@ -234,10 +234,13 @@ pub fn run_on(program: &Path, input: &Path) -> Run {
 
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
+        // Whether a step is slow enough to be reported depends on the machine.
+        let stderr = String::from_utf8(output.stderr).unwrap();
+        let is_progress = |line: &&str| line.starts_with("note: ") && line.ends_with("...\n");
         Self {
             code: output.status.code(),
             stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
+            stderr: stderr.split_inclusive('\n').filter(|line| !is_progress(line)).collect(),
         }
     }
 }

@@ -15,6 +15,7 @@ mod judge;
 mod names;
 mod new;
 mod processes;
+mod progress;
 mod run;
 mod saves;
 mod stress;

@@ -20,7 +20,7 @@ use fs_err as fs;
 use rustc_version::VersionMeta;
 
 use crate::diagnostic::Diagnostic;
-use crate::{Project, Site, runner, shown};
+use crate::{Project, Site, progress, runner, shown};
 pub(crate) use cache::Record;
 pub use cache::forget_builds;
 pub use crates::Crates;
@@ -136,11 +136,6 @@ impl<'a> Compiler<'a> {
         flags
     }
 
-    /// Whether the crates were never built with this rustc. That takes some seconds.
-    pub fn is_new(&self) -> bool {
-        !cargo::folder(self).exists()
-    }
-
     /// The project's library and its dependencies, built with the judge's flags.
     pub fn crates(&self) -> Result<&Crates> {
         let _turn = self.turn.lock();
@@ -167,6 +162,7 @@ impl<'a> Compiler<'a> {
     pub fn solution_with_checks(&self, source: &Path) -> Result<PathBuf> {
         // Cargo builds one thing at a time, and the judge's build is the one that the user waits for.
         let _ = self.crates();
+        let _activity = progress::start("building with overflow checks");
         Ok(self.checked().with_crates(source, &OptLevel::None.flags_for_checks(), false)?.0)
     }
 

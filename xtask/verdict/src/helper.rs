@@ -10,7 +10,7 @@ use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use crate::compiler::{Inputs, Record, program_in};
 use crate::report::section;
 use crate::runner::{self, Ending, Limits, Process, Run, Surroundings};
-use crate::{Bytes, Compiler, hash, shown};
+use crate::{Bytes, Compiler, hash, progress, shown};
 
 const LIMITS: Limits = Limits {
     time: Duration::from_secs(10),
@@ -53,6 +53,7 @@ impl Helper {
     pub fn build(source: &Path, compiler: &Compiler) -> Result<Self> {
         let (name, source) = (shown(source), &path::absolute(source)?);
         ensure!(source.is_file(), "{name} does not exist");
+        let _activity = progress::start(format!("building {name}"));
         let mut arguments = Vec::new();
         let program = match source.extension().and_then(|extension| extension.to_str()) {
             Some("rs") => compiler.with_crates(source, &[], false).map(|(program, _)| program),

@@ -12,6 +12,7 @@ mod files;
 mod helper;
 mod message;
 mod panic;
+pub mod progress;
 mod project;
 mod report;
 pub mod runner;

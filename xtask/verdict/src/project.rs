@@ -10,6 +10,8 @@ use cargo_metadata::{Message, Metadata, MetadataCommand, Package};
 use itertools::Itertools;
 use rustc_version::VersionMeta;
 
+use crate::progress;
+
 #[derive(Clone)]
 pub struct Project {
     pub metadata: Metadata,
@@ -80,6 +82,8 @@ impl Project {
     }
 
     fn read(command: &mut MetadataCommand) -> Result<Self> {
+        let _activity =
+            progress::start("waiting for cargo to read the workspace and fetch its crates");
         let rustc = VersionMeta::for_command(Command::new(rustc())).context("cannot run rustc")?;
         let metadata = command
             .other_options([format!("--filter-platform={}", rustc.host)])

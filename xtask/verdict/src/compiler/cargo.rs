@@ -9,11 +9,12 @@ use std::process::Command;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::{Artifact, BuildScript, Message};
+use cargo_metadata::{Artifact, BuildScript, DependencyKind, Message};
 use fs_err as fs;
+use itertools::Itertools;
 
 use super::{Compiler, Inputs, rejected};
-use crate::{entries, is_own, lock};
+use crate::{entries, is_own, lock, progress};
 
 /// What one run of cargo built, or found built.
 #[derive(Default)]
@@ -27,6 +28,10 @@ pub struct Products {
 }
 
 pub fn build(compiler: &Compiler) -> Result<Products> {
+    let dependencies = compiler.project.package.dependencies.iter();
+    let used = dependencies.filter(|it| it.kind == DependencyKind::Normal && !it.optional);
+    let names = ["the library"].into_iter().chain(used.map(|it| it.name.as_str())).join(", ");
+    let _activity = progress::start(format!("building {names} with {compiler}"));
     let _turn = lock(&folder(compiler))?;
     let round = || {
         let start = SystemTime::now();
