@@ -71,7 +71,7 @@ pub enum Origin {
     /// Someone else's. It is here because the user's code uses the package `dependency`.
     Foreign { notice: Notice, dependency: String },
     /// It cannot come along, so its module is empty.
-    ProcMacro { package: String, exports: Vec<String> },
+    ProcMacro { package: String, exports: Vec<String>, dependency: Option<String> },
 }
 
 struct Loader<'a> {
@@ -164,13 +164,18 @@ impl Loader<'_> {
     }
 
     fn load(&mut self, Queued { package, module: name, dependency }: Queued) -> Result<Crate> {
-        let _activity = progress::start(format!("inlining {}", package.name));
+        let root = dependency.as_ref().unwrap_or(&package.name);
+        let _activity = progress::start(match self.compiler.site.rules().find_crate(root) {
+            Some(judges) => format!("inlining {root}, which `{}` would avoid", judges.cargo_add()),
+            None => format!("inlining {}", package.name),
+        });
         let crates = self.compiler.crates()?;
         let target = &crates[&package.id].target;
         let cfg = Settled(crates[&package.id].cfg.clone());
         if target.is_proc_macro() {
             let exports = proc_macros(Source::new(fs::read_to_string(&target.src_path)?));
-            let origin = Origin::ProcMacro { package: package.name.to_string(), exports };
+            let origin =
+                Origin::ProcMacro { package: package.name.to_string(), exports, dependency };
             return Ok(Crate {
                 name,
                 source: Source::default(),

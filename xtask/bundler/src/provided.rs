@@ -5,24 +5,9 @@ use std::collections::BTreeSet;
 use cargo_metadata::Package;
 use verdict::{Compiler, Level, Message, Site, is_own};
 
-/// The judge's copy of a crate.
-struct Offer {
-    version: &'static str,
-    /// The features that it has besides the default ones.
-    features: &'static str,
-}
-
-fn offer(name: &str, site: Site) -> Option<Offer> {
-    site.rules().crates.lines().find_map(|line| {
-        let mut words = line.split_whitespace();
-        words.next().filter(|&first| first == name)?;
-        Some(Offer { version: words.next()?, features: words.next().unwrap_or_default() })
-    })
-}
-
 /// Whether the judge has the locked version, with every feature that the user asks for.
 pub fn has(package: &Package, compiler: &Compiler) -> bool {
-    let Some(offer) = offer(&package.name, compiler.site) else { return false };
+    let Some(offer) = compiler.site.rules().find_crate(&package.name) else { return false };
     let mut features = BTreeSet::new();
     let mut due = Vec::from_iter(offer.features.split(',').chain(["default"]));
     while let Some(feature) = due.pop() {
@@ -46,8 +31,10 @@ pub fn has_fastout(compiler: &Compiler) -> bool {
 
 /// For a crate that had to be inlined: how to use the judge's copy instead, if it has one.
 pub fn advice(name: &str, site: Site) -> Option<String> {
-    let Offer { version, .. } = offer(name, site)?;
-    let judge = site.rules().name;
-    let help = format!("{judge} has {name} {version}: `cargo add {name}@={version}`");
+    let rules = site.rules();
+    let offer = rules.find_crate(name)?;
+    let (judge, version) = (rules.name, offer.version);
+    let help =
+        format!("{judge} has {name} {version}, which needs no inlining: `{}`", offer.cargo_add());
     Some(format!("\n{}", Message::new(Level::Help, help)))
 }

@@ -35,14 +35,16 @@ pub fn too_large(Sizes { total, parts, dependencies }: &Sizes, site: Site) -> St
 
 /// Why a draft does not compile, although cargo builds the solution.
 pub fn explain(errors: Rejected, program: &Program, draft: &Draft, site: Site) -> Refusal {
-    let hopeless = proc_macro(&errors, program).or_else(|| outside_data(&errors, program, draft));
+    if let Some(cause) = proc_macro(&errors, program, site) {
+        return Refusal { rejected: Rejected::new(cause), is_final: true };
+    }
     let inlined = program.libraries.values().filter_map(|library| match &library.origin {
         Origin::Foreign { dependency, .. } => Some(dependency),
-        Origin::ProcMacro { package, .. } => Some(package),
+        Origin::ProcMacro { dependency, .. } => dependency.as_ref(),
         Origin::Own => None,
     });
     let advice = inlined.unique().filter_map(|name| provided::advice(name, site)).join("");
-    if let Some(cause) = hopeless {
+    if let Some(cause) = outside_data(&errors, program, draft) {
         return Refusal { rejected: Rejected::new(cause + &advice), is_final: true };
     }
     let first = errors.message.lines().next().unwrap_or_default();
@@ -60,16 +62,24 @@ pub fn explain(errors: Rejected, program: &Program, draft: &Draft, site: Site) -
     Refusal { rejected: Rejected::new(message), is_final: false }
 }
 
-fn proc_macro(errors: &Rejected, program: &Program) -> Option<String> {
+fn proc_macro(errors: &Rejected, program: &Program, site: Site) -> Option<String> {
     let blamed = errors.spans.iter().map(quoted).collect_vec();
     let words = blamed.iter().flat_map(|text| split_words(text));
     words.cartesian_product(program.libraries.values()).find_map(|(word, library)| {
-        let Origin::ProcMacro { package, exports } = &library.origin else { return None };
-        exports.iter().any(|name| name == word).then(|| {
-            format!(
+        let Origin::ProcMacro { package, exports, dependency } = &library.origin else {
+            return None;
+        };
+        if !exports.iter().any(|name| name == word) {
+            return None;
+        }
+        let advice =
+            dependency.as_ref().and_then(|name| Some((name, provided::advice(name, site)?)));
+        Some(match advice {
+            Some((name, advice)) => format!("your version of {name} cannot be inlined{advice}"),
+            None => format!(
                 "`{word}` is a proc macro of {package}, which cannot be bundled: \
                  remove it and write out the code that it stands for"
-            )
+            ),
         })
     })
 }

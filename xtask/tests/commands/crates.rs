@@ -110,7 +110,10 @@ fn a_bundle_acts_as_cargos_build_or_is_held_back() {
 #[test]
 fn atcoder_is_relied_on_only_for_its_own_versions() {
     let workspace = Workspace::new("atcoder");
-    workspace.declare("dependencies", "strsim = '0.11'\nrand = '0.10'\nmaplit = '=1.0.1'");
+    workspace.declare(
+        "dependencies",
+        "easy-ext = '=1.0.1'\nstrsim = '0.11'\nrand = '0.10'\nmaplit = '=1.0.1'",
+    );
     workspace.add("samples/a/1", "ab", "1 {1}");
     let source = r#"fn main() {
         proconio::input! { word: String }
@@ -122,4 +125,14 @@ fn atcoder_is_relied_on_only_for_its_own_versions() {
 
     workspace.write("src/bin/a.rs", "use rand::RngExt;\nfn main() { rand::rng().random::<u8>(); }");
     workspace.xtask("bundle a --judge atcoder").exits(1).says("`cargo add rand@=0.9.2`");
+
+    let bundle = |source: &str| {
+        workspace
+            .write("src/bin/a.rs", format!("{source}\nfn main() {{ print!(\"1 {{{{1}}}}\") }}"));
+        workspace.xtask("bundle a --judge atcoder --stdout")
+    };
+    bundle("extern crate rand as r;\nuse r::RngExt;").succeeds().omits("rand");
+    bundle("use num_traits::One;").exits(1).says("`cargo add num-traits@=0.2.19`");
+    let with_macro = bundle("#[easy_ext::ext] impl u8 { fn f(self) {} }");
+    with_macro.exits(1).says("`cargo add easy-ext@=1.0.2`").omits("proc macro");
 }

@@ -34,5 +34,5 @@ pub use panic::Panic;
 pub use project::{Project, Solution, build_executable, cargo, is_own};
 pub use report::{Excerpt, Report, Verdict};
 pub use settings::{Check, Keys, Limit, Settings};
-pub use site::{OS_MODULES, Rules, Site, is_luogu_contest};
+pub use site::{JudgeCrate, OS_MODULES, Rules, Site, is_luogu_contest};
 pub use size::Bytes;

@@ -51,7 +51,31 @@ const DOMAINS: [(&str, Site); 8] = [
 pub const OS_MODULES: [(&str, &str); 4] =
     [("unix", "unix"), ("fd", "unix"), ("linux", "unix"), ("windows", "windows")];
 
+/// A published crate that a judge provides.
+pub struct JudgeCrate {
+    pub name: &'static str,
+    pub version: &'static str,
+    /// The features that it has besides the default ones, separated by commas.
+    pub features: &'static str,
+}
+
+impl JudgeCrate {
+    /// The command that adds exactly this version.
+    pub fn cargo_add(&self) -> String {
+        format!("cargo add {}@={}", self.name, self.version)
+    }
+}
+
 impl Rules {
+    /// `name` may have `_` in place of `-`, as it does in Rust code.
+    pub fn find_crate(&self, name: &str) -> Option<JudgeCrate> {
+        self.crates.lines().find_map(|line| {
+            let mut words = line.split_whitespace();
+            let name = words.next().filter(|it| it.replace('-', "_") == name.replace('-', "_"))?;
+            Some(JudgeCrate { name, version: words.next()?, features: words.next().unwrap_or("") })
+        })
+    }
+
     /// The modules of `std::os` that its platform has and another lacks.
     pub fn os_modules(&self) -> impl Iterator<Item = &'static str> {
         let own = if self.target == LINUX { "unix" } else { "windows" };

@@ -16,9 +16,13 @@ use verdict::{Compiler, Rejected, is_own};
 
 use super::outside::blanked;
 use crate::check::{self, Checked, Need};
-use crate::imports::{Import, STD, imports};
+use crate::imports::{Import, STD, imports, imports_after_use};
+use crate::outline::Outline;
 use crate::source::{Edits, Source, range};
-use crate::tokens::{ACTING_ATTRIBUTES, find_attribute, split_words};
+use crate::tokens::{
+    ACTING_ATTRIBUTES, each_place, ends_with_colons, find_attribute, is, split_words,
+    starts_with_colons,
+};
 
 const IMPORTS: &str = "unused_imports";
 const CRATES: &str = "unused_crate_dependencies";
@@ -119,7 +123,35 @@ fn has_acting_attribute(text: String) -> bool {
 pub fn trim(source: &Source, unused: &UnusedImports) -> Result<Source> {
     let mut trimmer = Trimmer { text: source.text(), edits: source.edit(), unused };
     trimmer.visit_file(source.syntax()?);
-    Ok(trimmer.edits.apply())
+    let trimmed = trimmer.edits.apply();
+    drop_unused_renames(&trimmed, unused)
+}
+
+/// Removes each `extern crate nalgebra as na;` whose new name is in no path. This comes after the
+/// imports, because an unused `use na::Vector2` is such a path.
+fn drop_unused_renames(source: &Source, unused: &UnusedImports) -> Result<Source> {
+    let mut edits = source.edit();
+    for item in Outline::of(source.tokens()?).extern_crates {
+        let Some(alias) = item.alias.filter(|alias| alias != "_") else { continue };
+        let mut is_used = false;
+        each_place(source.tokens()?, &mut |before, token, after| {
+            let is_path = starts_with_colons(after) || ends_with_colons(before);
+            let is_import = |import: &Import| import.path.first() == Some(&alias);
+            is_used |= is_path && is(Some(token), &alias)
+                || is(Some(token), "use") && imports_after_use(after).iter().any(is_import);
+        });
+        let has_effect = item.has_macro_use || !item.visibility.is_empty();
+        if !is_used && !has_effect && !unused.always_keeps(&item.name) {
+            edits.remove(item.range);
+        }
+    }
+    Ok(edits.apply())
+}
+
+impl UnusedImports {
+    fn always_keeps(&self, krate: &String) -> bool {
+        STD.contains(&krate.as_str()) || self.acting.contains(krate)
+    }
 }
 
 impl Trimmer<'_> {
@@ -136,12 +168,8 @@ impl Trimmer<'_> {
             .any(|word| word == name)
     }
 
-    fn always_keeps(&self, krate: &String) -> bool {
-        STD.contains(&krate.as_str()) || self.unused.acting.contains(krate)
-    }
-
     fn can_drop(&self, import: &Import, item: &ItemUse) -> bool {
-        let stays = import.path.first().is_some_and(|root| self.always_keeps(root));
+        let stays = import.path.first().is_some_and(|root| self.unused.always_keeps(root));
         // Unchecked code may use a trait or a glob without naming it.
         let is_out_of_reach =
             || import.name.starts_with(char::is_lowercase) && !self.is_named(&import.name, item);
@@ -164,7 +192,7 @@ impl Visit<'_> for Trimmer<'_> {
             && item.rename.is_none()
             && !gives_macros
             && !is_reached
-            && !self.always_keeps(&name)
+            && !self.unused.always_keeps(&name)
         {
             self.edits.remove(range(item));
         }
@@ -198,4 +226,13 @@ fn an_import_goes_only_if_no_configuration_uses_it() {
         &UnusedImports { places, has_blind_spot: false, acting: Vec::new() },
     );
     assert_eq!(trimmed.unwrap().text(), "use {a::Judge, a::Used};\nuse std::Idle;\n");
+}
+
+#[test]
+fn a_renamed_crate_goes_only_if_no_path_has_its_name() {
+    let unused = UnusedImports { places: Vec::new(), has_blind_spot: false, acting: Vec::new() };
+    for (code, stays) in [("let na = 1;", false), ("na::f();", true), ("use {na as n};", true)] {
+        let source = Source::new(format!("extern crate nalgebra as na; fn main() {{ {code} }}"));
+        assert_eq!(trim(&source, &unused).unwrap().text().contains("nalgebra"), stays, "{code}");
+    }
 }

@@ -61,7 +61,7 @@ pub fn failure(mut errors: Vec<Diagnostic>, site: Site, what: &str, stderr: &str
         return anyhow!("{what}\n{}", if errors.is_empty() { stderr } else { &rendered });
     }
     let needs_judges_platform = needs_judges_platform(&errors, site);
-    let advice = errors.iter().filter_map(advice).unique();
+    let advice = errors.iter().filter_map(|error| advice(error, site)).unique();
     let advice = advice.chain(needs_judges_platform.then(|| OTHER_PLATFORM.into()));
     let message = rendered
         + &advice.map(|advice| format!("{}\n", Message::new(Level::Help, advice))).join("");
@@ -80,17 +80,19 @@ fn needs_judges_platform(errors: &[Diagnostic], site: Site) -> bool {
         && errors.iter().all(|error| lacks_module(error) || follows(error))
 }
 
-fn advice(error: &Diagnostic) -> Option<String> {
+fn advice(error: &Diagnostic, site: Site) -> Option<String> {
     let (before, text) = split(blamed(error).next()?)?;
     let name = text.trim_start_matches("extern crate ").trim_end_matches(';');
     let is_crate =
         !before.ends_with("::") && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));
     match code(error) {
         // An import, a path or a crate that cannot be found.
-        Some("E0432" | "E0433" | "E0463") if is_crate => Some(format!(
-            "if `{name}` is a crate, add it with `cargo add {}`",
-            if name == "ac_library" { "ac-library-rs" } else { name }
-        )),
+        Some("E0432" | "E0433" | "E0463") if is_crate => {
+            let package = if name == "ac_library" { "ac-library-rs" } else { name };
+            let judges = site.rules().find_crate(package);
+            let command = judges.map_or(format!("cargo add {package}"), |it| it.cargo_add());
+            Some(format!("if `{name}` is a crate, add it with `{command}`"))
+        }
         None => {
             let (name, _) = text.split_once('!')?;
             (name == "env" || name.starts_with("include")).then(|| OUTSIDE_DATA.into())
