@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
-use cargo_metadata::{Message, Metadata, MetadataCommand, Package};
+use cargo_metadata::{Message, Metadata, MetadataCommand, Package, Target};
 use itertools::Itertools;
 use rustc_version::VersionMeta;
 
@@ -115,19 +115,20 @@ impl Project {
 
     /// Every binary in `src/bin/`.
     pub fn solutions(&self) -> Vec<Solution> {
-        let home = self.root().join("src/bin");
-        (self.package.targets.iter())
-            .filter(|target| target.is_bin() && target.src_path.starts_with(&home))
-            .sorted_by_key(|target| &target.name)
-            .map(|target| Solution {
-                source: target.src_path.clone().into(),
-                ..Solution::at(self.root(), &target.name)
-            })
-            .collect()
+        let solutions = self.package.targets.iter().filter_map(|target| self.solution_of(target));
+        solutions.sorted_by(|a, b| a.name.cmp(&b.name)).collect()
     }
 
     pub fn solution(&self, name: &str) -> Option<Solution> {
-        self.solutions().into_iter().find(|solution| solution.name == name)
+        let mut targets = self.package.targets.iter().filter(|target| target.name == name);
+        targets.find_map(|target| self.solution_of(target))
+    }
+
+    fn solution_of(&self, target: &Target) -> Option<Solution> {
+        let is_solution =
+            target.is_bin() && target.src_path.starts_with(self.root().join("src/bin"));
+        let source = target.src_path.clone().into();
+        is_solution.then(|| Solution { source, ..Solution::at(self.root(), &target.name) })
     }
 }
 
