@@ -13,8 +13,8 @@ use itertools::Itertools;
 use libtest_mimic::{Arguments, Completion, Trial};
 use verdict::runner::{self, Runner};
 use verdict::{
-    Case, Check, Compiler, Data, Examiner, Helper, Level, Message, Profile, Project, Settings,
-    Solution, Verdict,
+    Case, Check, Compiler, Grader, Helper, Level, Message, Profile, Project, Settings, Solution,
+    TestData, Verdict,
 };
 
 fn main() -> Result<ExitCode> {
@@ -42,7 +42,7 @@ fn problem_trials(project: &Project, name: &str, folder: &Path) -> Result<Vec<Tr
         return Ok(vec![ignored(name.into(), "the solution is still its template")]);
     }
     let settings = Settings::load(folder, None)?;
-    let Data { cases, warnings } = verdict::cases(folder, &settings)?;
+    let TestData { cases, warnings } = verdict::cases(folder, &settings)?;
     warnings.iter().for_each(warn);
     if cases.is_empty() && warnings.is_empty() {
         return Ok(vec![ignored(name.into(), "it has no samples")]);
@@ -64,7 +64,7 @@ fn problem_trials(project: &Project, name: &str, folder: &Path) -> Result<Vec<Tr
         }
         let (solution, settings, features) = (solution.clone(), settings.clone(), features.clone());
         trial(title, move || {
-            assess(&solution, &binary(&solution.name, &features)?, &case, &settings)
+            run_case(&solution, &binary(&solution.name, &features)?, &case, &settings)
         })
     };
     Ok(cases.into_iter().map(case_trial).collect())
@@ -107,20 +107,20 @@ fn trial(name: String, test: impl FnOnce() -> Result<()> + Send + 'static) -> Tr
     Trial::test(name, || test().map_err(|error| format!("{error:#}").into()))
 }
 
-fn assess(solution: &Solution, program: &Path, case: &Case, settings: &Settings) -> Result<()> {
+fn run_case(solution: &Solution, program: &Path, case: &Case, settings: &Settings) -> Result<()> {
     let runner = &Runner::start(env!("CARGO_TARGET_TMPDIR").as_ref())?;
     let scratch = runner.scratch().to_owned();
     let helper =
         |source: &Path| build(settings, &scratch, |compiler| Helper::build(source, compiler));
     let mut report =
-        Examiner::new(runner, settings, helper)?.for_unoptimised().assess(program, case)?;
+        Grader::new(runner, settings, helper)?.for_unoptimised().run_case(program, case)?;
     // Unoptimised code takes more stack, so only the judge's build can tell an MLE.
     if report.verdict == Verdict::MemoryLimit {
         let program = build(settings, &scratch, |compiler| compiler.solution(&solution.source))?;
-        report = Examiner::new(runner, settings, helper)?.assess(&program.path, case)?;
+        report = Grader::new(runner, settings, helper)?.run_case(&program.path, case)?;
     }
-    report.doubt.iter().for_each(|doubt| warn(format!("{}: {}", case.name, doubt.text)));
-    let (verdict, input) = (report.verdict, verdict::shown(&case.input));
+    report.warning.iter().for_each(|warning| warn(format!("{}: {}", case.name, warning.text)));
+    let (verdict, input) = (report.verdict, verdict::display_path(&case.input));
     ensure!(verdict.is_pass(), "{verdict} on {input}{}", report.details(false));
     Ok(())
 }
@@ -147,7 +147,7 @@ fn a_wrong_output_fails() -> Result<()> {
     };
     let settings = Settings::load(&folder, None)?;
     let solution = Solution::at(Path::new(""), "table-recovery");
-    let outcome = assess(&solution, &binary(&solution.name, "")?, &case, &settings);
+    let outcome = run_case(&solution, &binary(&solution.name, "")?, &case, &settings);
     ensure!(outcome.is_err_and(|error| error.to_string().starts_with("WA on")), "it passed");
     Ok(())
 }

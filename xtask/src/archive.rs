@@ -1,9 +1,9 @@
 //! `cargo xtask archive` and `cargo xtask restore`: old problems, out of cargo's sight and back.
 
-mod batch;
 mod builds;
 mod entry;
 mod listings;
+mod mover;
 mod users;
 
 use std::collections::{HashMap, HashSet};
@@ -13,9 +13,9 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 use verdict::{Project, progress};
 
-use batch::{Batch, Direction};
 pub use entry::Entry;
 pub use listings::Listings;
+use mover::{Direction, Mover};
 
 /// Move solutions and their samples into archive/, and delete their builds
 #[derive(clap::Args)]
@@ -44,12 +44,12 @@ pub fn archive(project: &Project, Archive { names }: &Archive) -> Result<ExitCod
     } else {
         chosen = select(names, &chosen, &archived)?;
     }
-    let mut batch = Batch::new(project, Direction::Archive(uses), &chosen)?;
+    let mut mover = Mover::new(project, Direction::Archive(uses), &chosen)?;
     if !chosen.is_empty() {
         builds::clean_cargo_builds(project)?;
     }
-    let code = batch.move_all(&chosen)?;
-    builds::delete_own_builds(project, &batch.moved)?;
+    let code = mover.move_all(&chosen)?;
+    builds::delete_own_builds(project, &mover.moved)?;
     Ok(code)
 }
 
@@ -59,12 +59,12 @@ pub fn restore(project: &Project, Restore { names }: &Restore) -> Result<ExitCod
     let chosen = select(names, &archived, &present(project, &archived))?;
     // If two contests have a problem of one name, the chosen one counts, because it comes last.
     let entries = [archived, chosen.clone()].concat();
-    Batch::new(project, Direction::Restore, &entries)?.move_all(&chosen)
+    Mover::new(project, Direction::Restore, &entries)?.move_all(&chosen)
 }
 
 /// Restores one problem, and the problems that it needs.
 pub fn restore_one(project: &Project, name: &str) -> Result<()> {
-    Batch::new(project, Direction::Restore, &Entry::all(project.root())?)?.move_one(name)
+    Mover::new(project, Direction::Restore, &Entry::all(project.root())?)?.move_one(name)
 }
 
 /// Fails, with the way to get it back, if a problem of this name is in the archive.

@@ -6,12 +6,14 @@ use anstyle::AnsiColor;
 use anyhow::Result;
 use fs_err as fs;
 use itertools::Itertools;
-use verdict::{Check, Level, Message, Project, Site, Solution, Verdict, printable, shown};
+use verdict::{
+    Check, Level, Message, Project, Site, Solution, Verdict, display_path, escape_controls,
+};
 
-use crate::install::{self, Progress};
+use crate::install::{self, RustupOutput};
 use crate::options::Options;
 use crate::output::Stream;
-use crate::pipeline::{self, Pipeline, Request, Review, Rows};
+use crate::pipeline::{self, Pipeline, Review, Rows, SubmitOptions};
 use crate::{choose, clipboard, output, submission};
 
 /// Make the one file that a judge takes, and check it
@@ -42,7 +44,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         2
     });
     if arguments.copy && code == 2 {
-        output::remark(clipboard::NOT_COPIED);
+        output::detail(clipboard::NOT_COPIED);
     }
     Ok(ExitCode::from(code))
 }
@@ -72,50 +74,55 @@ fn bundle(project: &Project, solution: Solution, arguments: &Arguments) -> Resul
     let options = Options::for_judge(arguments.judge);
     let site = options.settings(&solution)?.site;
     if install::is_needed(project, site) {
-        install::announce(site, Progress::Shown);
-        install::install(project, site, Progress::Shown);
+        install::announce(site, RustupOutput::Shown);
+        install::install(project, site, RustupOutput::Shown);
     }
     let pipeline = Pipeline::new(project, solution, &options)?;
     let Arguments { copy, force, .. } = *arguments;
-    let review = pipeline.review(&pipeline.samples()?, Request { copy, force }, Rows::Hidden)?;
+    let review =
+        pipeline.review(&pipeline.samples()?, SubmitOptions { copy, force }, Rows::Hidden)?;
     show_findings(&review)?;
     if let Some(fault) = pipeline.submit(&review, force)? {
         if review.may_have_several_answers(&pipeline.settings) {
-            output::alert(Message::new(Level::Help, output::SEVERAL_ANSWERS));
+            output::stderr_line(Message::new(Level::Help, output::SEVERAL_ANSWERS));
         }
         let start = if copy { "Not copied" } else { "Held back" };
-        let remedy = fault.remedy(site).unwrap_or("mend what is shown above".into());
+        let help = fault.help(site).unwrap_or("mend what is shown above".into());
         let force = if fault.can_be_forced() { ", or else add `--force`" } else { "" };
-        output::alert(format!("{start}: {name} {fault}; {remedy}{force}."));
+        output::stderr_line(format!("{start}: {name} {fault}; {help}{force}."));
         return Ok(1);
     }
 
     let path = submission::path(project, &name);
-    let report = format!("{}\n  {}", shown(&path), describe(&review, &pipeline).join("\n  "));
+    let report =
+        format!("{}\n  {}", display_path(&path), describe(&review, &pipeline).join("\n  "));
     if arguments.stdout {
-        output::remark(report);
+        output::detail(report);
         output::file(&fs::read_to_string(&path)?)?;
     } else {
-        output::say(report)?;
+        output::stdout_line(report)?;
     }
     let is_compared = !matches!(pipeline.settings.check, Check::Nothing);
     if copy {
         pipeline::copy(project, &name)?;
-        let copied = format!("Copied {} to the clipboard.", shown(&path));
+        let copied = format!("Copied {} to the clipboard.", display_path(&path));
         if is_compared {
-            output::say(copied)?;
+            output::stdout_line(copied)?;
         } else {
             output::status(AnsiColor::Yellow, &format!("{copied} {}", output::NOT_COMPARED))?;
         }
     } else if !arguments.stdout {
-        output::if_unchecked(&pipeline.settings)?;
+        output::warn_if_not_compared(&pipeline.settings)?;
     }
     Ok(0)
 }
 
 fn show_findings(Review { results, findings, .. }: &Review) -> Result<()> {
     for (case, _) in results.0.iter().filter(|(_, report)| report.verdict == Verdict::NoAnswer) {
-        output::warning(format!("{} has no answer, so it went unchecked", shown(&case.input)));
+        output::warning(format!(
+            "{} has no answer, so it went unchecked",
+            display_path(&case.input)
+        ));
     }
     results.show_problems();
     findings.iter().try_for_each(|finding| output::finding(finding, Stream::Stderr))
@@ -126,5 +133,5 @@ fn describe(Review { file, findings, .. }: &Review, pipeline: &Pipeline) -> Vec<
     let checks = file.iter().flat_map(|file| file.report.lines().map(String::from));
     let faults = findings.iter().map(|finding| &finding.fault).dedup();
     let forced = faults.map(|fault| format!("forced: it {fault}"));
-    checks.chain(forced).chain(pipeline.settings.url.as_deref().map(printable)).collect()
+    checks.chain(forced).chain(pipeline.settings.url.as_deref().map(escape_controls)).collect()
 }

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, bail};
 use fs_err as fs;
 use itertools::Itertools;
-use verdict::{Project, Solution, printable};
+use verdict::{Project, Solution, escape_controls};
 use walkdir::WalkDir;
 
 use crate::archive::{self, Entry};
@@ -18,7 +18,7 @@ const SUGGESTIONS: usize = 3;
 pub fn solution(project: &Project, name: Option<&str>) -> Result<Solution> {
     let chosen = find(project, name)?;
     if Some(&*chosen.name) != name {
-        output::remark(format!("Solution: {}", printable(&chosen.name)));
+        output::detail(format!("Solution: {}", escape_controls(&chosen.name)));
     }
     Ok(chosen)
 }

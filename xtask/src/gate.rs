@@ -14,7 +14,7 @@ pub struct Finding {
 /// A reason to hold a file back. The gravest come first.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Fault {
-    Rejected,
+    CompileError,
     TooLarge,
     /// The user's rustc takes it, and the judge's would not.
     TooNew,
@@ -26,12 +26,12 @@ pub enum Fault {
     /// The overflow check could not be built, or did not finish.
     OverflowUnchecked,
     /// A case passed only because the tolerance is too wide for it.
-    LoosePass,
+    ToleranceTooWide,
     /// It needs the judge's platform.
     NotRun,
     MayDiffer,
     /// Neither the judge's rustc nor Clippy is here.
-    Unverified,
+    VersionUnchecked,
     /// No case was checked against an answer. This holds back only a file for the clipboard.
     NothingCompared,
     /// The same for an interactive problem, whose cases need no answer.
@@ -59,17 +59,17 @@ impl From<Fault> for Finding {
 impl Fault {
     /// Whether a judge would call it CE.
     pub fn is_compile_error(&self) -> bool {
-        matches!(self, Self::Rejected | Self::TooNew)
+        matches!(self, Self::CompileError | Self::TooNew)
     }
 
     pub fn can_be_forced(&self) -> bool {
-        !matches!(self, Self::Rejected | Self::TooLarge)
+        !matches!(self, Self::CompileError | Self::TooLarge)
     }
 
     /// What to do about it, unless the user only has to mend the code.
-    pub fn remedy(&self, site: Site) -> Option<String> {
+    pub fn help(&self, site: Site) -> Option<String> {
         Some(match self {
-            Self::Rejected | Self::TooLarge | Self::TooNew | Self::Failed(_) => return None,
+            Self::CompileError | Self::TooLarge | Self::TooNew | Self::Failed(_) => return None,
             Self::Overflow => {
                 "use a wider type, or `wrapping_mul` and its kin for an overflow that is meant"
                     .into()
@@ -78,13 +78,13 @@ impl Fault {
                 "use only `std` and your own code, as xtask/templates/plain.rs does".into()
             }
             Self::OverflowUnchecked => "fix the cause that is shown above".into(),
-            Self::LoosePass => "mend the output, or the `tolerance` in problem.toml".into(),
+            Self::ToleranceTooWide => "mend the output, or the `tolerance` in problem.toml".into(),
             Self::NotRun => {
                 "put that code under `#[cfg(unix)]` or `#[cfg(windows)]`, beside a portable way"
                     .into()
             }
             Self::MayDiffer => "change the item that is named above".into(),
-            Self::Unverified => {
+            Self::VersionUnchecked => {
                 format!("run `rustup toolchain install {} --profile minimal`", site.rules().rustc)
             }
             Self::NoInteractorInput => "save an input for the interactor as 1.in".into(),
@@ -99,7 +99,7 @@ impl Fault {
 impl Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
-            Self::Rejected => "does not compile",
+            Self::CompileError => "does not compile",
             Self::TooLarge => "is too large",
             Self::TooNew => "is too new for the judge's rustc",
             Self::Failed(verdicts) => return write!(f, "has {verdicts}"),
@@ -109,10 +109,10 @@ impl Display for Fault {
             }
             Self::Overflow => "overflows",
             Self::OverflowUnchecked => "could not be checked for overflow",
-            Self::LoosePass => "passes only by a doubtful tolerance",
+            Self::ToleranceTooWide => "passes only by a doubtful tolerance",
             Self::NotRun => "cannot be compiled and run on this platform",
             Self::MayDiffer => "may behave differently as one file",
-            Self::Unverified => "cannot be checked for the judge's rustc",
+            Self::VersionUnchecked => "cannot be checked for the judge's rustc",
             Self::NoInteractorInput => "has no case to run",
             Self::NothingCompared => "has no sample with an answer",
         })
@@ -125,7 +125,7 @@ fn force_lifts_all_but_a_file_that_no_judge_takes() {
     assert!(decide(&[], false).is_none());
     assert!(decide(&faults, false) == Some(Fault::Overflow));
     assert!(decide(&faults, true).is_none());
-    for fault in [Fault::Rejected, Fault::TooLarge] {
+    for fault in [Fault::CompileError, Fault::TooLarge] {
         assert!(decide(&[Fault::Overflow.into(), fault.clone().into()], true) == Some(fault));
     }
 }

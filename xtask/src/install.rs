@@ -20,7 +20,7 @@ const RETRY_DELAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// Whether rustup's own output is shown.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Progress {
+pub enum RustupOutput {
     Shown,
     Hidden,
 }
@@ -35,9 +35,9 @@ pub fn is_needed(project: &Project, site: Site) -> bool {
         && lacks_judges_rustc(project, site).unwrap_or(false)
 }
 
-pub fn announce(site: Site, progress: Progress) {
+pub fn announce(site: Site, rustup_output: RustupOutput) {
     let Rules { name, rustc, .. } = site.rules();
-    let place = if progress == Progress::Hidden { " in the background" } else { "" };
+    let place = if rustup_output == RustupOutput::Hidden { " in the background" } else { "" };
     output::note(format!(
         "installing rustc {rustc}{place}, to check your files with the compiler that {name} \
          uses (set RUSTUP_AUTO_INSTALL=0 to turn this off)"
@@ -45,9 +45,9 @@ pub fn announce(site: Site, progress: Progress) {
 }
 
 /// Returns whether it succeeded. A failure is only a warning, because Clippy can check the file.
-pub fn install(project: &Project, site: Site, progress: Progress) -> bool {
+pub fn install(project: &Project, site: Site, rustup_output: RustupOutput) -> bool {
     let version = site.rules().rustc.to_string();
-    let result = install_once(&install_folder(project, site), &version, progress);
+    let result = install_once(&install_folder(project, site), &version, rustup_output);
     if let Err(error) = &result {
         output::warning(format!(
             "could not install rustc {version}, and will not try again for a day: {error:#}"
@@ -56,10 +56,10 @@ pub fn install(project: &Project, site: Site, progress: Progress) -> bool {
     result.is_ok()
 }
 
-fn install_once(folder: &Path, version: &str, progress: Progress) -> Result<()> {
+fn install_once(folder: &Path, version: &str, rustup_output: RustupOutput) -> Result<()> {
     let _lock = lock(folder)?;
     ensure!(!has_failed_recently(folder), "another command has just tried it");
-    let result = run_rustup(version, progress);
+    let result = run_rustup(version, rustup_output);
     if let Err(error) = &result {
         fs::write(folder.join("failed"), format!("{error:#}"))?;
     }
@@ -71,7 +71,7 @@ fn has_failed_recently(folder: &Path) -> bool {
     failed_at.is_ok_and(|time| time.elapsed().is_ok_and(|age| age < RETRY_DELAY))
 }
 
-fn run_rustup(version: &str, progress: Progress) -> Result<()> {
+fn run_rustup(version: &str, rustup_output: RustupOutput) -> Result<()> {
     let mut command = Command::new("rustup");
     command.args(["toolchain", "install", version, "--profile", "minimal", "--no-self-update"]);
     // These end a download that stalls halfway.
@@ -79,10 +79,11 @@ fn run_rustup(version: &str, progress: Progress) -> Result<()> {
     command.env("RUSTUP_MAX_RETRIES", "0").env("RUST_BACKTRACE", "0");
     command.env("RUSTUP_TERM_COLOR", "never");
     // rustup draws its progress bars on stdout, which `bundle --stdout` needs for the file.
-    let stdout = if progress == Progress::Shown { io::stderr().into() } else { Stdio::null() };
+    let stdout =
+        if rustup_output == RustupOutput::Shown { io::stderr().into() } else { Stdio::null() };
     let mut rustup = command.stdin(Stdio::null()).stdout(stdout).stderr(Stdio::piped()).spawn()?;
 
-    let result = follow(stderr_lines(&mut rustup), progress);
+    let result = follow(stderr_lines(&mut rustup), rustup_output);
     if result.is_err() {
         rustup.kill()?;
     }
@@ -96,7 +97,7 @@ fn run_rustup(version: &str, progress: Progress) -> Result<()> {
 ///
 /// rustup prints one line at its start, and a second one when the server has answered. From then
 /// on, a slow download may be silent for a long time.
-fn follow(lines: Receiver<String>, progress: Progress) -> Result<Option<String>> {
+fn follow(lines: Receiver<String>, rustup_output: RustupOutput) -> Result<Option<String>> {
     let deadline = Instant::now() + TIMEOUT;
     let mut error = None;
     for count in 0.. {
@@ -107,8 +108,8 @@ fn follow(lines: Receiver<String>, progress: Progress) -> Result<Option<String>>
             Err(RecvTimeoutError::Disconnected) => break,
         };
         error = error.or(line.strip_prefix("error: ").map(String::from));
-        if error.is_none() && progress == Progress::Shown {
-            output::remark(line);
+        if error.is_none() && rustup_output == RustupOutput::Shown {
+            output::detail(line);
         }
     }
     Ok(error)

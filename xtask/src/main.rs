@@ -24,7 +24,7 @@ use anyhow::Result;
 use clap::Parser;
 use verdict::{Project, runner};
 
-use output::progress::{self, Where};
+use output::progress::{self, ReportTo};
 
 /// The contest loop around the solutions
 #[derive(Parser)]
@@ -48,8 +48,8 @@ fn main() -> ExitCode {
     let task = Task::parse();
     progress::start_reporting(match task {
         // Through a pipe, these must print the same however long they take.
-        Task::Run(_) | Task::Worker(_) => Where::OnlyOnTerminal,
-        _ => Where::Anywhere,
+        Task::Run(_) | Task::Worker(_) => ReportTo::OnlyOnTerminal,
+        _ => ReportTo::Anywhere,
     });
     let result = run(task);
     drop(progress::erase());

@@ -21,7 +21,7 @@ use companion::Payload;
 pub use companion::Problem;
 use files::Destination;
 pub use listen::Listener;
-use name::Name;
+use name::ProblemName;
 
 /// Start a solution, empty or from Competitive Companion
 #[derive(clap::Args)]
@@ -38,21 +38,21 @@ pub struct Arguments {
 }
 
 pub struct Import {
-    pub name: Name,
+    pub name: ProblemName,
     /// Says so if the problem was there already, and nothing was written.
     pub duplicate: Option<Error>,
 }
 
 /// How much of a batch has come.
 #[derive(Default)]
-struct Progress {
+struct BatchProgress {
     size: usize,
     titles: Vec<String>,
 }
 
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     match &arguments.name {
-        Some(name) => start_one(&Destination::new(project, Name::parse(name)?), arguments),
+        Some(name) => start_one(&Destination::new(project, ProblemName::parse(name)?), arguments),
         None => start_all(project, arguments),
     }
 }
@@ -106,7 +106,7 @@ pub fn take_all(
     mut take: impl FnMut(Problem) -> Result<()>,
 ) -> bool {
     let mut is_whole = true;
-    let mut batches: BTreeMap<String, Progress> = BTreeMap::new();
+    let mut batches: BTreeMap<String, BatchProgress> = BTreeMap::new();
     loop {
         for Payload { title, batch, problem } in payloads {
             if let Err(error) = problem.and_then(&mut take) {
@@ -122,7 +122,7 @@ pub fn take_all(
             return is_whole;
         };
         let Some(more) = listener.next() else {
-            for Progress { size, titles } in batches.values() {
+            for BatchProgress { size, titles } in batches.values() {
                 output::error(anyhow!(
                     "the batch stopped short: {} of {size} problems are missing. These came: {titles:?}. \
                      Click once more for the rest, while `watch` or `new --listen` runs",
@@ -160,7 +160,7 @@ fn complete(project: &Project, destination: &Destination, problem: &Problem) -> 
     let name = destination.name.to_string();
     let settings = Settings::load(&Solution::at(project.root(), &name).folder, None)?;
     let (time, memory) = (settings.time_ms.value, settings.memory_mib.value);
-    output::say(format!(
+    output::stdout_line(format!(
         "Added the samples to samples/{name}/, which has limits {time} ms, {memory} MiB."
     ))?;
     Ok(true)
@@ -177,7 +177,7 @@ fn create(destination: &Destination, problem: &Problem) -> Result<()> {
         _ => format!("Samples saved: {count}."),
     };
     let (time, memory) = (problem.time_limit_ms, problem.memory_limit_mib);
-    output::say(format!(
+    output::stdout_line(format!(
         "Created src/bin/{name}.rs and samples/{name}/, with limits {time} ms, {memory} MiB. {samples}"
     ))?;
     if time.get() > 60_000 || memory.get() < 8 {
@@ -188,13 +188,13 @@ fn create(destination: &Destination, problem: &Problem) -> Result<()> {
     Ok(())
 }
 
-fn print_next_steps(name: &Name) -> Result<()> {
+fn print_next_steps(name: &ProblemName) -> Result<()> {
     let mut run = format!("cargo run --bin {name} < samples/{name}/1.in");
     if cfg!(windows) {
         // PowerShell has no `<`, and the pipes of its version 5 garble what is not ASCII.
         run = format!("cmd /c \"{run}\"");
     }
-    output::say(format!(
+    output::stdout_line(format!(
         "Write the solution, then:\n  {run}\n  cargo xtask judge {name}\n  cargo xtask bundle {name}"
     ))
 }

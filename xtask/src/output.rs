@@ -12,7 +12,7 @@ use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Error, Result, ensure};
 use itertools::Itertools;
-use verdict::{Check, Level, Message, Report, Settings, Verdict, printable};
+use verdict::{Check, Level, Message, Report, Settings, Verdict, escape_controls};
 
 use crate::gate::{Fault, Finding};
 
@@ -31,7 +31,7 @@ pub const SEVERAL_ANSWERS: &str =
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
 
 /// A line of stdout. A failure to write it is an error, never a panic.
-pub fn say(text: impl Display) -> Result<()> {
+pub fn stdout_line(text: impl Display) -> Result<()> {
     let _line = progress::erase();
     writeln!(anstream::stdout(), "{text}").context("cannot write to stdout")
 }
@@ -46,42 +46,42 @@ pub fn file(text: &str) -> Result<()> {
 }
 
 /// Lines of stderr. They may quote the user's text, so control characters are spelt out.
-pub fn alert(text: impl Display) {
+pub fn stderr_line(text: impl Display) {
     let _line = progress::erase();
     let _ = writeln!(io::stderr(), "{}", escaped(&text.to_string()));
 }
 
 /// An alert that does not stand for the command's failure.
-pub fn remark(text: impl Display) {
+pub fn detail(text: impl Display) {
     if !IS_QUIET.load(Ordering::Relaxed) {
-        alert(text);
+        stderr_line(text);
     }
 }
 
 /// From now on, a file or a pipe gets no remarks.
-pub fn keep_remarks_for_a_terminal() {
+pub fn show_details_only_on_a_terminal() {
     IS_QUIET.store(!io::stderr().is_terminal(), Ordering::Relaxed);
 }
 
 fn escaped(text: &str) -> String {
-    text.lines().map(|line| printable(&line.replace('\t', "    "))).join("\n")
+    text.lines().map(|line| escape_controls(&line.replace('\t', "    "))).join("\n")
 }
 
 pub fn error(error: Error) {
-    alert(Message::new(Level::Error, format_args!("{error:#}")));
+    stderr_line(Message::new(Level::Error, format_args!("{error:#}")));
 }
 
 pub fn warning(text: impl Display) {
-    remark(Message::new(Level::Warning, text));
+    detail(Message::new(Level::Warning, text));
 }
 
 pub fn note(text: impl Display) {
-    remark(Message::new(Level::Note, text));
+    detail(Message::new(Level::Note, text));
 }
 
 /// Advice on stdout, where it stands next to the verdicts.
 pub fn help(text: impl Display) -> Result<()> {
-    say(Message::new(Level::Help, text))
+    stdout_line(Message::new(Level::Help, text))
 }
 
 /// Starts a clean screen. Through a pipe, the output only grows.
@@ -97,33 +97,35 @@ pub fn clear() {
 /// The first line of a screen.
 pub fn heading(name: &str, url: Option<&str>) -> Result<()> {
     clear();
-    let (bold, name) = (Style::new().bold(), printable(name));
-    say(format!("{bold}{name}{bold:#}  {}", printable(url.unwrap_or_default())).trim_end())
+    let (bold, name) = (Style::new().bold(), escape_controls(name));
+    stdout_line(
+        format!("{bold}{name}{bold:#}  {}", escape_controls(url.unwrap_or_default())).trim_end(),
+    )
 }
 
 /// The last line of a screen.
 pub fn status(colour: AnsiColor, text: &str) -> Result<()> {
     let style = colour.on_default().bold();
-    say(format!("{style}{}{style:#}", printable(text)))
+    stdout_line(format!("{style}{}{style:#}", escape_controls(text)))
 }
 
 /// One case: its verdict, time and memory, and under them what explains a failure.
 pub fn row(name: &str, report: &Report, verbose: bool) -> Result<()> {
-    let verdict = painted(report.verdict, 3);
+    let verdict = coloured(report.verdict, 3);
     let time = report.run.time.as_millis();
     let memory = report.run.peak_memory.map(|peak| format!("{:.1} MiB", peak.in_mib()));
     let memory = memory.as_deref().unwrap_or("-");
-    say(format!("{name}  {verdict}  {time:>5} ms  {memory:>10}{}", report.details(verbose)))
+    stdout_line(format!("{name}  {verdict}  {time:>5} ms  {memory:>10}{}", report.details(verbose)))
 }
 
 /// Shows the details of a fault. A compile error goes to `stream`, and the rest to stderr.
 pub fn finding(Finding { fault, details }: &Finding, stream: Stream) -> Result<()> {
     if fault.is_compile_error() && stream == Stream::Stdout {
-        say(format!("{}  {}", painted(Verdict::CompileError, 0), escaped(details)))?;
+        stdout_line(format!("{}  {}", coloured(Verdict::CompileError, 0), escaped(details)))?;
     } else if fault.is_compile_error() {
-        alert(format!("{}  {details}", Verdict::CompileError));
+        stderr_line(format!("{}  {details}", Verdict::CompileError));
     } else if !details.is_empty() {
-        remark(details);
+        detail(details);
     }
     Ok(())
 }
@@ -145,21 +147,21 @@ pub fn counts(verdicts: &[Verdict], word: impl Fn(Verdict) -> String) -> String 
 }
 
 pub fn summary(verdicts: &[Verdict], settings: &Settings) -> Result<()> {
-    let counts = counts(verdicts, |verdict| painted(verdict, 0));
+    let counts = counts(verdicts, |verdict| coloured(verdict, 0));
     let time = settings.time_ms.value;
     let memory = settings.memory_mib.value;
-    say(format!("{counts} (local run; limits {time} ms, {memory} MiB)"))?;
-    if_unchecked(settings)
+    stdout_line(format!("{counts} (local run; limits {time} ms, {memory} MiB)"))?;
+    warn_if_not_compared(settings)
 }
 
-pub fn if_unchecked(settings: &Settings) -> Result<()> {
+pub fn warn_if_not_compared(settings: &Settings) -> Result<()> {
     match settings.check {
         Check::Nothing => status(AnsiColor::Yellow, NOT_COMPARED),
         _ => Ok(()),
     }
 }
 
-fn painted(verdict: Verdict, width: usize) -> String {
+fn coloured(verdict: Verdict, width: usize) -> String {
     let colour = match verdict {
         Verdict::Accepted => AnsiColor::Green,
         Verdict::Unchecked | Verdict::NoAnswer => AnsiColor::Yellow,

@@ -21,14 +21,14 @@ use std::{panic, thread};
 
 use anyhow::Result;
 use verdict::runner::Runner;
-use verdict::{Compiler, Project, Settings, Solution, write_whole};
+use verdict::{Compiler, Project, Settings, Solution, write_atomically};
 
 use crate::gate::{self, Fault, Finding};
 use crate::options::Options;
 use crate::{clipboard, output, submission};
 pub use build::Target;
 pub use cases::{Results, Rows};
-pub use review::{Request, Review};
+pub use review::{Review, SubmitOptions};
 
 /// What the steps share.
 pub struct Pipeline<'a> {
@@ -59,7 +59,10 @@ impl<'a> Pipeline<'a> {
     pub fn submit(&self, review: &Review, force: bool) -> Result<Option<Fault>> {
         let held_by = gate::decide(&review.findings, force);
         if let (None, Some(file)) = (&held_by, &review.file) {
-            write_whole(&submission::path(self.compiler.project, &self.solution.name), &file.text)?;
+            write_atomically(
+                &submission::path(self.compiler.project, &self.solution.name),
+                &file.text,
+            )?;
         }
         Ok(held_by)
     }

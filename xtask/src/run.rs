@@ -21,7 +21,7 @@ pub struct Arguments {
 }
 
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
-    output::keep_remarks_for_a_terminal();
+    output::show_details_only_on_a_terminal();
     let solution = choose::solution(project, arguments.name.as_deref())?;
     let pipeline = Pipeline::new(project, solution, &Options::for_judge(arguments.judge))?;
     let program = match pipeline.build(Target::Linked)? {

@@ -11,8 +11,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result, bail, ensure};
 use fs_err as fs;
-use verdict::runner::{Ending, Runner, as_input};
-use verdict::{Case, Check, Examiner, Excerpt, Helper, Project, Report, hash, progress, shown};
+use verdict::runner::{ExitReason, Runner, as_input};
+use verdict::{
+    Case, Check, Excerpt, Grader, Helper, Project, Report, display_path, hash, progress,
+};
 
 use crate::options::Options;
 use crate::output::Stream;
@@ -40,9 +42,9 @@ pub struct Arguments {
     options: Options,
 }
 
-struct Hunt<'a> {
+struct StressTest<'a> {
     runner: &'a Runner,
-    examiner: Examiner<'a>,
+    grader: Grader<'a>,
     program: PathBuf,
     generator: Helper,
     brute: Option<Helper>,
@@ -61,7 +63,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let pipeline = Pipeline::new(project, solution, &arguments.options)?;
     let Pipeline { solution, settings, compiler, runner, .. } = &pipeline;
     let (generator, brute) = helpers::find(project, &solution.folder, &settings.check)?;
-    templates::start_checks(project, &settings.check)?;
+    templates::create_missing_checker(project, &settings.check)?;
     let program = match pipeline.build(Target::Linked)? {
         Ok(program) => program,
         Err(finding) => return output::failed_build(&finding, Stream::Stdout),
@@ -77,11 +79,11 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         fs::write(file, "")?;
     }
     let build = |source: &Path| Helper::build(source, compiler);
-    let mut hunt = Hunt {
+    let mut test = StressTest {
         generator: build(&generator)?,
         brute: brute.as_deref().map(build).transpose()?,
         runner,
-        examiner: pipeline.examiner()?,
+        grader: pipeline.grader()?,
         program,
         case,
         seen: HashSet::new(),
@@ -89,13 +91,13 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         shortest: None,
     };
 
-    let outcome = hunt.run(arguments).or_else(|error| hunt.keep_input(error, &solution.folder));
-    if let Some((round, report)) = &hunt.shortest {
+    let outcome = test.run(arguments).or_else(|error| test.keep_input(error, &solution.folder));
+    if let Some((round, report)) = &test.shortest {
         let input = round.save(&solution.folder)?;
         output::row(&format!("seed {}", round.seed), report, false)?;
-        output::say(format!(
+        output::stdout_line(format!(
             "Saved as {}, which `cargo xtask judge {}` now runs.",
-            shown(&input),
+            display_path(&input),
             solution.name
         ))?;
         if let Err(error) = outcome {
@@ -103,18 +105,18 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         }
         return Ok(ExitCode::FAILURE);
     }
-    let (rounds, distinct) = (outcome?, hunt.seen.len());
-    output::say(format!(
+    let (rounds, distinct) = (outcome?, test.seen.len());
+    output::stdout_line(format!(
         "No failure in {rounds} rounds, with {distinct} distinct inputs (local run)."
     ))?;
     if distinct == 1 && rounds > 1 {
-        output::warning(format!("{} seems to ignore its seed", shown(&generator)));
+        output::warning(format!("{} seems to ignore its seed", display_path(&generator)));
     }
-    output::if_unchecked(settings)?;
+    output::warn_if_not_compared(settings)?;
     Ok(ExitCode::SUCCESS)
 }
 
-impl Hunt<'_> {
+impl StressTest<'_> {
     /// Gives the number of rounds. Shrinking goes past the default number, but not past `--rounds`.
     fn run(&mut self, arguments: &Arguments) -> Result<u64> {
         let rounds = arguments.rounds.map_or(ROUNDS, NonZeroU64::get);
@@ -142,7 +144,7 @@ impl Hunt<'_> {
         let nothing = runner.scratch().join("nothing");
         let run = |helper: &Helper, argument: Option<String>, input: &Path, output: &Path| {
             let run = runner.run(helper.process(argument), input, output)?;
-            ensure!(run.ending == Ending::SUCCESS, helper.failure(&run));
+            ensure!(run.exit_reason == ExitReason::SUCCESS, helper.failure(&run));
             Ok(())
         };
         run(&self.generator, Some(seed.to_string()), &nothing, &case.input)?;
@@ -160,7 +162,7 @@ impl Hunt<'_> {
             run(brute, None, &case.input, answer)?;
         }
         round.answer = case.answer()?;
-        let report = self.examiner.assess(&self.program, case)?;
+        let report = self.grader.run_case(&self.program, case)?;
         if let Some(round) = self.current.take().filter(|_| !report.verdict.is_pass()) {
             self.shortest = Some((round, report));
         }
@@ -171,9 +173,10 @@ impl Hunt<'_> {
     fn keep_input(&self, error: Error, folder: &Path) -> Result<u64> {
         let Some(round) = &self.current else { return Err(error) };
         let saved = round.save(folder)?;
-        let message = format!("{error:#}").replace(&shown(&self.case.input), &shown(&saved));
+        let message =
+            format!("{error:#}").replace(&display_path(&self.case.input), &display_path(&saved));
         let shows_input = message.contains("\ninput:");
         let input = if shows_input { String::new() } else { Excerpt::of(&saved)?.brief("input") };
-        bail!("{message}{input}\nThe input is saved as {}.", shown(&saved))
+        bail!("{message}{input}\nThe input is saved as {}.", display_path(&saved))
     }
 }

@@ -5,19 +5,21 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use fs_err as fs;
-use verdict::{Check, Project, shown};
+use verdict::{Check, Project, display_path};
 
 /// A kind of helper program.
-pub struct Role {
+pub struct HelperRole {
     /// The name of its template.
     pub stem: &'static str,
     task: &'static str,
 }
 
-pub const GENERATOR: Role = Role { stem: "generator", task: "print one small random input" };
-pub const BRUTE: Role = Role { stem: "brute", task: "print the answer in the simplest way" };
-const CHECKER: Role = Role { stem: "checker", task: "say whether an output is right" };
-const INTERACTOR: Role = Role { stem: "interactor", task: "play the judge's part" };
+pub const GENERATOR: HelperRole =
+    HelperRole { stem: "generator", task: "print one small random input" };
+pub const BRUTE: HelperRole =
+    HelperRole { stem: "brute", task: "print the answer in the simplest way" };
+const CHECKER: HelperRole = HelperRole { stem: "checker", task: "say whether an output is right" };
+const INTERACTOR: HelperRole = HelperRole { stem: "interactor", task: "play the judge's part" };
 
 /// The text of `NAME.rs` as it is now, so that an edit needs no rebuild.
 pub fn read(project: &Project, name: &str) -> Result<String> {
@@ -27,7 +29,7 @@ pub fn read(project: &Project, name: &str) -> Result<String> {
 }
 
 /// Starts a missing checker or interactor in Rust from its template.
-pub fn start_checks(project: &Project, check: &Check<PathBuf>) -> Result<()> {
+pub fn create_missing_checker(project: &Project, check: &Check<PathBuf>) -> Result<()> {
     let named = match check.clone() {
         Check::Checker(checker) => vec![(checker, CHECKER)],
         Check::Interactor(interactor, None) => vec![(interactor, INTERACTOR)],
@@ -37,20 +39,20 @@ pub fn start_checks(project: &Project, check: &Check<PathBuf>) -> Result<()> {
         _ => Vec::new(),
     };
     let in_rust = named.into_iter().filter(|(path, _)| path.extension() == Some("rs".as_ref()));
-    start_helpers(project, in_rust)
+    create_missing_helpers(project, in_rust)
 }
 
 /// Writes each missing helper's template. If there is any, the error says what to fill in.
-pub fn start_helpers(
+pub fn create_missing_helpers(
     project: &Project,
-    helpers: impl Iterator<Item = (PathBuf, Role)>,
+    helpers: impl Iterator<Item = (PathBuf, HelperRole)>,
 ) -> Result<()> {
     let mut tasks = String::new();
     for (path, role) in helpers.filter(|(path, _)| !path.exists()) {
         let template = read(project, role.stem)?;
         fs::create_dir_all(path.with_file_name(""))?;
         fs::File::create_new(&path)?.write_all(template.as_bytes())?;
-        tasks += &format!("\n  {} must {}", shown(&path), role.task);
+        tasks += &format!("\n  {} must {}", display_path(&path), role.task);
     }
     ensure!(
         tasks.is_empty(),

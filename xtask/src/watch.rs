@@ -2,11 +2,11 @@
 //!
 //! This file waits for what happens. The [`session`] decides what to do about it.
 
-mod aside;
 mod editor;
 mod files;
-mod places;
+mod paths;
 mod run;
+mod running_exe;
 mod saves;
 mod session;
 mod status;
@@ -55,23 +55,27 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let (sender, events) = mpsc::channel();
     let mut xtask = runner::this_program()?;
     if cfg!(windows) {
-        xtask = report(aside::step_aside(&xtask, project)).unwrap_or(xtask);
+        xtask = ok_or_print(running_exe::move_running_exe(&xtask, project)).unwrap_or(xtask);
     }
     send_clicks(arguments.port, sender.clone());
     send_typed_lines(sender.clone());
     let mut session = Session::new(project.clone(), xtask, arguments.copy, sender);
     if arguments.copy {
-        report(clipboard::build(project));
+        ok_or_print(clipboard::build(project));
     }
-    output::say("Watching. Save a solution to judge it, or type its name. Ctrl-C ends this.")?;
+    output::stdout_line(
+        "Watching. Save a solution to judge it, or type its name. Ctrl-C ends this.",
+    )?;
     loop {
         let event = events.recv_timeout(session.pause());
         // A save comes first, since it may outdate the run that has just ended.
-        session.look_for_saves();
+        session.poll_files();
         match event {
             Ok(Event::Clicked(problem)) => session.import(&problem, arguments.open.as_ref()),
-            Ok(Event::Typed(line)) => session.obey(line.trim()).unwrap_or_else(output::error),
-            Ok(Event::Ended(id)) => session.conclude(id),
+            Ok(Event::Typed(line)) => {
+                session.run_command(line.trim()).unwrap_or_else(output::error)
+            }
+            Ok(Event::Ended(id)) => session.finish_run(id),
             Err(_) => {}
         }
     }
@@ -86,7 +90,7 @@ fn send_clicks(port: Option<u16>, events: Sender<Event>) {
     thread::spawn(move || {
         loop {
             if let Ok(listener) = &listener {
-                let payloads = report(listener.first()).unwrap_or_default();
+                let payloads = ok_or_print(listener.first()).unwrap_or_default();
                 let send = |problem: Problem| Ok(events.send(Event::Clicked(problem))?);
                 new::take_all(payloads, Some(listener), send);
             } else {
@@ -106,6 +110,6 @@ fn send_typed_lines(events: Sender<Event>) {
 }
 
 /// No error ends the watch.
-fn report<T>(result: Result<T>) -> Option<T> {
+fn ok_or_print<T>(result: Result<T>) -> Option<T> {
     result.map_err(output::error).ok()
 }

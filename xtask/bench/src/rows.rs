@@ -17,7 +17,7 @@ use crate::workspace::run;
 /// Ten times the work may take eleven times as long.
 const LINEAR: timing::Bound = AtMost(11.0);
 /// A bundle against the build that links the crates.
-const LEVEL: timing::Bound = AtMost(1.1);
+const SAME_SPEED: timing::Bound = AtMost(1.1);
 
 /// How long the user reads a problem before the first save.
 const READING: Duration = Duration::from_secs(30);
@@ -40,7 +40,7 @@ pub fn tables(bench: &Bench, against: &[String]) -> Result<()> {
         101,
         &[
             (&bench.program("plain input! and join", plain, lf), table, Any),
-            (table, &bench.program("linked", linked, lf), LEVEL),
+            (table, &bench.program("linked", linked, lf), SAME_SPEED),
             (&bench.program("with CRLF", bundle, crlf), table, Any),
             (&bench.program("table N=3163", bundle, large), table, LINEAR),
         ],
@@ -63,7 +63,7 @@ pub fn solutions(bench: &Bench) -> Result<()> {
         let [bundle, linked] = &bench.builds(name)?;
         let work = &bench.program(label, bundle, load);
         let linked = &bench.program("linked", linked, load);
-        timing::print(401, &[(work, empty, AtMost(1.3)), (work, linked, LEVEL)])?;
+        timing::print(401, &[(work, empty, AtMost(1.3)), (work, linked, SAME_SPEED)])?;
     }
 
     let [sudoku, _] = &bench.builds("sudoku-ops")?;
@@ -77,7 +77,7 @@ pub fn solutions(bench: &Bench) -> Result<()> {
     let [bundle, linked] = &bench.builds("fastout")?;
     let lines = &Workload::new("", (0..1_000_000).join("\n"));
     let real = &bench.program("the real macro", linked, lines);
-    timing::print(51, &[(&bench.program("#[fastout] bundled", bundle, lines), real, LEVEL)])
+    timing::print(51, &[(&bench.program("#[fastout] bundled", bundle, lines), real, SAME_SPEED)])
 }
 
 pub fn reading(bench: &Bench) -> Result<()> {

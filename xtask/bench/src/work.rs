@@ -9,7 +9,7 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::{Result, bail, ensure};
 use compare::Comparison;
 use fs_err as fs;
-use verdict::runner::{Ending, Limits, Process, Runner, Surroundings};
+use verdict::runner::{Environment, ExitReason, Limits, Process, Runner};
 use verdict::{Bytes, Compiler, Solution};
 
 use crate::timing::{Cost, Work};
@@ -67,7 +67,7 @@ impl Bench<'_> {
         let process = Process {
             program: PathBuf::from(&line[0]),
             arguments: line[1..].iter().map(Into::into).collect(),
-            surroundings: Surroundings::Inherited,
+            environment: Environment::Inherited,
             limits: LIMITS,
         };
         let input = self.runner.scratch().join(verdict::hash(&load.input).to_string());
@@ -80,7 +80,7 @@ impl Bench<'_> {
                 output = NULL_DEVICE.into();
             }
             let run = self.runner.run(process.clone(), &input, &output)?;
-            ensure!(run.ending == Ending::SUCCESS, "{}\n{}", run.ending, run.stderr);
+            ensure!(run.exit_reason == ExitReason::SUCCESS, "{}\n{}", run.exit_reason, run.stderr);
             if !is_checked.replace(true) {
                 check(load, &output)?;
             }

@@ -7,17 +7,17 @@
 //! 2. rustc knows. It calls `Itertools::get` dead in every configuration, so that one is excluded.
 //! 3. The names are followed again without it, and rustc checks what is left.
 //!
-//! Most solutions end there. [`Search::run`] lists what is tried for the others.
+//! Most solutions end there. [`Shrinker::run`] lists what is tried for the others.
 
 use std::collections::BTreeSet;
 use std::mem;
 
 use anyhow::Result;
 use itertools::Itertools;
-use verdict::diagnostic::{Diagnostic, blamed, bytes, lint, quoted};
-use verdict::{Compiler, Rejected};
+use verdict::diagnostic::{Diagnostic, bytes, lint, primary_spans, span_text};
+use verdict::{CompileError, Compiler};
 
-use crate::check::{self, Checked};
+use crate::check::{self, CheckedConfiguration};
 use crate::inline::Program;
 use crate::layout::Layout;
 use crate::load::{Origin, Root};
@@ -30,9 +30,9 @@ use crate::tree::{Id, Ids, Kind};
 const DEAD: &str = "dead_code";
 
 /// Dropping dead code cannot save a draft of this many times the limit, and checking it is slow.
-const HOPELESS: usize = 3;
+const MAX_SIZE_FACTOR: usize = 3;
 
-pub struct Found {
+pub struct Candidate {
     pub draft: Draft,
     /// The draft's text in the readable layout.
     pub readable: String,
@@ -41,7 +41,7 @@ pub struct Found {
     pub checked: String,
 }
 
-pub struct Search<'a> {
+pub struct Shrinker<'a> {
     program: &'a Program,
     graph: Graph<'a>,
     root: &'a Root,
@@ -53,11 +53,11 @@ pub struct Search<'a> {
     has_left_out_crates: bool,
     has_excluded_floats: bool,
     /// The first draft that compiles, and fits only when it is minified.
-    minified: Option<Found>,
+    minified: Option<Candidate>,
 }
 
 /// A draft that compiles, with its dead code still in it.
-struct Full {
+struct FullDraft {
     text: String,
     warnings: Vec<String>,
     /// The configurations that fail even so, and do not have to compile.
@@ -65,10 +65,10 @@ struct Full {
     /// The functions that rustc calls dead.
     dead: Ids,
     /// Dead functions that an impl may call. Excluding them often fails, so it is put off.
-    spared: Ids,
+    deferred: Ids,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Shrinker<'a> {
     /// `links` are the flags for the crates that the judge has.
     pub fn new(
         program: &'a Program,
@@ -92,7 +92,7 @@ impl<'a> Search<'a> {
 
     /// A readable draft that compiles and fits, or else a minified one, or else the last one that
     /// is too large.
-    pub fn run(mut self) -> Result<Found> {
+    pub fn run(mut self) -> Result<Candidate> {
         match (self.shrink(), self.minified.take()) {
             (Ok(found), _) if found.draft.layout == Layout::Readable => Ok(found),
             (_, Some(minified)) => Ok(minified),
@@ -101,7 +101,7 @@ impl<'a> Search<'a> {
     }
 
     /// Removes more and more, until a readable draft fits or nothing is left to remove.
-    fn shrink(&mut self) -> Result<Found> {
+    fn shrink(&mut self) -> Result<Candidate> {
         let Some(mut full) = self.full_draft()? else {
             let draft = self.draft();
             return Ok(self.found(draft, &[]));
@@ -111,7 +111,7 @@ impl<'a> Search<'a> {
             let draft = self.draft();
             if self.fits(&draft) {
                 if let Some(words) = self.missing_names(&draft, &full)? {
-                    self.take_back(&words);
+                    self.restore_excluded(&words);
                     continue;
                 }
                 let found = self.found(draft, &full.warnings);
@@ -120,12 +120,12 @@ impl<'a> Search<'a> {
                 }
                 self.minified.get_or_insert(found);
             }
-            if !full.spared.is_empty() {
-                self.selection.excluded.append(&mut full.spared);
+            if !full.deferred.is_empty() {
+                self.selection.excluded.append(&mut full.deferred);
             } else if self.leave_out_unneeded_crates()? {
                 return self.shrink();
             } else if !self.exclude_floats() {
-                return Ok(Found {
+                return Ok(Candidate {
                     checked: full.text,
                     ..self.found(self.draft(), &full.warnings)
                 });
@@ -133,7 +133,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn found(&self, draft: Draft, warnings: &[String]) -> Found {
+    fn found(&self, draft: Draft, warnings: &[String]) -> Candidate {
         let checked = draft.source.text().to_owned();
         let readable = match draft.layout {
             Layout::Readable => checked.clone(),
@@ -142,15 +142,15 @@ impl<'a> Search<'a> {
                 draft.source.text().into()
             }
         };
-        Found { draft, readable, warnings: warnings.into(), checked }
+        Candidate { draft, readable, warnings: warnings.into(), checked }
     }
 
     /// The first draft that compiles, or `None` if it is far too large to check.
-    fn full_draft(&mut self) -> Result<Option<Full>> {
+    fn full_draft(&mut self) -> Result<Option<FullDraft>> {
         let mut cause = None;
         loop {
             let draft = self.draft();
-            if draft.source.text().len() > self.limit() * HOPELESS {
+            if draft.source.text().len() > self.limit() * MAX_SIZE_FACTOR {
                 if self.leave_out_unneeded_crates()? {
                     continue;
                 }
@@ -163,32 +163,40 @@ impl<'a> Search<'a> {
             if self.allow_lints(&errors) {
                 continue;
             }
-            let Refusal { rejected, is_final } =
+            let Refusal { compile_error, is_final } =
                 refusal::explain(errors, self.program, &draft, self.compiler.site);
             // Keeping whole crates can add errors of its own, which would hide the cause.
-            let rejected = cause.filter(|_| !self.selection.whole.is_empty()).unwrap_or(rejected);
+            let compile_error =
+                cause.filter(|_| !self.selection.whole.is_empty()).unwrap_or(compile_error);
             // A macro may hide a name from us. Then it helps to keep more.
             let has_fallback =
                 self.leave_out_unneeded_crates()? || !is_final && self.keep_another_crate_whole();
             if !has_fallback {
-                return Err(rejected.into());
+                return Err(compile_error.into());
             }
-            cause = Some(rejected);
+            cause = Some(compile_error);
         }
     }
 
-    fn check_full(&self, draft: &Draft) -> Result<Result<Full, Rejected>> {
+    fn check_full(&self, draft: &Draft) -> Result<Result<FullDraft, CompileError>> {
         let checks = check::check(&draft.source, &self.flags, self.compiler)?;
-        let is_spared = |&id: &Id| self.graph.serves_a_trait_impl(id, &draft.kept);
-        let (spared, dead) = self.dead_everywhere(draft, &checks).into_iter().partition(is_spared);
+        let is_deferred = |&id: &Id| self.graph.serves_a_trait_impl(id, &draft.kept);
+        let (deferred, dead) =
+            self.dead_everywhere(draft, &checks).into_iter().partition(is_deferred);
         let failing = checks.iter().filter(|checked| checked.result.is_err());
         let failing = failing.map(|checked| checked.name.clone()).collect();
         let text = draft.source.text().into();
-        Ok(check::warnings(checks).map(|warnings| Full { text, warnings, failing, dead, spared }))
+        Ok(check::warnings(checks).map(|warnings| FullDraft {
+            text,
+            warnings,
+            failing,
+            dead,
+            deferred,
+        }))
     }
 
     /// Cargo lets a published crate break any lint. rustc names the lint in a note.
-    fn allow_lints(&mut self, errors: &Rejected) -> bool {
+    fn allow_lints(&mut self, errors: &CompileError) -> bool {
         let before = self.lints.len();
         let names = errors.message.split("`#[deny(").skip(1).flat_map(|rest| rest.split_once(')'));
         self.lints.extend(names.map(|(name, _)| name.into()));
@@ -196,24 +204,24 @@ impl<'a> Search<'a> {
     }
 
     /// The words that rustc blames, if the exclusions have broken the draft.
-    fn missing_names(&self, draft: &Draft, full: &Full) -> Result<Option<Vec<String>>> {
+    fn missing_names(&self, draft: &Draft, full: &FullDraft) -> Result<Option<Vec<String>>> {
         if self.selection.excluded.is_empty() {
             return Ok(None);
         }
         let checks = check::check(&draft.source, &self.flags, self.compiler)?;
         let new = checks.into_iter().filter(|checked| !full.failing.contains(&checked.name));
         let errors = new.filter_map(|checked| checked.result.err()).collect_vec();
-        let text = errors.iter().flat_map(|error| &error.spans).map(quoted).join(" ");
+        let text = errors.iter().flat_map(|error| &error.spans).map(span_text).join(" ");
         let words = split_words(&text).filter(|word| !word.is_empty()).map(String::from);
         Ok((!errors.is_empty()).then(|| words.collect()))
     }
 
     /// A dead trait impl stays, and may call a dead function. So the first of these groups that
     /// has an excluded item comes back.
-    fn take_back(&mut self, blamed: &[String]) {
+    fn restore_excluded(&mut self, words: &[String]) {
         let tree = &self.program.tree;
         let groups: [&dyn Fn(&Id) -> bool; 4] = [
-            &|&id| blamed.iter().any(|word| word == self.graph.name_of(id)),
+            &|&id| words.iter().any(|word| word == self.graph.name_of(id)),
             &|&id| self.program.is_for_floats(id),
             // The provided methods of traits such as `Itertools` hold most of the weight.
             &|&id| !matches!(tree[tree[id].parent].kind, Kind::Trait),
@@ -296,9 +304,9 @@ impl<'a> Search<'a> {
     }
 
     /// A configuration that cannot be checked here may need any function.
-    fn dead_everywhere(&self, draft: &Draft, checks: &[Checked]) -> Ids {
+    fn dead_everywhere(&self, draft: &Draft, checks: &[CheckedConfiguration]) -> Ids {
         let functions = |warnings: &[Diagnostic]| -> Ids {
-            let starts = lint(warnings, DEAD).flat_map(blamed).map(|span| bytes(span).start);
+            let starts = lint(warnings, DEAD).flat_map(primary_spans).map(|span| bytes(span).start);
             starts.filter_map(|start| draft.function_at(&self.program.tree, start)).collect()
         };
         let dead = checks.iter().filter_map(|checked| match &checked.result {

@@ -2,7 +2,7 @@
 //!
 //! Only ways that the source's own `cfg`s can tell apart are tried, so there is mostly one.
 
-mod questions;
+mod cfg_uses;
 
 use std::collections::BTreeMap;
 use std::thread::{self, ScopedJoinHandle};
@@ -10,13 +10,13 @@ use std::thread::{self, ScopedJoinHandle};
 use anyhow::{Result, anyhow};
 use itertools::Itertools;
 use verdict::diagnostic::Diagnostic;
-use verdict::{Compiler, Rejected, Site};
+use verdict::{CompileError, Compiler, Site};
 
 use crate::source::Source;
-use questions::{Job, Questions};
+use cfg_uses::{CfgUses, RustcInput};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Need {
+pub enum Requirement {
     /// The chosen judge builds it so, or this machine does for the samples.
     Required,
     /// The chosen judge builds it so if the user asks.
@@ -25,46 +25,65 @@ pub enum Need {
     Foreign,
 }
 
-pub struct Checked {
+pub struct CheckedConfiguration {
     pub name: String,
-    pub need: Need,
+    pub requirement: Requirement,
     /// False if it may have failed only because this machine lacks the platform's part of `std`.
     pub is_conclusive: bool,
-    pub result: Result<Vec<Diagnostic>, Rejected>,
+    pub result: Result<Vec<Diagnostic>, CompileError>,
 }
 
 /// One way in which the source may be built.
-struct Way {
+struct Configuration {
     site: Site,
     target: String,
     is_debug: bool,
-    need: Need,
+    requirement: Requirement,
 }
 
 /// One check for each configuration that differs, the chosen judge's first.
-pub fn check(source: &Source, flags: &[String], compiler: &Compiler) -> Result<Vec<Checked>> {
-    let questions = Questions::of(source)?;
+pub fn check(
+    source: &Source,
+    flags: &[String],
+    compiler: &Compiler,
+) -> Result<Vec<CheckedConfiguration>> {
+    let cfg_uses = CfgUses::of(source)?;
     let host = &compiler.version.host;
-    let ways = ways(compiler.site, host);
+    let configurations = configurations(compiler.site, host);
     let mut platforms = BTreeMap::new();
-    for target in ways.iter().map(|way| &way.target).unique() {
-        platforms.insert(target, questions.platform(target, compiler)?);
+    for target in configurations.iter().map(|configuration| &configuration.target).unique() {
+        platforms.insert(target, cfg_uses.platform(target, compiler)?);
     }
-    let job = |way: &Way| {
-        let mut job = questions.job(source.text(), way.site, way.is_debug);
-        if platforms[&way.target] != platforms[host] {
-            questions.disguise(&mut job, &platforms[&way.target]);
+    let rustc_input = |configuration: &Configuration| {
+        let mut rustc_input =
+            cfg_uses.rustc_input(source.text(), configuration.site, configuration.is_debug);
+        if platforms[&configuration.target] != platforms[host] {
+            cfg_uses.simulate_platform(&mut rustc_input, &platforms[&configuration.target]);
         }
-        job
+        rustc_input
     };
-    let jobs = ways.iter().map(|way| (way, job(way))).unique_by(|(_, job)| job.clone());
+    let inputs = configurations
+        .iter()
+        .map(|configuration| (configuration, rustc_input(configuration)))
+        .unique_by(|(_, rustc_input)| rustc_input.clone());
 
-    let run = |way: &Way, job: Job| {
-        let result = Rejected::catch(compiler.check(&job.text, &[flags, &job.flags].concat()))?;
-        Ok(Checked { name: way.name(), need: way.need, is_conclusive: job.is_conclusive, result })
+    let run = |configuration: &Configuration, rustc_input: RustcInput| {
+        let result = CompileError::catch(
+            compiler.check(&rustc_input.text, &[flags, &rustc_input.flags].concat()),
+        )?;
+        Ok(CheckedConfiguration {
+            name: configuration.name(),
+            requirement: configuration.requirement,
+            is_conclusive: rustc_input.is_conclusive,
+            result,
+        })
     };
     thread::scope(|scope| {
-        let threads = jobs.map(|(way, job)| scope.spawn(move || run(way, job))).collect_vec();
+        let threads = inputs
+            .map(|(configuration, rustc_input)| {
+                scope.spawn(move || run(configuration, rustc_input))
+            })
+            .collect_vec();
         let join = |thread: ScopedJoinHandle<_>| {
             thread.join().map_err(|_| anyhow!("a check failed to run"))?
         };
@@ -72,27 +91,31 @@ pub fn check(source: &Source, flags: &[String], compiler: &Compiler) -> Result<V
     })
 }
 
-fn ways(chosen: Site, host: &str) -> Vec<Way> {
-    let way = |site: Site, is_debug, need| Way {
+fn configurations(chosen: Site, host: &str) -> Vec<Configuration> {
+    let configuration = |site: Site, is_debug, requirement| Configuration {
         site,
         target: site.rules().target.into(),
         is_debug,
-        need,
+        requirement,
     };
-    let mut ways = vec![
-        way(chosen, false, Need::Required),
-        Way { target: host.into(), ..way(chosen, false, Need::Required) },
-        way(chosen, chosen.rules().has_debug, Need::Offered),
+    let mut configurations = vec![
+        configuration(chosen, false, Requirement::Required),
+        Configuration {
+            target: host.into(),
+            ..configuration(chosen, false, Requirement::Required)
+        },
+        configuration(chosen, chosen.rules().has_debug, Requirement::Offered),
     ];
     for site in Site::ALL.into_iter().filter(|&site| site != chosen) {
-        ways.extend(
-            [false, site.rules().has_debug].map(|is_debug| way(site, is_debug, Need::Foreign)),
+        configurations.extend(
+            [false, site.rules().has_debug]
+                .map(|is_debug| configuration(site, is_debug, Requirement::Foreign)),
         );
     }
-    ways
+    configurations
 }
 
-impl Way {
+impl Configuration {
     fn name(&self) -> String {
         let rules = self.site.rules();
         if self.is_debug {
@@ -106,22 +129,24 @@ impl Way {
 }
 
 /// The error of a configuration that has to compile, or else the warnings about the others.
-pub fn warnings(checks: Vec<Checked>) -> Result<Vec<String>, Rejected> {
+pub fn warnings(checks: Vec<CheckedConfiguration>) -> Result<Vec<String>, CompileError> {
     let mut warnings = Vec::new();
-    for Checked { name, need, is_conclusive, result } in checks {
-        let Err(mut rejected) = result else { continue };
-        let cause = rejected.message.lines().next().unwrap_or("");
-        match need {
-            Need::Foreign => {}
+    for CheckedConfiguration { name, requirement, is_conclusive, result } in checks {
+        let Err(mut compile_error) = result else { continue };
+        let cause = compile_error.message.lines().next().unwrap_or("");
+        match requirement {
+            Requirement::Foreign => {}
             _ if !is_conclusive => {
                 warnings.push(format!("the code for {name} cannot be checked here"))
             }
             // The check for the judge's platform already warns that it cannot be checked.
-            _ if rejected.needs_judges_platform => {}
-            Need::Offered => warnings.push(format!("it will not compile for {name}: {cause}")),
-            Need::Required => {
-                rejected.message += &format!("(as built for {name})");
-                return Err(rejected);
+            _ if compile_error.needs_judges_platform => {}
+            Requirement::Offered => {
+                warnings.push(format!("it will not compile for {name}: {cause}"))
+            }
+            Requirement::Required => {
+                compile_error.message += &format!("(as built for {name})");
+                return Err(compile_error);
             }
         }
     }

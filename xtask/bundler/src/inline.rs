@@ -24,7 +24,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use crate::debug_prints::{self, DebugPrints};
-use crate::doubt::Doubt;
+use crate::incompatibility::Incompatibility;
 use crate::load::{Crate, Loaded, Origin, Used};
 use crate::outline::{Outline, Outlines};
 use crate::source::Source;
@@ -32,7 +32,7 @@ use crate::tokens::{has_word, primitives};
 use crate::tree::{Id, Ids, Kind, Tree};
 
 /// Code that names one of these may have a value whose drop has an effect.
-const ACTS_ON_DROP: [&str; 3] = ["Drop", "BufWriter", "LineWriter"];
+const DROP_WITH_EFFECT: [&str; 3] = ["Drop", "BufWriter", "LineWriter"];
 
 pub struct Program {
     /// As it will be printed.
@@ -43,7 +43,7 @@ pub struct Program {
     pub tree: Tree,
     /// By the names of their modules.
     pub libraries: BTreeMap<String, Library>,
-    pub doubts: Vec<(Id, Doubt)>,
+    pub incompatibilities: Vec<(Id, Incompatibility)>,
     /// The crates that the solution uses, by its names for them.
     uses: BTreeMap<String, Used>,
 }
@@ -65,10 +65,13 @@ pub fn inline(loaded: Loaded, debug_prints: DebugPrints) -> Result<Program> {
         outlines.libraries.insert(library.name.clone(), Outline::of(library.source.tokens()?));
     }
     let crates = Vec::from_iter(libraries.iter().chain([&solution]));
-    let (mut modules, mut doubts) = (Vec::new(), Vec::new());
+    let (mut modules, mut incompatibilities) = (Vec::new(), Vec::new());
     for library in &libraries {
         let source = set_debug_prints(outlines.rewrite_library(library, &crates)?)?;
-        doubts.extend(Doubt::all_in(source.text()).map(|(at, doubt)| (&library.name, at, doubt)));
+        incompatibilities.extend(
+            Incompatibility::all_in(source.text())
+                .map(|(at, incompatibility)| (&library.name, at, incompatibility)),
+        );
         modules.push((library.name.as_str(), source.into_syntax()?));
     }
     let rewritten = set_debug_prints(outlines.rewrite_solution(&solution, &libraries)?)?;
@@ -76,11 +79,20 @@ pub fn inline(loaded: Loaded, debug_prints: DebugPrints) -> Result<Program> {
     let head = Outline::of(rewritten.tokens()?).inner_attributes;
     let head_length = head.last().map_or(0, |last| last.range.end);
     let tree = Tree::new(rewritten.into_syntax()?, modules);
-    let placed = |(name, at, doubt): (&String, _, _)| Some((tree.item_at(name, at)?, doubt));
-    let doubts = doubts.into_iter().filter_map(placed).collect();
+    let placed = |(name, at, incompatibility): (&String, _, _)| {
+        Some((tree.item_at(name, at)?, incompatibility))
+    };
+    let incompatibilities = incompatibilities.into_iter().filter_map(placed).collect();
     let describe = |Crate { name, uses, origin, .. }| (name, Library { origin, uses });
     let libraries = libraries.into_iter().map(describe).collect();
-    Ok(Program { solution: text, head_length, tree, libraries, doubts, uses: solution.uses })
+    Ok(Program {
+        solution: text,
+        head_length,
+        tree,
+        libraries,
+        incompatibilities,
+        uses: solution.uses,
+    })
 }
 
 impl Program {
@@ -99,19 +111,26 @@ impl Program {
 
     /// The doubts that hold for a file with these items. In the user's own code, the time of a
     /// drop matters only if a drop can do more than free memory.
-    pub fn doubts_about(&self, kept: &Ids) -> Vec<String> {
+    pub fn incompatibilities_in(&self, kept: &Ids) -> Vec<String> {
         let is_own = |id: Id| self.dependency_of(id).is_none();
-        let acts_on_drop = |&id: &Id| {
+        let has_drop_effect = |&id: &Id| {
             let names = |word: &str| has_word(self.tree[id].tokens.clone(), word);
-            is_own(id) && self.tree.library_of(id).is_some() && ACTS_ON_DROP.into_iter().any(names)
+            is_own(id)
+                && self.tree.library_of(id).is_some()
+                && DROP_WITH_EFFECT.into_iter().any(names)
         };
-        let drops_act = || self.solution.contains("Drop for") || kept.iter().any(acts_on_drop);
-        let holds = |&&(id, doubt): &&(Id, Doubt)| {
-            kept.contains(&id) && (doubt != Doubt::DropOrder || !is_own(id) || drops_act())
+        let any_drop_has_effect =
+            || self.solution.contains("Drop for") || kept.iter().any(has_drop_effect);
+        let holds = |&&(id, incompatibility): &&(Id, Incompatibility)| {
+            kept.contains(&id)
+                && (incompatibility != Incompatibility::DropOrder
+                    || !is_own(id)
+                    || any_drop_has_effect())
         };
-        let words =
-            |&(id, doubt): &(Id, Doubt)| format!("{} {}", self.tree.describe(id), doubt.words());
-        self.doubts.iter().filter(holds).map(words).collect()
+        let words = |&(id, incompatibility): &(Id, Incompatibility)| {
+            format!("{} {}", self.tree.describe(id), incompatibility.words())
+        };
+        self.incompatibilities.iter().filter(holds).map(words).collect()
     }
 
     /// Whether this is someone else's impl, or macro call, whose first built-in type is a float.
@@ -124,12 +143,12 @@ impl Program {
     /// The libraries that are of no use if the solution uses only these of its crates.
     pub fn unreached_from(&self, crates: &[String]) -> BTreeSet<String> {
         let mut unreached = BTreeSet::from_iter(self.libraries.keys().cloned());
-        let mut due = Vec::from_iter(crates.iter().filter_map(|name| self.uses.get(name)));
-        while let Some(used) = due.pop() {
+        let mut pending = Vec::from_iter(crates.iter().filter_map(|name| self.uses.get(name)));
+        while let Some(used) = pending.pop() {
             if let Used::Inlined(name) = used
                 && unreached.remove(name)
             {
-                due.extend(self.libraries[name].uses.values());
+                pending.extend(self.libraries[name].uses.values());
             }
         }
         unreached

@@ -14,7 +14,8 @@ use super::tokens::is;
 const WIDTH: usize = 120;
 
 /// Pairs of marks that would read as one operator, a comment, or a reserved prefix.
-const GLUED: &str = "&& || << :: .. .= == != <= >= += -= *= /= %= ^= &= |= -> => <- // /* ##";
+const JOINING_PAIRS: &str =
+    "&& || << :: .. .= == != <= >= += -= *= /= %= ^= &= |= -> => <- // /* ##";
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Layout {
@@ -189,7 +190,8 @@ fn needs_space(last: &TokenTree, next: &TokenTree, text: &str) -> bool {
     match (last, next) {
         (TokenTree::Punct(mark), TokenTree::Punct(_)) => {
             let pair = format!("{mark}{text}");
-            mark.spacing() == Spacing::Alone && GLUED.split(' ').any(|glued| glued == pair)
+            mark.spacing() == Spacing::Alone
+                && JOINING_PAIRS.split(' ').any(|joining| joining == pair)
         }
         (TokenTree::Punct(mark), _) => mark.as_char() == '#' && text.starts_with('"'),
         // A word right before a quote or `#` is a reserved prefix, and `1.` before `.` is a range.

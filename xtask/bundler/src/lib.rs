@@ -9,14 +9,14 @@
 //! | [`check`] | The draft | What rustc says of it, in each way that a judge may build it |
 //!
 //! [`attempts`] runs the last three until a draft will do. Otherwise [`refusal`] says why
-//! none will. A [`doubt`] names what may behave otherwise than under cargo, and
+//! none will. A [`incompatibility`] names what may behave otherwise than under cargo, and
 //! [`too_new`] names what the judge's rustc lacks.
 
 mod attempts;
 mod check;
 mod debug_prints;
-mod doubt;
 mod imports;
+mod incompatibility;
 mod inline;
 mod layout;
 mod load;
@@ -37,9 +37,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cargo_metadata::PackageId;
-use verdict::{Compiler, OptLevel, Rejected, Site};
+use verdict::{CompileError, Compiler, OptLevel, Site};
 
-use attempts::{Found, Search};
+use attempts::{Candidate, Shrinker};
 pub use debug_prints::DebugPrints;
 use layout::Layout;
 use load::Root;
@@ -54,7 +54,7 @@ pub struct Bundle {
     pub published_crates: BTreeSet<String>,
     pub warnings: Vec<String>,
     /// Why the file may behave otherwise than cargo's build, one item a line.
-    pub doubts: Vec<String>,
+    pub incompatibilities: Vec<String>,
     site: Site,
     /// The text to compile, which differs only for a file over the limit.
     checked: String,
@@ -65,7 +65,7 @@ pub struct Bundle {
 }
 
 /// The file for the judge that `compiler` stands for. If the solution is at fault, the error is a
-/// [`Rejected`]. A file over the judge's limit is no error here: see [`Bundle::size`].
+/// [`CompileError`]. A file over the judge's limit is no error here: see [`Bundle::size`].
 pub fn bundle(solution: &Path, compiler: &Compiler, prints: DebugPrints) -> Result<Bundle> {
     // The user's own rustc surely takes their code, which an older one might not.
     let local = compiler.local();
@@ -78,15 +78,15 @@ pub fn bundle(solution: &Path, compiler: &Compiler, prints: DebugPrints) -> Resu
     let external = crates.external.clone();
     let program = inline::inline(crates, prints)?;
     let links = links_to(&external, local)?;
-    let Found { draft, readable, warnings, checked } =
-        Search::new(&program, &root, local, &links).run()?;
+    let Candidate { draft, readable, warnings, checked } =
+        Shrinker::new(&program, &root, local, &links).run()?;
     Ok(Bundle {
         text: draft.source.text().into(),
         sizes: draft.sizes(&program),
         is_minified: draft.layout == Layout::Minified,
         published_crates: program.published_crates(&draft.kept),
         warnings,
-        doubts: program.doubts_about(&draft.kept),
+        incompatibilities: program.incompatibilities_in(&draft.kept),
         site: local.site,
         checked,
         readable,
@@ -109,10 +109,10 @@ pub fn prepare(compiler: &Compiler) -> Result<()> {
 
 impl Bundle {
     /// The size against the judge's limit, in words. Over the limit, it says what is large.
-    pub fn size(&self) -> Result<String, Rejected> {
+    pub fn size(&self) -> Result<String, CompileError> {
         let (size, rules) = (self.text.len(), self.site.rules());
         if size > rules.max_source_bytes {
-            return Err(Rejected::new(refusal::too_large(&self.sizes, self.site)));
+            return Err(CompileError::new(refusal::too_large(&self.sizes, self.site)));
         }
         let layout = if self.is_minified { ", minified to fit" } else { "" };
         Ok(format!("{size} of {}'s {} bytes{layout}", rules.name, rules.max_source_bytes))

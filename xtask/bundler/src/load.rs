@@ -6,7 +6,7 @@
 //! use rand::Rng; // unused          }
 //! ```
 //!
-//! [`modules`] joins the files and settles [`cfg`]. A [`library`] then loses its [`remarks`] and
+//! [`modules`] joins the files and settles [`cfg`]. A [`library`] then loses its [`strip`] and
 //! moves to the new [`edition`]. Last, the user's own code loses its [`unused`] imports.
 
 mod cfg;
@@ -16,7 +16,7 @@ mod library;
 mod modules;
 mod old_macros;
 mod outside;
-mod remarks;
+mod strip;
 mod unused;
 
 use std::collections::BTreeMap;
@@ -26,14 +26,14 @@ use anyhow::Result;
 use cargo_metadata::{Package, PackageId};
 use fs_err as fs;
 use syn::{Attribute, Item};
-use verdict::{Compiler, Rejected, progress};
+use verdict::{CompileError, Compiler, progress};
 
 use super::notice::Notice;
 use super::provided;
 use super::source::Source;
 use super::tokens::{find_attribute, has_word, words};
-pub use cfg::{Settled, tests_in};
-use unused::{Role, Survey};
+pub use cfg::{KnownCfg, tests_in};
+use unused::{CrateKind, LintResults};
 
 /// The solution alone.
 pub struct Root {
@@ -56,7 +56,7 @@ pub struct Crate {
     /// By its names for them.
     pub uses: BTreeMap<String, Used>,
     pub origin: Origin,
-    pub cfg: Settled,
+    pub cfg: KnownCfg,
 }
 
 pub enum Used {
@@ -91,11 +91,12 @@ struct Queued<'a> {
 
 impl Root {
     pub fn load(solution: &Path, compiler: &Compiler) -> Result<Self> {
-        let source = modules::join(solution, &Settled::default(), provided::has_fastout(compiler))?;
-        let survey = Survey::of(&source, Role::Solution, compiler)?;
-        let mut crates = survey.crates_used(false);
-        let trimmed = unused::trim(&source, &survey.imports())?;
-        survey.ensure_it_compiles()?;
+        let source =
+            modules::join(solution, &KnownCfg::default(), provided::has_fastout(compiler))?;
+        let lints = LintResults::of(&source, CrateKind::Solution, compiler)?;
+        let mut crates = lints.crates_used(false);
+        let trimmed = unused::trim(&source, &lints.imports())?;
+        lints.ensure_it_compiles()?;
         let mentioned = words(trimmed.tokens()?);
         crates.retain(|name| mentioned.contains(name));
         Ok(Self { source: trimmed, crates })
@@ -114,7 +115,9 @@ impl Root {
     /// so this asks again now that those are gone.
     pub fn needs(&self, compiler: &Compiler) -> Result<Vec<String>> {
         match self.source.text().contains("cfg") {
-            true => Ok(Survey::of(&self.source, Role::Solution, compiler)?.crates_used(true)),
+            true => {
+                Ok(LintResults::of(&self.source, CrateKind::Solution, compiler)?.crates_used(true))
+            }
             false => Ok(self.crates.clone()),
         }
     }
@@ -129,7 +132,7 @@ impl Root {
             source: self.source.clone(),
             uses: wanted.map(|(name, id)| (name.clone(), loader.add(id, None))).collect(),
             origin: Origin::Own,
-            cfg: Settled::default(),
+            cfg: KnownCfg::default(),
         };
         let mut libraries = Vec::new();
         while let Some(queued) = loader.queue.get(libraries.len()).cloned() {
@@ -171,7 +174,7 @@ impl Loader<'_> {
         });
         let crates = self.compiler.crates()?;
         let target = &crates[&package.id].target;
-        let cfg = Settled(crates[&package.id].cfg.clone());
+        let cfg = KnownCfg(crates[&package.id].cfg.clone());
         if target.is_proc_macro() {
             let exports = proc_macros(Source::new(fs::read_to_string(&target.src_path)?));
             let origin =
@@ -186,7 +189,7 @@ impl Loader<'_> {
         }
         // A crate that cannot be read is an error only if some of it is needed.
         let source =
-            Rejected::catch(library::load(package, self.compiler))?.unwrap_or_else(|error| {
+            CompileError::catch(library::load(package, self.compiler))?.unwrap_or_else(|error| {
                 Source::new(format!("const _: () = compile_error!({:?});", error.message))
             });
         let tokens = source.tokens()?;

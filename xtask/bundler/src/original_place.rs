@@ -8,7 +8,7 @@ use std::path::Path;
 
 use fs_err as fs;
 use itertools::Itertools;
-use verdict::{Compiler, Solution, shown};
+use verdict::{Compiler, Solution, display_path};
 use walkdir::WalkDir;
 
 use crate::Bundle;
@@ -44,7 +44,7 @@ impl Bundle {
         });
         let (_, file, line) = matches.max_set_by_key(|(length, ..)| *length).into_iter().next()?;
         let column = (column + line.indent).saturating_sub(context.last()?.indent);
-        Some(format!("{}:{}:{column}", shown(&file), line.number))
+        Some(format!("{}:{}:{column}", display_path(&file), line.number))
     }
 }
 

@@ -14,7 +14,7 @@ use super::load::Origin;
 use super::notice;
 use super::source::Source;
 use super::tokens::{ends_with_colons, split_words};
-use super::tree::{HOME, Id, Ids, Kind, Node, Tree};
+use super::tree::{Id, Ids, Kind, LIB_MODULE, Node, Tree};
 
 /// In bytes, the largest first.
 pub struct Sizes {
@@ -52,7 +52,7 @@ pub fn print(program: &Program, kept: Ids, lints: &BTreeSet<String>, layout: Lay
     let out = Writer::new(layout, quoting_macros(tree, &kept));
     let mut printer = Printer { tree, kept: &kept, out, places: Vec::new() };
     printer.out.text = format!("{}\n", solution(program, &kept).trim_end());
-    let libraries = printer.kept_children(tree.home);
+    let libraries = printer.kept_children(tree.lib_module);
     if !libraries.is_empty() {
         let notice = |&id: &Id| match &program.libraries[&tree[id].name].origin {
             Origin::Foreign { notice, .. } => Some(notice),
@@ -61,7 +61,7 @@ pub fn print(program: &Program, kept: Ids, lints: &BTreeSet<String>, layout: Lay
         let notices = libraries.iter().filter_map(notice).collect_vec();
         printer.out.text += &format!(
             "\n// What the solution needs of {}{}.\n{}\
-             #[allow(unused_imports)]\nuse self::{HOME}::*;\n#[allow(warnings, {})]",
+             #[allow(unused_imports)]\nuse self::{LIB_MODULE}::*;\n#[allow(warnings, {})]",
             libraries.iter().map(|&id| &tree[id].name).join(", "),
             if layout == Layout::Minified { ", minified" } else { "" },
             notice::comment(&notices),
@@ -70,7 +70,7 @@ pub fn print(program: &Program, kept: Ids, lints: &BTreeSet<String>, layout: Lay
         if layout == Layout::Minified {
             printer.out.new_line(0);
         }
-        printer.item(tree.home, 0);
+        printer.item(tree.lib_module, 0);
         printer.out.new_line(0);
     }
     let Printer { out, places, .. } = printer;

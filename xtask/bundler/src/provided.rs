@@ -9,10 +9,10 @@ use verdict::{Compiler, Level, Message, Site, is_own};
 pub fn has(package: &Package, compiler: &Compiler) -> bool {
     let Some(offer) = compiler.site.rules().find_crate(&package.name) else { return false };
     let mut features = BTreeSet::new();
-    let mut due = Vec::from_iter(offer.features.split(',').chain(["default"]));
-    while let Some(feature) = due.pop() {
+    let mut pending = Vec::from_iter(offer.features.split(',').chain(["default"]));
+    while let Some(feature) = pending.pop() {
         if features.insert(feature) {
-            due.extend(package.features.get(feature).into_iter().flatten().map(String::as_str));
+            pending.extend(package.features.get(feature).into_iter().flatten().map(String::as_str));
         }
     }
     let own = compiler.project.metadata.packages.iter().filter(|package| is_own(package));

@@ -1,8 +1,8 @@
 //! Why there is no file, with the cause on the first line.
 
 use itertools::Itertools;
-use verdict::diagnostic::{bytes, quoted};
-use verdict::{Level, Message, Rejected, Site};
+use verdict::diagnostic::{bytes, span_text};
+use verdict::{CompileError, Level, Message, Site};
 
 use crate::inline::Program;
 use crate::load::Origin;
@@ -11,10 +11,10 @@ use crate::provided;
 use crate::tokens::split_words;
 use crate::tree::Id;
 
-const REMEDY: &str = "write what you need of it in the solution";
+const HELP: &str = "write what you need of it in the solution";
 
 pub struct Refusal {
-    pub rejected: Rejected,
+    pub compile_error: CompileError,
     /// Whether keeping more could not help.
     pub is_final: bool,
 }
@@ -25,7 +25,7 @@ pub fn too_large(Sizes { total, parts, dependencies }: &Sizes, site: Site) -> St
     let site = site.rules().name;
     let mut parts = parts.iter().take(6).map(|Part { name, bytes }| format!("{bytes:>8}  {name}"));
     let advice = (dependencies.first().filter(|part| part.bytes > (total - limit).min(total / 2)))
-        .map(|Part { name, bytes }| format!("The crate {name} takes {bytes} bytes: {REMEDY}. "));
+        .map(|Part { name, bytes }| format!("The crate {name} takes {bytes} bytes: {HELP}. "));
     format!(
         "{total} bytes is over {site}'s limit of {limit}. {}The largest parts:\n{}{others}",
         advice.unwrap_or_default(),
@@ -34,9 +34,9 @@ pub fn too_large(Sizes { total, parts, dependencies }: &Sizes, site: Site) -> St
 }
 
 /// Why a draft does not compile, although cargo builds the solution.
-pub fn explain(errors: Rejected, program: &Program, draft: &Draft, site: Site) -> Refusal {
+pub fn explain(errors: CompileError, program: &Program, draft: &Draft, site: Site) -> Refusal {
     if let Some(cause) = proc_macro(&errors, program, site) {
-        return Refusal { rejected: Rejected::new(cause), is_final: true };
+        return Refusal { compile_error: CompileError::new(cause), is_final: true };
     }
     let inlined = program.libraries.values().filter_map(|library| match &library.origin {
         Origin::Foreign { dependency, .. } => Some(dependency),
@@ -45,7 +45,7 @@ pub fn explain(errors: Rejected, program: &Program, draft: &Draft, site: Site) -
     });
     let advice = inlined.unique().filter_map(|name| provided::advice(name, site)).join("");
     if let Some(cause) = outside_data(&errors, program, draft) {
-        return Refusal { rejected: Rejected::new(cause + &advice), is_final: true };
+        return Refusal { compile_error: CompileError::new(cause + &advice), is_final: true };
     }
     let first = errors.message.lines().next().unwrap_or_default();
     let mut message = match errors.spans.iter().find_map(|span| draft.item_at(bytes(span).start)) {
@@ -59,12 +59,12 @@ pub fn explain(errors: Rejected, program: &Program, draft: &Draft, site: Site) -
     } else {
         message += &advice;
     }
-    Refusal { rejected: Rejected::new(message), is_final: false }
+    Refusal { compile_error: CompileError::new(message), is_final: false }
 }
 
-fn proc_macro(errors: &Rejected, program: &Program, site: Site) -> Option<String> {
-    let blamed = errors.spans.iter().map(quoted).collect_vec();
-    let words = blamed.iter().flat_map(|text| split_words(text));
+fn proc_macro(errors: &CompileError, program: &Program, site: Site) -> Option<String> {
+    let texts = errors.spans.iter().map(span_text).collect_vec();
+    let words = texts.iter().flat_map(|text| split_words(text));
     words.cartesian_product(program.libraries.values()).find_map(|(word, library)| {
         let Origin::ProcMacro { package, exports, dependency } = &library.origin else {
             return None;
@@ -84,9 +84,9 @@ fn proc_macro(errors: &Rejected, program: &Program, site: Site) -> Option<String
     })
 }
 
-fn outside_data(errors: &Rejected, program: &Program, draft: &Draft) -> Option<String> {
+fn outside_data(errors: &CompileError, program: &Program, draft: &Draft) -> Option<String> {
     errors.spans.iter().find_map(|span| {
-        let call = quoted(span);
+        let call = span_text(span);
         let (name, arguments) = call.split_once('!')?;
         let what = match name {
             "env" if arguments.contains("OUT_DIR") => "a build script's output",
@@ -102,6 +102,6 @@ fn outside_data(errors: &Rejected, program: &Program, draft: &Draft) -> Option<S
 fn blame(id: Id, fault: &str, program: &Program) -> String {
     let name = program.dependency_of(id).or(program.tree.library_of(id)).unwrap_or_default();
     let item = program.tree.describe(id);
-    let help = Message::new(Level::Help, REMEDY);
+    let help = Message::new(Level::Help, HELP);
     format!("the crate {name} cannot be bundled, since {item} {fault}\n{help}")
 }

@@ -7,7 +7,7 @@ use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use syn::Attribute;
 
 /// An item with one of these acts although nothing names it.
-pub const ACTING_ATTRIBUTES: [&str; 5] =
+pub const SIDE_EFFECT_ATTRIBUTES: [&str; 5] =
     ["global_allocator", "used", "no_mangle", "export_name", "link_section"];
 
 /// Calls `visit` with the tokens of `stream`, and then of each group inside it.

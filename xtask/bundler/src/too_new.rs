@@ -10,8 +10,8 @@ use std::path::Path;
 use anyhow::Result;
 use fs_err as fs;
 use itertools::Itertools;
-use verdict::diagnostic::{Diagnostic, blamed, lint, quoted};
-use verdict::{Compiler, Solution, shown};
+use verdict::diagnostic::{Diagnostic, lint, primary_spans, span_text};
+use verdict::{Compiler, Solution, display_path};
 use walkdir::WalkDir;
 
 use crate::tokens::split_words;
@@ -20,7 +20,7 @@ use crate::{Bundle, links_to};
 const EDITION: &str = "--edition=2024";
 
 /// One use of something new.
-struct Use {
+struct TooNewUse {
     /// Such as `src/bin/a.rs:3`.
     place: String,
     name: String,
@@ -52,7 +52,7 @@ impl Bundle {
         let own = in_own_files(solution, compiler).unwrap_or_default();
         let rules = compiler.site.rules();
         let mut lines = Vec::new();
-        for Use { name, version, .. } in needed {
+        for TooNewUse { name, version, .. } in needed {
             let uses = own.iter().filter(|used| used.name == name);
             let mut places = uses.map(|used| used.place.clone()).collect_vec();
             if places.is_empty() {
@@ -67,7 +67,7 @@ impl Bundle {
     }
 }
 
-fn in_own_files(solution: &Path, compiler: &Compiler) -> Result<Vec<Use>> {
+fn in_own_files(solution: &Path, compiler: &Compiler) -> Result<Vec<TooNewUse>> {
     let crates = compiler.crates()?;
     let mut flags = crates.links_to(crates.uses(&compiler.project.package.id, true));
     flags.push(EDITION.into());
@@ -79,7 +79,7 @@ fn in_own_files(solution: &Path, compiler: &Compiler) -> Result<Vec<Use>> {
 }
 
 /// A library without such code is not checked again until it changes.
-fn in_library(compiler: &Compiler) -> Result<Vec<Use>> {
+fn in_library(compiler: &Compiler) -> Result<Vec<TooNewUse>> {
     let (crates, project) = (compiler.crates()?, compiler.project);
     let passed = project.build_dir().join(format!("library-passed-{}", compiler.site.keyword()));
     if fs::read_to_string(&passed).ok() == Some(crates.stamp.to_string()) {
@@ -99,13 +99,13 @@ fn in_library(compiler: &Compiler) -> Result<Vec<Use>> {
     Ok(uses)
 }
 
-fn in_std(source: &Path, flags: &[String], compiler: &Compiler) -> Result<Vec<Use>> {
+fn in_std(source: &Path, flags: &[String], compiler: &Compiler) -> Result<Vec<TooNewUse>> {
     let read = |warning: &Diagnostic| {
-        let span = blamed(warning).next()?;
-        let text = quoted(span);
+        let span = primary_spans(warning).next()?;
+        let text = span_text(span);
         let path = text.split('(').next()?.split("::<").next()?;
-        Some(Use {
-            place: format!("{}:{}", shown(span.file_name.as_ref()), span.line_start),
+        Some(TooNewUse {
+            place: format!("{}:{}", display_path(span.file_name.as_ref()), span.line_start),
             name: path.rsplit("::").next()?.trim().into(),
             // The message ends with the version, in backticks.
             version: warning.message.rsplit('`').nth(1).unwrap_or_default().into(),
@@ -115,14 +115,14 @@ fn in_std(source: &Path, flags: &[String], compiler: &Compiler) -> Result<Vec<Us
     Ok(lint(&warnings, "clippy::incompatible_msrv").filter_map(read).collect())
 }
 
-fn in_syntax(file: &Path, compiler: &Compiler) -> Vec<Use> {
+fn in_syntax(file: &Path, compiler: &Compiler) -> Vec<TooNewUse> {
     let is_source = file.extension() == Some("rs".as_ref());
     let text = if is_source { fs::read_to_string(file).unwrap_or_default() } else { String::new() };
     let found = syntax::newer_than(compiler.site.rules().rustc.minor, &text);
-    let read = |(line, novelty): (usize, &syntax::Novelty)| Use {
-        place: format!("{}:{line}", shown(file)),
-        name: novelty.name.into(),
-        version: format!("1.{}.0", novelty.minor),
+    let read = |(line, syntax): (usize, &syntax::NewSyntax)| TooNewUse {
+        place: format!("{}:{line}", display_path(file)),
+        name: syntax.name.into(),
+        version: format!("1.{}.0", syntax.minor),
     };
     found.into_iter().map(read).collect()
 }
@@ -132,6 +132,6 @@ fn first_mention(name: &str, compiler: &Compiler) -> Option<String> {
     compiler.crates().ok()?.own_files.iter().find_map(|file| {
         let text = fs::read_to_string(file).ok()?;
         let index = text.lines().position(|line| split_words(line).contains(name))?;
-        Some(format!("{}:{}", shown(file), index + 1))
+        Some(format!("{}:{}", display_path(file), index + 1))
     })
 }

@@ -15,7 +15,7 @@ use super::source::range;
 use super::tokens::{find_attribute, is, split_words};
 
 /// The module that holds the inlined crates.
-pub const HOME: &str = "__lib";
+pub const LIB_MODULE: &str = "__lib";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(usize);
@@ -24,8 +24,8 @@ pub type Ids = BTreeSet<Id>;
 
 pub struct Tree {
     nodes: Vec<Node>,
-    /// The module [`HOME`]. The solution's items come before it, and the libraries' after.
-    pub home: Id,
+    /// The module [`LIB_MODULE`]. The solution's items come before it, and the libraries' after.
+    pub lib_module: Id,
 }
 
 pub struct Node {
@@ -79,17 +79,18 @@ impl Tree {
     pub const ROOT: Id = Id(0);
 
     pub fn new(solution: File, libraries: Vec<(&str, File)>) -> Self {
-        let mut tree = Self { nodes: Vec::new(), home: Self::ROOT };
-        let home = format_ident!("{HOME}");
+        let mut tree = Self { nodes: Vec::new(), lib_module: Self::ROOT };
+        let lib_module = format_ident!("{LIB_MODULE}");
         tree.add(Self::ROOT, Kind::Module(quote!()), "", quote!());
         for item in solution.items {
             tree.add_item(Self::ROOT, item);
         }
-        tree.add_item(Self::ROOT, parse_quote!(use self::#home::*;));
-        tree.home = tree.add(Self::ROOT, Kind::Module(quote!()), HOME, quote!(mod #home));
+        tree.add_item(Self::ROOT, parse_quote!(use self::#lib_module::*;));
+        tree.lib_module =
+            tree.add(Self::ROOT, Kind::Module(quote!()), LIB_MODULE, quote!(mod #lib_module));
         for (name, File { attrs, items, .. }) in libraries {
             let name = format_ident!("{name}");
-            let library = tree.add_module(tree.home, &name, &parse_quote!(pub), attrs);
+            let library = tree.add_module(tree.lib_module, &name, &parse_quote!(pub), attrs);
             for item in items {
                 tree.add_item(library, item);
             }
@@ -135,7 +136,7 @@ impl Tree {
 
     /// The inlined crate that `id` belongs to.
     pub fn root_of(&self, id: Id) -> Option<Id> {
-        self.ancestors(id).find(|&id| self[id].parent == self.home)
+        self.ancestors(id).find(|&id| self[id].parent == self.lib_module)
     }
 
     /// That crate's name.
@@ -151,7 +152,7 @@ impl Tree {
 
     /// Such as `kit::paths::distances`. An impl has no name, and is left out.
     pub fn path_of(&self, id: Id) -> String {
-        let path = self.ancestors(id).take_while(|&id| id != self.home);
+        let path = self.ancestors(id).take_while(|&id| id != self.lib_module);
         let names = path.map(|id| self.macro_name(id).unwrap_or(&self[id].name));
         let mut names = Vec::from_iter(names.filter(|name| !name.is_empty()));
         names.reverse();

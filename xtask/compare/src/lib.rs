@@ -9,7 +9,7 @@ mod tests;
 
 use std::iter;
 
-use numbers::{is_close, is_integer, is_no_number, is_same_number};
+use numbers::{is_close, is_integer, is_nan_or_inf, is_same_number};
 use table::cell;
 
 /// The tolerances that a hint may propose.
@@ -27,10 +27,16 @@ pub enum Comparison {
 type Pair<'a> = (Option<&'a [u8]>, Option<&'a [u8]>);
 
 /// Why a pass may not be deserved.
-pub struct Doubt {
+pub struct Warning {
     pub text: String,
-    /// Whether the output is likely to be wrong.
-    pub is_grave: bool,
+    pub severity: Severity,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Severity {
+    Minor,
+    /// The output is probably wrong.
+    Serious,
 }
 
 impl Comparison {
@@ -68,13 +74,13 @@ impl Comparison {
     }
 
     /// For an output that passes: why the tolerance may have let a wrong one through.
-    pub fn doubt(self, answer: &[u8], output: &[u8]) -> Option<Doubt> {
+    pub fn warning(self, answer: &[u8], output: &[u8]) -> Option<Warning> {
         let tolerance = self.tolerance()?;
-        let doubts = pairs(tokens(answer), tokens(output)).filter_map(|pair| {
+        let warnings = pairs(tokens(answer), tokens(output)).filter_map(|pair| {
             let (expected, found) = (pair.0?, pair.1?);
             let differs =
                 || is_close(expected, found, tolerance) && !is_same_number(expected, found);
-            let cause = if is_no_number(found) {
+            let cause = if is_nan_or_inf(found) {
                 "it is no number, and a judge's checker may refuse it".into()
             } else if expected == found {
                 return None;
@@ -89,12 +95,13 @@ impl Comparison {
                 return None;
             };
             let text = format!("{} passed for {}: {cause}", cell(found, 0), cell(expected, 0));
-            Some(Doubt { text, is_grave: expected != found })
+            let severity = if expected == found { Severity::Minor } else { Severity::Serious };
+            Some(Warning { text, severity })
         });
         // A mild doubt must not hide a grave one after it.
-        let mut doubts = doubts.peekable();
-        let mild = doubts.next_if(|doubt| !doubt.is_grave);
-        doubts.find(|doubt| doubt.is_grave).or(mild)
+        let mut warnings = warnings.peekable();
+        let minor = warnings.next_if(|warning| warning.severity == Severity::Minor);
+        warnings.find(|warning| warning.severity == Severity::Serious).or(minor)
     }
 
     fn tolerance(self) -> Option<f64> {

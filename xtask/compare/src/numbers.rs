@@ -25,7 +25,7 @@ pub fn is_integer(token: &[u8]) -> bool {
 }
 
 /// `NaN` and `inf`, as a program prints them.
-pub fn is_no_number(token: &[u8]) -> bool {
+pub fn is_nan_or_inf(token: &[u8]) -> bool {
     let word = token.strip_prefix(b"-").unwrap_or(token);
     word.eq_ignore_ascii_case(b"nan") || word == b"inf"
 }

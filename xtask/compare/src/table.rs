@@ -5,7 +5,7 @@ use std::iter::{self, zip};
 use crate::{Comparison, Pair, lines, pairs, tokens};
 
 /// The most lines of the output that are shown.
-const MOST_ROWS: usize = 12;
+const MAX_ROWS: usize = 12;
 /// The most bytes of a line that are shown, and how many of them stand before its mistake.
 const CELL: usize = 28;
 const LEAD: usize = 12;
@@ -21,7 +21,7 @@ struct Row<'a> {
 type Numbered<'a> = Box<dyn Iterator<Item = (usize, Pair<'a>)> + 'a>;
 
 /// The first wrong rows, each with the rows beside it, and how many are wrong in all.
-struct Selection<'a> {
+struct SelectedRows<'a> {
     rows: Vec<Row<'a>>,
     wrong: usize,
 }
@@ -34,11 +34,11 @@ pub fn of(comparison: Comparison, answer: &[u8], output: &[u8]) -> String {
             selection = regrouped;
         }
     }
-    let Selection { mut rows, wrong } = selection;
+    let SelectedRows { mut rows, wrong } = selection;
     // The wrong lines matter more than those around them.
-    if rows.len() > MOST_ROWS {
+    if rows.len() > MAX_ROWS {
         rows.retain(|row| row.mistake.is_some());
-        rows.truncate(MOST_ROWS);
+        rows.truncate(MAX_ROWS);
     }
     let hidden = wrong - rows.iter().filter(|row| row.mistake.is_some()).count();
     let more = (hidden > 0).then(|| format!("\n… different lines not shown: {hidden}"));
@@ -69,14 +69,14 @@ fn token_by_token<'a>(answer: &'a [u8], output: &'a [u8]) -> Numbered<'a> {
     Box::new(rows.filter(|(_, pair)| *pair != (None, None)))
 }
 
-fn select(comparison: Comparison, all: Numbered) -> Selection {
-    let mut selection = Selection { rows: Vec::new(), wrong: 0 };
+fn select(comparison: Comparison, all: Numbered) -> SelectedRows {
+    let mut selection = SelectedRows { rows: Vec::new(), wrong: 0 };
     let (mut before, mut follows_wrong) = (None, false);
     for (number, pair) in all {
         let row = Row { number, pair, mistake: mistake(comparison, pair) };
         let is_wrong = row.mistake.is_some();
         selection.wrong += usize::from(is_wrong);
-        if selection.wrong <= MOST_ROWS && (is_wrong || follows_wrong) {
+        if selection.wrong <= MAX_ROWS && (is_wrong || follows_wrong) {
             selection.rows.extend(before.take().into_iter().chain([row]));
         } else {
             before = Some(row);
@@ -141,14 +141,14 @@ impl Row<'_> {
 pub fn cell(line: &[u8], at: usize) -> String {
     let start = if line.len() <= CELL { 0 } else { char_start(line, at.saturating_sub(LEAD)) };
     let end = char_start(line, line.len().min(start + CELL));
-    let spelt = |c: char| match c {
+    let escaped = |c: char| match c {
         '\n' => " ".into(),
         '"' | '\'' | '\\' => c.into(),
         _ => c.escape_debug().to_string(),
     };
     let mut text = String::from(if start > 0 { "…" } else { "" });
     for chunk in line[start..end].utf8_chunks() {
-        text.extend(chunk.valid().chars().map(spelt));
+        text.extend(chunk.valid().chars().map(escaped));
         text += &chunk.invalid().escape_ascii().to_string();
     }
     text + if end < line.len() { "…" } else { "" }

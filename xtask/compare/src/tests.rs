@@ -1,4 +1,5 @@
 use super::Comparison::{self, Lines, Tokens};
+use super::Severity::{Minor, Serious};
 
 const REALS: Comparison = Tokens { tolerance: Some(1e-6), ignore_case: false };
 const ANY_CASE: Comparison = Tokens { tolerance: None, ignore_case: true };
@@ -118,7 +119,7 @@ fn a_tolerance_of_zero_is_exact() {
 }
 
 #[test]
-fn a_pass_in_a_blind_spot_of_the_tolerance_is_doubted() {
+fn a_pass_that_needs_too_wide_a_tolerance_gets_a_warning() {
     let cases = [
         (
             1e-6,
@@ -134,15 +135,16 @@ fn a_pass_in_a_blind_spot_of_the_tolerance_is_doubted() {
     for (tolerance, answer, output, words) in cases {
         let comparison = Tokens { tolerance: Some(tolerance), ignore_case: false };
         assert_eq!(difference(comparison, answer, output), None);
-        let doubt = comparison.doubt(answer.as_bytes(), output.as_bytes()).map(|doubt| doubt.text);
-        assert_eq!(doubt.is_some(), words.is_some(), "{doubt:?}");
-        assert!(doubt.unwrap_or_default().contains(words.unwrap_or("")), "{output}");
+        let warning =
+            comparison.warning(answer.as_bytes(), output.as_bytes()).map(|warning| warning.text);
+        assert_eq!(warning.is_some(), words.is_some(), "{warning:?}");
+        assert!(warning.unwrap_or_default().contains(words.unwrap_or("")), "{output}");
     }
 }
 
 #[test]
-fn a_grave_doubt_wins_over_an_earlier_one() {
-    let is_grave =
-        |output: &str| REALS.doubt(b"inf 1000000007", output.as_bytes()).unwrap().is_grave;
-    assert_eq!(["inf 1000000007", "inf 1000000001"].map(is_grave), [false, true]);
+fn a_serious_warning_wins_over_an_earlier_minor_one() {
+    let severity =
+        |output: &str| REALS.warning(b"inf 1000000007", output.as_bytes()).unwrap().severity;
+    assert_eq!(["inf 1000000007", "inf 1000000001"].map(severity), [Minor, Serious]);
 }

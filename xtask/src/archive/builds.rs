@@ -25,7 +25,7 @@ pub fn clean_cargo_builds(project: &Project) -> Result<()> {
 
 /// Deletes the submitted files of these solutions, and the programs that xtask has built for them.
 pub fn delete_own_builds(project: &Project, names: &HashSet<String>) -> Result<()> {
-    verdict::forget_builds(project, |file| {
+    verdict::delete_cached_builds(project, |file| {
         Solution::owner_of(project.root(), file).is_some_and(|name| names.contains(name))
     });
     submission::remove(project, |name| names.contains(name))

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use fs_err as fs;
 use itertools::Itertools;
-use verdict::{Solution, shown};
+use verdict::{Solution, display_path};
 
 use super::listings::{Listings, list};
 
@@ -85,7 +85,7 @@ impl Entry {
             if let Some(taken) =
                 listings.find_ignoring_case(&target)?.filter(|_| exists || is_archived)
             {
-                bail!("{} already exists: move or rename it first", shown(&taken));
+                bail!("{} already exists: move or rename it first", display_path(&taken));
             }
             if exists {
                 listings.add(&target);

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::entry::Entry;
 
 #[derive(Clone)]
-pub struct Use {
+pub struct Reference {
     pub file: PathBuf,
     /// The problem that the file belongs to.
     pub user: Option<String>,
@@ -18,7 +18,7 @@ pub struct Use {
     pub needed: String,
 }
 
-pub fn in_workspace(project: &Project) -> Vec<Use> {
+pub fn in_workspace(project: &Project) -> Vec<Reference> {
     let root = project.root();
     let manifest = root.join("Cargo.toml");
     let table: toml::Table =
@@ -27,18 +27,18 @@ pub fn in_workspace(project: &Project) -> Vec<Use> {
     let names = binaries.filter_map(|binary| binary.get("name")?.as_str());
     let names = names.chain(project.package.default_run.as_deref());
     let by_manifest =
-        names.map(|name| Use { file: manifest.clone(), user: None, needed: name.into() });
+        names.map(|name| Reference { file: manifest.clone(), user: None, needed: name.into() });
 
     let places = ["src", "samples", "tests", "examples", "benches", "build.rs"];
     by_manifest.chain(uses_under(root, &places.map(|place| root.join(place)))).collect()
 }
 
 /// What the files of an archived problem need.
-pub fn of_archived(entry: &Entry) -> Vec<Use> {
+pub fn of_archived(entry: &Entry) -> Vec<Reference> {
     uses_under(&entry.contest, &Solution::paths(&entry.contest, &entry.name))
 }
 
-fn uses_under(root: &Path, places: &[PathBuf]) -> Vec<Use> {
+fn uses_under(root: &Path, places: &[PathBuf]) -> Vec<Reference> {
     let mut uses = Vec::new();
     let walk =
         |place: &PathBuf| WalkDir::new(place).follow_root_links(place.parent() == Some(root));
@@ -47,7 +47,7 @@ fn uses_under(root: &Path, places: &[PathBuf]) -> Vec<Use> {
         let paths = paths_in(&file, root);
         let needed = paths.iter().filter_map(|path| Solution::owner_of(root, path));
         for needed in needed.filter(|&needed| Some(needed) != user).unique() {
-            uses.push(Use {
+            uses.push(Reference {
                 file: file.clone(),
                 user: user.map(Into::into),
                 needed: needed.into(),

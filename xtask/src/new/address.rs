@@ -4,13 +4,13 @@ use verdict::Site;
 
 /// Two URLs of one problem on a known judge give equal values.
 #[derive(PartialEq)]
-pub struct Address {
+pub struct ProblemId {
     pub site: Site,
     /// The parts of the problem's name, such as `cf`, `118` and `a`. Empty on any other page.
     pub code: Vec<String>,
 }
 
-impl Address {
+impl ProblemId {
     pub fn of(url: &str) -> Option<Self> {
         let site = Site::of_url(url)?;
         let url = url.to_lowercase();
@@ -33,7 +33,7 @@ impl Address {
 
 /// Turns the URL of Codeforces' page of all problems into that of one problem. The title starts
 /// with the problem's letter.
-pub fn own_page(url: String, title: &str) -> String {
+pub fn problem_url(url: String, title: &str) -> String {
     let page = url.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/');
     let contest =
         page.strip_suffix("/problems").filter(|_| Site::of_url(&url) == Some(Site::Codeforces));
@@ -58,10 +58,10 @@ fn a_url_gives_the_judge_and_the_name() {
         ("https://www.luogu.com.cn/contest/1", Site::Luogu, ""),
     ];
     for (url, site, name) in urls {
-        let address = Address::of(url).unwrap();
+        let address = ProblemId::of(url).unwrap();
         assert_eq!((address.site, &*address.code.concat()), (site, name));
     }
     for url in ["https://notcodeforces.com/problem/1/A", "https://a.com/atcoder.jp"] {
-        assert!(Address::of(url).is_none(), "{url}");
+        assert!(ProblemId::of(url).is_none(), "{url}");
     }
 }

@@ -7,9 +7,9 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::Value;
-use verdict::{Bytes, Keys};
+use verdict::{Bytes, ProblemToml};
 
-use super::address::{self, Address};
+use super::address::{self, ProblemId};
 
 const MAX_SIZE: Bytes = Bytes(16_000_000);
 const MALFORMED: &str = "malformed JSON for a problem, or not in UTF-8 or UTF-16 with a BOM";
@@ -104,27 +104,27 @@ impl Problem {
             output: output.replace("\r\n", "\n"),
         };
         Ok(Self {
-            url: json.url.and_then(given).map(|url| address::own_page(url, &json.name)),
+            url: json.url.and_then(given).map(|url| address::problem_url(url, &json.name)),
             title: given(json.name),
-            time_limit_ms: limit(json.time_limit).unwrap_or(Keys::TIME_LIMIT_MS),
-            memory_limit_mib: limit(json.memory_limit).unwrap_or(Keys::MEMORY_LIMIT_MIB),
+            time_limit_ms: limit(json.time_limit).unwrap_or(ProblemToml::TIME_LIMIT_MS),
+            memory_limit_mib: limit(json.memory_limit).unwrap_or(ProblemToml::MEMORY_LIMIT_MIB),
             is_interactive: json.interactive == Some(true),
             samples: json.tests.into_iter().map(with_lf).collect(),
         })
     }
 
-    pub fn address(&self) -> Option<Address> {
-        Address::of(self.url.as_ref()?)
+    pub fn address(&self) -> Option<ProblemId> {
+        ProblemId::of(self.url.as_ref()?)
     }
 
-    pub fn keys(&self) -> Keys {
-        Keys {
+    pub fn keys(&self) -> ProblemToml {
+        ProblemToml {
             title: self.title.clone(),
             url: self.url.clone(),
             judge: self.address().map(|address| address.site),
             time_limit_ms: Some(self.time_limit_ms),
             memory_limit_mib: Some(self.memory_limit_mib),
-            ..Keys::default()
+            ..ProblemToml::default()
         }
     }
 }
@@ -134,8 +134,8 @@ impl Default for Problem {
         Self {
             title: None,
             url: None,
-            time_limit_ms: Keys::TIME_LIMIT_MS,
-            memory_limit_mib: Keys::MEMORY_LIMIT_MIB,
+            time_limit_ms: ProblemToml::TIME_LIMIT_MS,
+            memory_limit_mib: ProblemToml::MEMORY_LIMIT_MIB,
             is_interactive: false,
             samples: Vec::new(),
         }

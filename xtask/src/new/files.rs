@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use fs_err as fs;
-use verdict::{Keys, Project, Settings, Solution, is_luogu_contest, shown, write_whole};
+use verdict::{
+    ProblemToml, Project, Settings, Solution, display_path, is_luogu_contest, write_atomically,
+};
 
-use super::address::Address;
+use super::address::ProblemId;
 use super::companion::{Problem, Sample};
-use super::name::Name;
+use super::name::ProblemName;
 use crate::archive::{self, Entry, Listings};
 use crate::templates;
 
@@ -30,13 +32,13 @@ const NEEDS_INTERACTOR: &str = "
 
 pub struct Destination<'a> {
     project: &'a Project,
-    pub name: Name,
+    pub name: ProblemName,
     source: PathBuf,
     folder: PathBuf,
 }
 
 impl<'a> Destination<'a> {
-    pub fn new(project: &'a Project, name: Name) -> Self {
+    pub fn new(project: &'a Project, name: ProblemName) -> Self {
         let Solution { source, folder, .. } = Solution::at(project.root(), &name.to_string());
         Self { project, name, source, folder }
     }
@@ -48,21 +50,21 @@ impl<'a> Destination<'a> {
         let page =
             problem.url.as_deref().and_then(|url| url.trim_end_matches('/').rsplit('/').next());
         let sources = [code.as_deref(), problem.title.as_deref(), page];
-        let name = Name::derive(sources.into_iter().flatten());
+        let name = ProblemName::derive(sources.into_iter().flatten());
         let mut destination = Self::new(project, name.clone());
         for number in 2.. {
             let archived = Entry::find(project.root(), &destination.name.to_string())?;
-            let present = destination.obstacle()?;
+            let present = destination.existing_path()?;
             // The name may be there in another letter case.
             let stem = present.as_ref().and_then(|path| path.file_stem()?.to_str());
             let Some(taken) = stem.or(archived.as_ref().map(|entry| &*entry.name)) else { break };
-            let namesake = Self::new(project, Name::parse(taken)?);
+            let existing = Self::new(project, ProblemName::parse(taken)?);
             let folder = match &archived {
                 Some(entry) if present.is_none() => Solution::at(&entry.contest, taken).folder,
-                _ => namesake.folder.clone(),
+                _ => existing.folder.clone(),
             };
             if may_hold(&folder, problem) {
-                return Ok(namesake);
+                return Ok(existing);
             }
             destination = Self::new(project, name.numbered(number));
         }
@@ -70,9 +72,12 @@ impl<'a> Destination<'a> {
     }
 
     pub fn ensure_free(&self) -> Result<()> {
-        match self.obstacle()? {
+        match self.existing_path()? {
             Some(path) => {
-                bail!("{} already exists: choose another name, or move that away", shown(&path))
+                bail!(
+                    "{} already exists: choose another name, or move that away",
+                    display_path(&path)
+                )
             }
             None => archive::ensure_not_archived(self.project, &self.name.to_string()),
         }
@@ -114,12 +119,12 @@ impl<'a> Destination<'a> {
         }
         let mut files = self.files(problem)?;
         files.retain(|(path, _)| *path != self.source && !path.exists());
-        let path = self.folder.join(Keys::FILE);
+        let path = self.folder.join(ProblemToml::FILE);
         if let Some(comments) = comments_if_unedited(&path)? {
             let interactor = if problem.is_interactive { NEEDS_INTERACTOR } else { "" };
             files.push((path, toml::to_string(&problem.keys())? + &comments + interactor));
         }
-        files.iter().try_for_each(|(path, text)| write_whole(path, text))?;
+        files.iter().try_for_each(|(path, text)| write_atomically(path, text))?;
         Ok(!files.is_empty())
     }
 
@@ -129,7 +134,7 @@ impl<'a> Destination<'a> {
         if problem.is_interactive {
             settings += NEEDS_INTERACTOR;
         }
-        let mut files = vec![(self.folder.join(Keys::FILE), settings)];
+        let mut files = vec![(self.folder.join(ProblemToml::FILE), settings)];
         let mut add = |name: String, text: String| files.push((self.folder.join(name), text));
         for (number, Sample { input, output }) in (1..).zip(&problem.samples) {
             if problem.is_interactive {
@@ -146,7 +151,7 @@ impl<'a> Destination<'a> {
     }
 
     /// What has this name already, in any letter case: Windows and macOS do not tell those apart.
-    fn obstacle(&self) -> Result<Option<PathBuf>> {
+    fn existing_path(&self) -> Result<Option<PathBuf>> {
         let is_empty = fs::read_dir(&self.folder).is_ok_and(|mut entries| entries.next().is_none());
         let mut listings = Listings::default();
         for path in Solution::paths(self.project.root(), &self.name.to_string()).iter().rev() {
@@ -180,8 +185,8 @@ fn template_for(problem: &Problem) -> &'static str {
 
 /// Whether `folder` has this problem, or one that the user started by hand under its name.
 fn may_hold(folder: &Path, problem: &Problem) -> bool {
-    let Keys { title, url, .. } = Keys::load(folder).unwrap_or_default();
-    let address = url.as_deref().and_then(Address::of).filter(|address| !address.code.is_empty());
+    let ProblemToml { title, url, .. } = ProblemToml::load(folder).unwrap_or_default();
+    let address = url.as_deref().and_then(ProblemId::of).filter(|address| !address.code.is_empty());
     let first_input = fs::read_to_string(folder.join("1.in")).ok();
     let is_same_sample = problem.samples.first().zip(first_input).is_none_or(|(a, b)| a.input == b);
     match (&title, &url) {
@@ -193,7 +198,7 @@ fn may_hold(folder: &Path, problem: &Problem) -> bool {
 }
 
 /// Line comments, which only a line break could end; rustc also refuses bidirectional overrides.
-fn header(name: &Name, problem: &Problem) -> String {
+fn header(name: &ProblemName, problem: &Problem) -> String {
     let is_gap = |c: char| {
         c.is_control()
             || c.is_whitespace()

@@ -12,14 +12,14 @@ use verdict::Bytes;
 /// The limit for the headers. A browser sends all the cookies that it has for localhost.
 const MAX_HEAD: Bytes = Bytes::mib(1);
 
-pub struct Request<'a> {
+pub struct HttpRequest<'a> {
     pub method: String,
     /// Names and values, in lower case.
     headers: Vec<(String, String)>,
     reader: BufReader<&'a TcpStream>,
 }
 
-impl<'a> Request<'a> {
+impl<'a> HttpRequest<'a> {
     /// Reads up to the body. `None` if nothing was sent, as when a browser only connects ahead.
     pub fn read(stream: &'a TcpStream) -> Result<Option<Self>> {
         let mut reader = BufReader::new(stream);

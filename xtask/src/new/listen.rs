@@ -8,13 +8,13 @@ use std::time::Duration;
 use anyhow::{Context, Error, Result, anyhow};
 
 use super::companion::{self, Payload};
-use super::http::{self, Request};
+use super::http::{self, HttpRequest};
 use crate::output;
 
 /// One of the ports that the extension sends to without any setting.
 const DEFAULT_PORT: u16 = 4244;
 /// A batch has stopped short once nothing has come for this long.
-const SILENCE: Duration = Duration::from_secs(10);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// How long to wait before accepting connections again after an error.
 const RETRY: Duration = Duration::from_secs(1);
@@ -29,12 +29,12 @@ impl Listener {
     pub fn start(port: Option<u16>, flag: &str) -> Result<Self> {
         let port = port.unwrap_or(DEFAULT_PORT);
         let server = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
-            let remedy = format!("if it is in use, name another with `{flag} PORT`");
-            anyhow!("cannot listen on port {port}; {remedy}: {error}")
+            let help = format!("if it is in use, name another with `{flag} PORT`");
+            anyhow!("cannot listen on port {port}; {help}: {error}")
         })?;
         let setting =
             if port == DEFAULT_PORT { "" } else { " That port must be among its custom ports." };
-        output::say(format!(
+        output::stdout_line(format!(
             "Listening on {}. Click Competitive Companion's button on the problem's or the contest's page.{setting}",
             server.local_addr()?
         ))?;
@@ -50,7 +50,7 @@ impl Listener {
 
     /// `None` once the sender has gone silent. A POST that cannot be read is reported and skipped.
     pub fn next(&self) -> Option<Vec<Payload>> {
-        let payloads = self.0.recv_timeout(SILENCE).ok()?;
+        let payloads = self.0.recv_timeout(IDLE_TIMEOUT).ok()?;
         let report = |error: Error| output::error(error.context("a problem was not imported"));
         Some(payloads.map_err(report).unwrap_or_default())
     }
@@ -79,8 +79,8 @@ fn serve(stream: &TcpStream) -> Option<Post> {
         respond(status);
         None
     };
-    let _ = stream.set_read_timeout(Some(SILENCE));
-    let request = match Request::read(stream).transpose()? {
+    let _ = stream.set_read_timeout(Some(IDLE_TIMEOUT));
+    let request = match HttpRequest::read(stream).transpose()? {
         Ok(request) => request,
         Err(error) => return ignore("400 Bad Request", &format!("ignored a request: {error:#}")),
     };
@@ -98,7 +98,7 @@ fn serve(stream: &TcpStream) -> Option<Post> {
 
 /// A browser sends `Origin` with each POST. It lets a page send JSON only to the page's own host,
 /// or to a server that agrees first, which this one never does.
-fn is_from_a_web_page(request: &Request) -> bool {
+fn is_from_a_web_page(request: &HttpRequest) -> bool {
     let header = |name: &str, end: char| Some(request.header(name)?.split(end).next()?.trim());
     let is_json = header("content-type", ';').is_some_and(|kind| kind == "application/json");
     let is_for_us =

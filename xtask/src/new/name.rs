@@ -11,9 +11,9 @@ const MAX_LENGTH: usize = 64;
 const RESERVED: &str = "build deps examples incremental grid-solvers xtask con prn aux nul";
 
 #[derive(Clone)]
-pub struct Name(String);
+pub struct ProblemName(String);
 
-impl Name {
+impl ProblemName {
     pub fn parse(text: &str) -> Result<Self> {
         match fault(text) {
             None => Ok(Self(text.into())),
@@ -33,7 +33,7 @@ impl Name {
     }
 }
 
-impl Display for Name {
+impl Display for ProblemName {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(&self.0)
     }
@@ -92,7 +92,7 @@ mod tests {
             (&"x".repeat(65), "is too long", &"x".repeat(64)),
         ];
         for (name, cause, suggestion) in names {
-            let error = Name::parse(name).err().unwrap().to_string();
+            let error = ProblemName::parse(name).err().unwrap().to_string();
             assert!(
                 error.contains(cause) && error.ends_with(&format!("new {suggestion}`")),
                 "{error}"
@@ -102,10 +102,10 @@ mod tests {
 
     #[test]
     fn a_derived_name_is_valid() {
-        let derive = |texts: &[&str]| Name::derive(texts.iter().copied()).to_string();
+        let derive = |texts: &[&str]| ProblemName::derive(texts.iter().copied()).to_string();
         assert_eq!(derive(&["", "../A. Sum"]), "a-sum");
         assert_eq!(derive(&["题", "con"]), "con-problem");
         assert_eq!(derive(&["题"]), "problem");
-        assert_eq!(Name("x".repeat(64)).numbered(12).to_string(), "x".repeat(61) + "-12");
+        assert_eq!(ProblemName("x".repeat(64)).numbered(12).to_string(), "x".repeat(61) + "-12");
     }
 }

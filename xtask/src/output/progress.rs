@@ -9,7 +9,7 @@ use std::time::Duration;
 use std::{env, thread};
 
 use anstream::AutoStream;
-use verdict::{Level, Message, printable, progress};
+use verdict::{Level, Message, escape_controls, progress};
 
 const INTERVAL: Duration = Duration::from_millis(100);
 
@@ -22,15 +22,15 @@ const WRAP_ON: &str = "\x1B[?7h";
 static LINE: Mutex<String> = Mutex::new(String::new());
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Where {
+pub enum ReportTo {
     Anywhere,
     OnlyOnTerminal,
 }
 
-pub fn start_reporting(place: Where) {
+pub fn start_reporting(place: ReportTo) {
     if io::stderr().is_terminal() && env::var_os("TERM") != Some("dumb".into()) {
         thread::spawn(keep_line_up_to_date);
-    } else if place == Where::Anywhere {
+    } else if place == ReportTo::Anywhere {
         thread::spawn(print_notes);
     }
 }
@@ -72,5 +72,5 @@ fn replace(line: &mut String, text: String) {
 }
 
 fn note(text: &str) -> Message {
-    Message::new(Level::Note, format_args!("{}...", printable(text)))
+    Message::new(Level::Note, format_args!("{}...", escape_controls(text)))
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use bundler::{Bundle, DebugPrints};
-use verdict::{Rejected, progress};
+use verdict::{CompileError, progress};
 
 use super::{Pipeline, Step, parallel};
 use crate::gate::{Fault, Finding};
@@ -64,7 +64,11 @@ impl Pipeline<'_> {
         let build = self.compiler.solution(&self.solution.source)?;
         self.sources.borrow_mut().extend(build.files);
         build.warnings.iter().for_each(|warning| self.warn(warning));
-        if build.may_reach_outside { self.build_bundle(DebugPrints::Shown) } else { Ok(build.path) }
+        if build.may_use_local_data {
+            self.build_bundle(DebugPrints::Shown)
+        } else {
+            Ok(build.path)
+        }
     }
 
     /// A file over the size limit is still built.
@@ -89,7 +93,7 @@ impl Pipeline<'_> {
         if result.is_err()
             && self.uses_another_rustc()
             && let Err(error) = self.compiler.solution(&self.solution.source)
-            && error.is::<Rejected>()
+            && error.is::<CompileError>()
         {
             return Err(error.context(format!("{} rejects it", self.compiler)));
         }
@@ -102,12 +106,13 @@ impl Pipeline<'_> {
             Ok(value) => return Ok(Ok(value)),
             Err(error) => error,
         };
-        let Some(rejected) = error.downcast_ref::<Rejected>() else { return Err(error) };
+        let Some(compile_error) = error.downcast_ref::<CompileError>() else { return Err(error) };
         let root = self.compiler.project.root();
-        let files = rejected.spans.iter().map(|span| root.join(&span.file_name));
+        let files = compile_error.spans.iter().map(|span| root.join(&span.file_name));
         self.sources.borrow_mut().extend(files);
-        rejected.warnings.iter().for_each(|warning| self.warn(warning));
-        let fault = if rejected.needs_judges_platform { Fault::NotRun } else { Fault::Rejected };
+        compile_error.warnings.iter().for_each(|warning| self.warn(warning));
+        let fault =
+            if compile_error.needs_judges_platform { Fault::NotRun } else { Fault::CompileError };
         Ok(Err(Finding::new(fault, format!("{error:#}"))))
     }
 

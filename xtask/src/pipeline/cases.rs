@@ -4,7 +4,10 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
-use verdict::{Case, Check, Data, Examiner, Helper, Profile, Report, Verdict, progress, shown};
+use verdict::{
+    Case, Check, Grader, Helper, Profile, Report, Severity, TestData, Verdict, display_path,
+    progress,
+};
 
 use super::Pipeline;
 use crate::gate::{Fault, Finding};
@@ -36,13 +39,13 @@ impl Pipeline<'_> {
             Check::Compare(_) | Check::Checker(_) => "add an input as 1.in and its answer as 1.out",
             Check::Interactor(..) | Check::Nothing => "add an input as 1.in",
         };
-        ensure!(!cases.is_empty(), "{} has no cases: {help}", shown(path));
+        ensure!(!cases.is_empty(), "{} has no cases: {help}", display_path(path));
         Ok(cases)
     }
 
     fn find_cases(&self, path: &Path) -> Result<Vec<Case>> {
-        templates::start_checks(self.compiler.project, &self.settings.check)?;
-        let Data { cases, warnings } = verdict::cases(path, &self.settings)?;
+        templates::create_missing_checker(self.compiler.project, &self.settings.check)?;
+        let TestData { cases, warnings } = verdict::cases(path, &self.settings)?;
         warnings.iter().for_each(|warning| self.warn(warning));
         Ok(cases)
     }
@@ -52,29 +55,29 @@ impl Pipeline<'_> {
             return Ok(Results::default());
         };
         let _activity = progress::start("running the cases");
-        let examiner = self.examiner()?;
+        let grader = self.grader()?;
         let mut results = Results::default();
         for case in cases {
-            let report = examiner.assess(program, case)?;
+            let report = grader.run_case(program, case)?;
             if rows != Rows::Hidden {
                 output::row(&format!("{:width$}", case.name), &report, rows == Rows::Verbose)?;
             }
             // One warning of each severity is enough, however many cases share it.
-            if let Some(doubt) = &report.doubt
-                && !results.has_doubt(doubt.is_grave)
+            if let Some(warning) = &report.warning
+                && !results.has_warning(warning.severity)
             {
-                self.warn(format!("{}: {}", case.name, doubt.text));
+                self.warn(format!("{}: {}", case.name, warning.text));
             }
             results.0.push((case.clone(), report));
         }
         Ok(results)
     }
 
-    pub fn examiner(&self) -> Result<Examiner<'_>> {
+    pub fn grader(&self) -> Result<Grader<'_>> {
         let build = |source: &Path| Helper::build(source, &self.compiler);
-        let mut examiner = Examiner::new(&self.runner, &self.settings, build)?;
-        examiner.wants_backtraces = self.compiler.profile == Profile::Debug;
-        Ok(examiner)
+        let mut grader = Grader::new(&self.runner, &self.settings, build)?;
+        grader.wants_backtraces = self.compiler.profile == Profile::Debug;
+        Ok(grader)
     }
 }
 
@@ -104,8 +107,8 @@ impl Results {
             let counts = output::counts(&failed, |verdict| verdict.to_string());
             findings.push(Fault::Failed(counts).into());
         }
-        if self.has_doubt(true) {
-            findings.push(Fault::LoosePass.into());
+        if self.has_warning(Severity::Serious) {
+            findings.push(Fault::ToleranceTooWide.into());
         }
         findings
     }
@@ -115,13 +118,16 @@ impl Results {
     pub fn show_problems(&self) {
         let needs_a_look = |report: &Report| has_failed(report) || report.differs_from_answer();
         for (case, report) in self.0.iter().filter(|(_, report)| needs_a_look(report)) {
-            let input = shown(&case.input);
-            output::remark(format!("{} on {input}{}", report.verdict, report.details(false)));
+            let input = display_path(&case.input);
+            output::detail(format!("{} on {input}{}", report.verdict, report.details(false)));
         }
     }
 
-    fn has_doubt(&self, is_grave: bool) -> bool {
-        self.0.iter().flat_map(|(_, report)| &report.doubt).any(|doubt| doubt.is_grave == is_grave)
+    fn has_warning(&self, severity: Severity) -> bool {
+        self.0
+            .iter()
+            .flat_map(|(_, report)| &report.warning)
+            .any(|warning| warning.severity == severity)
     }
 }
 

@@ -10,8 +10,8 @@ use anyhow::Result;
 use bundler::Bundle;
 use fs_err as fs;
 use itertools::Itertools;
-use verdict::runner::{Ending, Limits};
-use verdict::{Bytes, Case, Compiler, OptLevel, Panic, Profile, Report, printable, progress};
+use verdict::runner::{ExitReason, Limits};
+use verdict::{Bytes, Case, Compiler, OptLevel, Panic, Profile, Report, escape_controls, progress};
 
 use super::{Pipeline, Results};
 use crate::gate::{Fault, Finding};
@@ -102,19 +102,19 @@ impl Pipeline<'_> {
         limits: fn(Limits) -> Limits,
     ) -> Result<SearchResult> {
         let _activity = progress::start("checking for integer overflow");
-        let mut examiner = self.examiner()?;
-        examiner.wants_backtraces = true;
+        let mut grader = self.grader()?;
+        grader.wants_backtraces = true;
         for (index, (case, report)) in cases.iter().enumerate() {
-            let cause = match examiner.run(program, case, limits) {
+            let cause = match grader.run(program, case, limits) {
                 Ok(run) => match Overflow::find(&run.stderr, case) {
                     Some(overflow) => return Ok(SearchResult::Overflow(overflow)),
-                    None if run.ending == Ending::SUCCESS => continue,
-                    None => run.ending.to_string(),
+                    None if run.exit_reason == ExitReason::SUCCESS => continue,
+                    None => run.exit_reason.to_string(),
                 },
                 // The interactor has failed.
                 Err(error) => format!("{error:#}"),
             };
-            if report.run.ending == Ending::SUCCESS {
+            if report.run.exit_reason == ExitReason::SUCCESS {
                 let reason = format!("with overflow checks, case {} fails: {cause}", case.name);
                 return Ok(SearchResult::Unfinished { index, reason });
             }
@@ -136,14 +136,16 @@ impl Overflow {
     fn finding(&self, locate: impl Fn(&str) -> Option<String>) -> Finding {
         let place = self.places.iter().find_map(|place| locate(place));
         let place = place.as_deref().unwrap_or("the solution");
-        Finding::new(Fault::Overflow, printable(&format!("{place}: {}", self.message)))
+        Finding::new(Fault::Overflow, escape_controls(&format!("{place}: {}", self.message)))
     }
 }
 
 /// The cases that were not stopped at a limit.
 fn finished(results: &Results) -> impl Iterator<Item = &(Case, Report)> {
-    let has_finished = |ending: &Ending| matches!(ending, Ending::Exit(_) | Ending::Crash(_));
-    results.0.iter().filter(move |(_, report)| has_finished(&report.run.ending))
+    let has_finished = |exit_reason: &ExitReason| {
+        matches!(exit_reason, ExitReason::Exit(_) | ExitReason::Crash(_))
+    };
+    results.0.iter().filter(move |(_, report)| has_finished(&report.run.exit_reason))
 }
 
 fn is_small(case: &Case) -> bool {

@@ -3,14 +3,14 @@
 use anyhow::Result;
 use bundler::{Bundle, DebugPrints};
 use itertools::Itertools;
-use verdict::{Case, Check, OptLevel, Settings, Verdict, progress, shown};
+use verdict::{Case, Check, OptLevel, Settings, Verdict, display_path, progress};
 
 use super::{Pipeline, Results, Rows, Step, build, parallel};
 use crate::gate::{Fault, Finding};
 
 /// What the user has asked for.
 #[derive(Clone, Copy)]
-pub struct Request {
+pub struct SubmitOptions {
     /// Whether the file is for the clipboard.
     pub copy: bool,
     pub force: bool,
@@ -19,12 +19,12 @@ pub struct Request {
 #[derive(Default)]
 pub struct Review {
     /// `None` if there is no file that the judge would take.
-    pub file: Option<File>,
+    pub file: Option<Submission>,
     pub results: Results,
     pub findings: Vec<Finding>,
 }
 
-pub struct File {
+pub struct Submission {
     pub text: String,
     /// Lines that give its size, and say what checked it.
     pub report: String,
@@ -33,7 +33,7 @@ pub struct File {
 }
 
 impl Pipeline<'_> {
-    pub fn review(&self, cases: &[Case], request: Request, rows: Rows) -> Result<Review> {
+    pub fn review(&self, cases: &[Case], options: SubmitOptions, rows: Rows) -> Result<Review> {
         let Self { solution, compiler, .. } = self;
         let (bundle, size) = match self.bundle_within_limit()? {
             Ok(bundle) => bundle,
@@ -52,7 +52,7 @@ impl Pipeline<'_> {
 
         let mut review = Review::default();
         let checks = match program? {
-            Err(finding) if finding.fault == Fault::Rejected => return Ok(finding.into()),
+            Err(finding) if finding.fault == Fault::CompileError => return Ok(finding.into()),
             Err(finding) => {
                 review.findings.push(finding);
                 "unchecked: it was neither compiled nor run".into()
@@ -60,7 +60,7 @@ impl Pipeline<'_> {
             Ok(program) => {
                 review.findings.extend(match &too_new {
                     Ok(uses) => build::too_new(uses),
-                    Err(_) => Some(Fault::Unverified.into()),
+                    Err(_) => Some(Fault::VersionUnchecked.into()),
                 });
                 review.results = self.run_cases(&program, cases, rows)?;
                 review.findings.extend(review.results.findings());
@@ -74,12 +74,12 @@ impl Pipeline<'_> {
             }
         };
         review.findings.extend(self.check_contents(&bundle));
-        if request.copy {
+        if options.copy {
             review.findings.extend(self.check_comparison(&review.results));
         }
 
         let (report, remarks) = (format!("{size}\n{checks}"), self.remarks(&bundle));
-        Ok(Review { file: Some(File { text: bundle.text, report, remarks }), ..review })
+        Ok(Review { file: Some(Submission { text: bundle.text, report, remarks }), ..review })
     }
 
     /// The bundle, and its size in words.
@@ -92,8 +92,8 @@ impl Pipeline<'_> {
     }
 
     fn check_contents(&self, bundle: &Bundle) -> Vec<Finding> {
-        let doubts = bundle.doubts.iter();
-        let mut findings = doubts.map(|doubt| Finding::new(Fault::MayDiffer, doubt)).collect_vec();
+        let details = bundle.incompatibilities.iter();
+        let mut findings = details.map(|text| Finding::new(Fault::MayDiffer, text)).collect_vec();
         if self.settings.forbids_published_crates() && !bundle.published_crates.is_empty() {
             findings.push(Fault::PublishedCrates(bundle.published_crates.iter().join(", ")).into());
         }
@@ -122,7 +122,7 @@ impl Pipeline<'_> {
     fn describe_samples(&self, results: &Results) -> String {
         match (results.count(Verdict::Accepted), results.count(Verdict::Unchecked)) {
             _ if results.0.is_empty() => {
-                format!("output unchecked: {} has no samples", shown(&self.solution.folder))
+                format!("output unchecked: {} has no samples", display_path(&self.solution.folder))
             }
             (0, 0) if results.failures().next().is_none() => {
                 "output unchecked: no sample has an answer".into()

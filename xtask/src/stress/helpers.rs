@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use itertools::Itertools;
-use verdict::{Check, Helper, Project, shown};
+use verdict::{Check, Helper, Project, display_path};
 
-use crate::templates::{self, BRUTE, GENERATOR, Role};
+use crate::templates::{self, BRUTE, GENERATOR, HelperRole};
 
 /// The generator and the brute force. Only a comparison cannot do without the second.
 pub fn find(
@@ -18,15 +18,17 @@ pub fn find(
     let needs_brute = matches!(check, Check::Compare(_));
     let brute = Some(brute).filter(|file| needs_brute || file.exists());
     let wanted = [(generator.clone(), GENERATOR)].into_iter().chain(brute.clone().zip(Some(BRUTE)));
-    templates::start_helpers(project, wanted)?;
+    templates::create_missing_helpers(project, wanted)?;
     Ok((generator, brute))
 }
 
 /// The one in any language, or else where the one in Rust would be.
-fn file_of(role: &Role, folder: &Path) -> Result<PathBuf> {
+fn file_of(role: &HelperRole, folder: &Path) -> Result<PathBuf> {
     let file = |extension| folder.join(role.stem).with_extension(extension);
     match Helper::EXTENSIONS.map(file).into_iter().filter(|file| file.exists()).at_most_one() {
         Ok(found) => Ok(found.unwrap_or(file("rs"))),
-        Err(files) => bail!("keep only one of {}", files.map(|file| shown(&file)).join(" and ")),
+        Err(files) => {
+            bail!("keep only one of {}", files.map(|file| display_path(&file)).join(" and "))
+        }
     }
 }

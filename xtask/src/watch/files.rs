@@ -11,17 +11,17 @@ use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use fs_err as fs;
-use verdict::{Bytes, changed_at, hash, shown};
+use verdict::{Bytes, changed_at, display_path, hash};
 use walkdir::{DirEntry, WalkDir};
 
-use super::places::is_draft;
+use super::paths::is_editor_file;
 use crate::output;
 
 /// One save is often several steps. It is over when nothing has changed for this long.
-const QUIET: Duration = Duration::from_millis(10);
-const MOST_STEPS: usize = 30;
+const QUIET_PERIOD: Duration = Duration::from_millis(10);
+const MAX_STEPS: usize = 30;
 /// Some file systems keep times only to 2 s, so a newer file may change and keep its time.
-const COARSE: Duration = Duration::from_secs(2);
+const MTIME_RESOLUTION: Duration = Duration::from_secs(2);
 /// The size and time of a larger file stand for its content.
 const LARGE: Bytes = Bytes::mib(4);
 
@@ -34,7 +34,7 @@ struct State {
 }
 
 #[derive(Default)]
-pub struct Files {
+pub struct FileWatcher {
     /// Files and folders. They need not exist.
     roots: BTreeSet<PathBuf>,
     known: Snapshot,
@@ -43,12 +43,12 @@ pub struct Files {
     pub cost: Duration,
 }
 
-impl Files {
+impl FileWatcher {
     /// Watches these too. A file among them counts as changed if that happened after `since`.
     pub fn add(&mut self, roots: impl IntoIterator<Item = PathBuf>, since: Option<SystemTime>) {
         for root in roots {
             if !self.known.contains_key(root.as_os_str()) && self.roots.insert(root.clone()) {
-                let mut found = self.look_at([root]);
+                let mut found = self.scan([root]);
                 let is_newer = |time: SystemTime| since.is_some_and(|since| since < time);
                 found.retain(|_, state| !state.size_and_time.1.is_some_and(is_newer));
                 for (path, state) in found {
@@ -61,7 +61,7 @@ impl Files {
     /// The files that were added, removed or changed since the last call.
     pub fn changes(&mut self) -> BTreeSet<PathBuf> {
         let start = Instant::now();
-        let mut now = self.look_at(self.roots.clone());
+        let mut now = self.scan(self.roots.clone());
         self.cost = start.elapsed();
         let mut changes = differences(&self.known, &now);
         if !changes.is_empty() {
@@ -73,9 +73,9 @@ impl Files {
     }
 
     fn wait_for_quiet(&mut self, mut before: Snapshot) -> Snapshot {
-        for _ in 0..MOST_STEPS {
-            thread::sleep(QUIET);
-            let now = self.look_at(self.roots.clone());
+        for _ in 0..MAX_STEPS {
+            thread::sleep(QUIET_PERIOD);
+            let now = self.scan(self.roots.clone());
             if differences(&before, &now).is_empty() {
                 return now;
             }
@@ -84,8 +84,8 @@ impl Files {
         before
     }
 
-    fn look_at(&mut self, roots: impl IntoIterator<Item = PathBuf>) -> Snapshot {
-        let counts = |entry: &DirEntry| entry.depth() == 0 || !is_draft(entry.file_name());
+    fn scan(&mut self, roots: impl IntoIterator<Item = PathBuf>) -> Snapshot {
+        let counts = |entry: &DirEntry| entry.depth() == 0 || !is_editor_file(entry.file_name());
         let walk =
             |root: PathBuf| WalkDir::new(root).follow_links(true).into_iter().filter_entry(counts);
         let mut snapshot = Snapshot::new();
@@ -106,7 +106,8 @@ impl Files {
     fn state_of(&self, path: &Path) -> Option<State> {
         let metadata = fs::metadata(path).ok()?;
         let (size, time) = (metadata.len(), changed_at(&metadata));
-        let is_recent = time.is_some_and(|time| time.elapsed().is_ok_and(|age| age < COARSE));
+        let is_recent =
+            time.is_some_and(|time| time.elapsed().is_ok_and(|age| age < MTIME_RESOLUTION));
         let content = match self.known.get(path.as_os_str()) {
             Some(known) if known.size_and_time == (size, time) && !is_recent => known.content,
             _ if Bytes(size) > LARGE => hash((size, metadata.modified().ok())),
@@ -120,7 +121,7 @@ impl Files {
             && cause.kind() == ErrorKind::PermissionDenied
             && self.unreadable.insert(path.into())
         {
-            output::warning(format!("{} cannot be watched: {cause}", shown(path)));
+            output::warning(format!("{} cannot be watched: {cause}", display_path(path)));
         }
     }
 }

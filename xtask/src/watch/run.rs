@@ -8,7 +8,7 @@ use verdict::{Case, Verdict};
 
 use crate::gate::{self, Fault};
 use crate::output::{self, Stream};
-use crate::pipeline::{Pipeline, Request, Results, Review, Rows, Target, overflow};
+use crate::pipeline::{Pipeline, Results, Review, Rows, SubmitOptions, Target, overflow};
 
 /// What `watch` needs for the last line.
 #[derive(Serialize, Deserialize)]
@@ -24,24 +24,24 @@ pub struct Outcome {
     pub sources: Vec<PathBuf>,
 }
 
-pub fn judge_and_submit(pipeline: &Pipeline, request: Request) -> Result<Outcome> {
+pub fn judge_and_submit(pipeline: &Pipeline, options: SubmitOptions) -> Result<Outcome> {
     let cases = pipeline.samples()?;
-    let mut review = preview(pipeline, &cases, request)?;
+    let mut review = preview(pipeline, &cases, options)?;
     if may_be_slowed_by_debug_output(&review.results) {
         output::note("the submitted file has no debug output, so its verdict decides:");
-        review = pipeline.review(&cases, request, Rows::Brief)?;
-    } else if gate::decide(&review.findings, request.force).is_some() {
+        review = pipeline.review(&cases, options, Rows::Brief)?;
+    } else if gate::decide(&review.findings, options.force).is_some() {
         let with_checks = overflow::build_linked(&pipeline.solution.source, &pipeline.compiler);
         review.findings.extend(pipeline.quick_overflow_check(with_checks, &review.results)?);
     } else {
         let has_shown_failures = review.results.failures().next().is_some();
-        review = pipeline.review(&cases, request, Rows::Hidden)?;
+        review = pipeline.review(&cases, options, Rows::Hidden)?;
         if !has_shown_failures && review.results.failures().next().is_some() {
             review.results.show_problems();
         }
     }
     review.findings.iter().try_for_each(|finding| output::finding(finding, Stream::Stdout))?;
-    let held_by = pipeline.submit(&review, request.force)?;
+    let held_by = pipeline.submit(&review, options.force)?;
     if held_by.is_some() && review.may_have_several_answers(&pipeline.settings) {
         output::help("if several answers are correct, type `any` to stop comparing the output")?;
     }
@@ -55,8 +55,8 @@ pub fn judge_and_submit(pipeline: &Pipeline, request: Request) -> Result<Outcome
 }
 
 /// Runs the linked build, which is ready sooner than the file and keeps the debug output.
-fn preview(pipeline: &Pipeline, cases: &[Case], request: Request) -> Result<Review> {
-    let program = if request.force {
+fn preview(pipeline: &Pipeline, cases: &[Case], options: SubmitOptions) -> Result<Review> {
+    let program = if options.force {
         pipeline.build_in_any_version(Target::Linked)?
     } else {
         pipeline.build(Target::Linked)?

@@ -8,11 +8,11 @@ use fs_err as fs;
 use itertools::Itertools;
 use verdict::{Project, Solution};
 
-use super::places::{self, Owner};
+use super::paths::{self, Owner};
 use crate::choose;
 
 /// Changes that follow each other within this are one save, such as Save All.
-const AT_ONCE: Duration = Duration::from_millis(250);
+const SAME_SAVE: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub struct Saves {
@@ -41,7 +41,7 @@ pub struct Choice {
 impl Saves {
     /// There is no choice to make if the changes concern no solution.
     pub fn choose(&mut self, changes: &BTreeSet<PathBuf>, project: &Project) -> Option<Choice> {
-        if self.pending.as_ref().is_some_and(|save| save.last_change.elapsed() > AT_ONCE) {
+        if self.pending.as_ref().is_some_and(|save| save.last_change.elapsed() > SAME_SAVE) {
             self.finish(project);
         }
         let paths = changes.iter().filter(|path| !self.is_alias(path, changes, project));
@@ -68,12 +68,12 @@ impl Saves {
     pub fn finish(&mut self, project: &Project) -> Option<String> {
         let save = self.pending.take();
         if let Some(name) = save.and_then(|save| save.solution(self.current.as_ref(), project)) {
-            self.turn_to(&name);
+            self.set_current(&name);
         }
         self.current.clone()
     }
 
-    pub fn turn_to(&mut self, name: &str) {
+    pub fn set_current(&mut self, name: &str) {
         self.pending = None;
         if self.current.replace(name.into()).as_deref() != Some(name) {
             self.sources.clear();
@@ -89,7 +89,7 @@ impl Saves {
         let named = targets.filter(|target| target.is_bin()).find(|target| target.src_path == path);
         let named = named.and_then(|target| project.solution(&target.name));
         let owner = named.map(|solution| Owner::Solution(solution.name));
-        let owner = owner.or_else(|| places::owner(path, project.root()));
+        let owner = owner.or_else(|| paths::owner(path, project.root()));
         match (owner, self.current.clone().filter(|_| self.sources.contains(path))) {
             // The current solution uses another one as a module.
             (Some(other @ Owner::Solution(_)), Some(name)) => vec![other, Owner::Solution(name)],
@@ -101,7 +101,7 @@ impl Saves {
     /// Whether `path` is a link's name for another changed file, and not the current solution's.
     fn is_alias(&self, path: &Path, changes: &BTreeSet<PathBuf>, project: &Project) -> bool {
         let is_current =
-            places::owner(path, project.root()) == self.current.clone().map(Owner::Solution);
+            paths::owner(path, project.root()) == self.current.clone().map(Owner::Solution);
         !is_current
             && fs::canonicalize(path).is_ok_and(|real| real != path && changes.contains(&real))
     }

@@ -7,15 +7,15 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use itertools::Itertools;
-use verdict::{Keys, Project, Settings, Solution, shown};
+use verdict::{ProblemToml, Project, Settings, Solution, display_path};
 
 use super::editor::Editor;
-use super::files::Files;
+use super::files::FileWatcher;
 use super::saves::{Choice, Saves};
-use super::status::{Status, Subject};
+use super::status::{JudgedSolution, Status};
 use super::warm_up::WarmUp;
 use super::worker::{self, Worker, WorkerId};
-use super::{Event, places, report};
+use super::{Event, ok_or_print, paths};
 use crate::new::{self, Import, Problem};
 use crate::{choose, output, pipeline, submission};
 
@@ -29,7 +29,7 @@ pub struct Session {
     copies: bool,
     events: Sender<Event>,
     warm_up: WarmUp,
-    files: Files,
+    files: FileWatcher,
     saves: Saves,
     status: Status,
     /// The worker, and when it started.
@@ -38,8 +38,8 @@ pub struct Session {
 
 impl Session {
     pub fn new(project: Project, xtask: PathBuf, copies: bool, events: Sender<Event>) -> Self {
-        let mut files = Files::default();
-        files.add(places::roots(project.root()), None);
+        let mut files = FileWatcher::default();
+        files.add(paths::roots(project.root()), None);
         let warm_up = WarmUp::start(&project);
         let (saves, status, running) = Default::default();
         let mut session =
@@ -55,14 +55,14 @@ impl Session {
         (self.files.cost * PAUSE_PER_COST).clamp(PAUSE, Duration::from_secs(1))
     }
 
-    pub fn look_for_saves(&mut self) {
+    pub fn poll_files(&mut self) {
         let changes = self.files.changes();
         self.handle(&changes);
     }
 
     fn handle(&mut self, changes: &BTreeSet<PathBuf>) {
         if changes.iter().any(|path| path.ends_with("Cargo.toml")) {
-            self.files.add(places::roots(self.project.root()), None);
+            self.files.add(paths::roots(self.project.root()), None);
             // The run that follows a broken manifest says what is wrong with it.
             if let Ok(project) = Project::locate() {
                 self.project = project;
@@ -71,7 +71,9 @@ impl Session {
         let Some(Choice { name, others }) = self.saves.choose(changes, &self.project) else {
             return;
         };
-        report(submission::remove(&self.project, |name| others.iter().any(|other| other == name)));
+        ok_or_print(submission::remove(&self.project, |name| {
+            others.iter().any(|other| other == name)
+        }));
         match name {
             Some(name) => self.judge(&name, false, &others),
             None => {
@@ -86,43 +88,43 @@ impl Session {
         let title = problem.title.as_deref().unwrap_or_default();
         let import = new::import(&self.project, problem);
         let import = import.map_err(|error| error.context(format!("{title:?} was not imported")));
-        let Some(Import { name, duplicate }) = report(import) else { return };
+        let Some(Import { name, duplicate }) = ok_or_print(import) else { return };
         let name = name.to_string();
         let source = Solution::find(self.project.root(), &name).map(|solution| solution.source);
         match (duplicate, &source) {
             (Some(_), Some(source)) => {
-                output::note(format!("{} is there already", shown(source)));
+                output::note(format!("{} is there already", display_path(source)));
             }
             (Some(error), None) => output::error(error),
-            (None, _) => self.pass_over_changes_of(&name),
+            (None, _) => self.ignore_changes_of(&name),
         }
         self.warm_up_for(&name);
         if let Some((editor, source)) = editor.zip(source) {
-            report(editor.open(&source));
+            ok_or_print(editor.open(&source));
         }
     }
 
     /// What has just been written for this solution is no save.
-    fn pass_over_changes_of(&mut self, name: &str) {
-        let own = Some(places::Owner::Solution(name.into()));
+    fn ignore_changes_of(&mut self, name: &str) {
+        let own = Some(paths::Owner::Solution(name.into()));
         let mut changes = self.files.changes();
-        changes.retain(|path| places::owner(path, self.project.root()) != own);
+        changes.retain(|path| paths::owner(path, self.project.root()) != own);
         self.handle(&changes);
     }
 
     /// Enter runs again, `copy` forces a copy, `any` turns the comparison off, and any other line
     /// is the name of a solution.
-    pub fn obey(&mut self, line: &str) -> Result<()> {
+    pub fn run_command(&mut self, line: &str) -> Result<()> {
         let name = match (line, self.saves.finish(&self.project)) {
             ("" | "copy" | "any", Some(current)) => current,
             ("" | "copy" | "any", None) => self.find(None)?,
             (name, _) => self.find(Some(name))?,
         };
         if line == "any" {
-            Keys::turn_off_comparison(&self.at(&name).folder)?;
-            self.pass_over_changes_of(&name);
+            ProblemToml::turn_off_comparison(&self.at(&name).folder)?;
+            self.ignore_changes_of(&name);
         }
-        self.saves.turn_to(&name);
+        self.saves.set_current(&name);
         self.judge(&name, line == "copy", &[]);
         Ok(())
     }
@@ -136,49 +138,52 @@ impl Session {
     fn judge(&mut self, name: &str, force: bool, others: &[String]) {
         self.cancel();
         let settings = Settings::load(&self.at(name).folder, None);
-        report(output::heading(name, settings.ok().and_then(|settings| settings.url).as_deref()));
+        ok_or_print(output::heading(
+            name,
+            settings.ok().and_then(|settings| settings.url).as_deref(),
+        ));
         self.warm_up_for(name);
         if !others.is_empty() {
             output::note(format!("also changed, and not judged: {}", others.join(", ")));
         }
-        report(submission::remove(&self.project, |other| other == name));
+        ok_or_print(submission::remove(&self.project, |other| other == name));
         let task = worker::Arguments { name: name.into(), copy: self.copies || force, force };
         let start = SystemTime::now();
-        match report(Worker::start(&self.xtask, task, self.events.clone())) {
+        match ok_or_print(Worker::start(&self.xtask, task, self.events.clone())) {
             Some(worker) => self.running = Some((worker, start)),
-            None => self.status.failed(self.subject(name), "could not be judged"),
+            None => self.status.failed(self.judged(name), "could not be judged"),
         }
     }
 
     fn warm_up_for(&mut self, name: &str) {
-        self.warm_up.add(&self.project, self.subject(name).site);
+        self.warm_up.add(&self.project, self.judged(name).site);
     }
 
     fn cancel(&mut self) {
         self.running.take().map(|(worker, _)| worker.finish(&self.project));
     }
 
-    pub fn conclude(&mut self, id: WorkerId) {
+    pub fn finish_run(&mut self, id: WorkerId) {
         let Some((worker, start)) = self.running.take_if(|(worker, _)| worker.id == id) else {
             return;
         };
         let worker::Arguments { name, copy, .. } = worker.task.clone();
         self.saves.finish(&self.project);
-        let subject = self.subject(&name);
+        let judged = self.judged(&name);
         let Some(outcome) = worker.finish(&self.project) else {
-            return self.status.failed(subject, "could not be judged");
+            return self.status.failed(judged, "could not be judged");
         };
         self.files.add(outcome.sources.clone(), Some(start));
         self.saves.add_sources(&outcome.sources);
         let path = submission::path(&self.project, &name);
         if let Some(fault) = &outcome.held_by {
-            self.status.held(subject, fault);
+            self.status.held(judged, fault);
         } else if !copy {
-            self.status.written(subject, &outcome, &shown(&path));
+            self.status.written(judged, &outcome, &display_path(&path));
         } else if let Err(error) = pipeline::copy(&self.project, &name) {
-            self.status.failed(subject, &format!("is in {}, but {error:#}", shown(&path)));
+            self.status.failed(judged, &format!("is in {}, but {error:#}", display_path(&path)));
         } else {
-            self.status.copied(subject, &outcome);
+            self.status.copied(judged, &outcome);
         }
     }
 
@@ -186,9 +191,9 @@ impl Session {
         Solution::at(self.project.root(), name)
     }
 
-    fn subject<'a>(&self, name: &'a str) -> Subject<'a> {
+    fn judged<'a>(&self, name: &'a str) -> JudgedSolution<'a> {
         let settings = Settings::load(&self.at(name).folder, None);
-        Subject { name, site: settings.map(|settings| settings.site).unwrap_or_default() }
+        JudgedSolution { name, site: settings.map(|settings| settings.site).unwrap_or_default() }
     }
 }
 
@@ -197,7 +202,9 @@ fn describe(names: &[String], project: &Project) -> String {
     let is_gone = |name: &String| Solution::find(project.root(), name).is_none();
     match names {
         [] => "src/bin/ has no solution".into(),
-        [name] => format!("{} is not there", shown(&Solution::at(project.root(), name).source)),
+        [name] => {
+            format!("{} is not there", display_path(&Solution::at(project.root(), name).source))
+        }
         _ if names.iter().all(is_gone) => format!("{} are not there", names.join(", ")),
         _ => format!("{} changed at once, so none was judged", names.join(", ")),
     }

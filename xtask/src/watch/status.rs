@@ -3,7 +3,7 @@
 use anstyle::AnsiColor;
 use verdict::Site;
 
-use super::report;
+use super::ok_or_print;
 use super::run::Outcome;
 use crate::gate::Fault;
 use crate::output;
@@ -17,45 +17,45 @@ pub struct Status {
 
 /// A solution that was judged.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub struct JudgedSolution<'a> {
     pub name: &'a str,
     pub site: Site,
 }
 
 impl Status {
-    pub fn copied(&mut self, Subject { name, site }: Subject, outcome: &Outcome) {
+    pub fn copied(&mut self, JudgedSolution { name, site }: JudgedSolution, outcome: &Outcome) {
         self.last_copied = Some(name.into());
         let (start, checks) = (format!("Copied {name} for {}", site.rules().name), &outcome.checks);
         let text = match &outcome.forced {
             None => format!("{start}: {checks}."),
             Some(fault) => format!("{start} by force: it {fault} ({checks})."),
         };
-        report(output::status(colour_of(outcome), &text));
+        ok_or_print(output::status(colour_of(outcome), &text));
     }
 
     /// The file passed, and `watch` was started without `--copy`.
-    pub fn written(&self, subject: Subject, outcome: &Outcome, path: &str) {
+    pub fn written(&self, judged: JudgedSolution, outcome: &Outcome, path: &str) {
         let state = format!("is in {path}: {}", outcome.checks);
-        self.kept(colour_of(outcome), subject, &state, " Type `copy` to copy it.");
+        self.kept(colour_of(outcome), judged, &state, " Type `copy` to copy it.");
     }
 
-    pub fn held(&self, subject: Subject, fault: &Fault) {
-        if let Some(remedy) = fault.remedy(subject.site) {
-            report(output::help(remedy));
+    pub fn held(&self, judged: JudgedSolution, fault: &Fault) {
+        if let Some(help) = fault.help(judged.site) {
+            ok_or_print(output::help(help));
         }
         let is_wrong = matches!(fault, Fault::Failed(_) | Fault::TooNew) || !fault.can_be_forced();
         let colour = if is_wrong { AnsiColor::Red } else { AnsiColor::Yellow };
         self.kept(
             colour,
-            subject,
+            judged,
             &fault.to_string(),
             if fault.can_be_forced() { FORCE } else { "" },
         );
     }
 
     /// The tools could not do their part. `state` follows the solution's name.
-    pub fn failed(&self, subject: Subject, state: &str) {
-        self.kept(AnsiColor::Red, subject, state, "");
+    pub fn failed(&self, judged: JudgedSolution, state: &str) {
+        self.kept(AnsiColor::Red, judged, state, "");
     }
 
     /// Nothing was judged.
@@ -63,7 +63,13 @@ impl Status {
         self.not_copied(AnsiColor::Yellow, reason, None, " Type a name to judge a solution.");
     }
 
-    fn kept(&self, colour: AnsiColor, Subject { name, site }: Subject, state: &str, advice: &str) {
+    fn kept(
+        &self,
+        colour: AnsiColor,
+        JudgedSolution { name, site }: JudgedSolution,
+        state: &str,
+        advice: &str,
+    ) {
         let reason = format!("{name} for {} {state}", site.rules().name);
         self.not_copied(colour, &reason, Some(name), advice);
     }
@@ -74,7 +80,7 @@ impl Status {
             Some(last) if Some(last) == name => format!("Last copied: {last}, in an earlier run."),
             Some(last) => format!("Last copied: {last}."),
         };
-        report(output::status(colour, &format!("Not copied: {reason}. {last}{advice}")));
+        ok_or_print(output::status(colour, &format!("Not copied: {reason}. {last}{advice}")));
     }
 }
 

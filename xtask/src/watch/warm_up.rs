@@ -9,7 +9,7 @@ use itertools::Itertools;
 use verdict::runner::Runner;
 use verdict::{Compiler, Profile, Project, Site, progress};
 
-use crate::install::{self, Progress};
+use crate::install::{self, RustupOutput};
 
 /// The background threads that prepare each judge.
 pub struct WarmUp {
@@ -34,7 +34,7 @@ impl WarmUp {
         let (project, build_again) = (project.clone(), to_build.clone());
         thread::spawn(move || {
             for site in installs {
-                if install::install(&project, site, Progress::Hidden) {
+                if install::install(&project, site, RustupOutput::Hidden) {
                     let _ = build_again.send(site);
                 }
             }
@@ -50,7 +50,7 @@ impl WarmUp {
         let is_new_version =
             !self.sites.iter().map(|it| it.rules().rustc).contains(&site.rules().rustc);
         if is_new_version && install::is_needed(project, site) {
-            install::announce(site, Progress::Hidden);
+            install::announce(site, RustupOutput::Hidden);
             let _ = self.to_install.send(site);
         }
         let _ = self.to_build.send(site);

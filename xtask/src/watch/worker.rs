@@ -11,13 +11,13 @@ use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result};
 use fs_err as fs;
-use verdict::runner::{self, Family};
-use verdict::{Project, write_whole};
+use verdict::runner::{self, ProcessGroup};
+use verdict::{Project, write_atomically};
 
 use super::Event;
 use super::run::{self, Outcome};
 use crate::options::Options;
-use crate::pipeline::{Pipeline, Request};
+use crate::pipeline::{Pipeline, SubmitOptions};
 
 #[derive(clap::Args, Clone)]
 pub struct Arguments {
@@ -79,13 +79,13 @@ pub fn main(project: &Project, Arguments { name, copy, force }: &Arguments) -> R
         project.solution(name).with_context(|| format!("cargo has no binary {name:?}"))?;
     // The supervisor starts first and stays out of the family, to clean up after a cancelled run.
     let pipeline = Pipeline::new(project, solution, &Options::default())?;
-    let family = Family::start()?;
+    let group = ProcessGroup::start()?;
     thread::spawn(|| {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
-        family.end()
+        group.end()
     });
-    let outcome = run::judge_and_submit(&pipeline, Request { copy: *copy, force: *force })?;
+    let outcome = run::judge_and_submit(&pipeline, SubmitOptions { copy: *copy, force: *force })?;
     let path = outcome_path(project, WorkerId(process::id()));
-    write_whole(&path, &serde_json::to_string(&outcome)?)?;
+    write_atomically(&path, &serde_json::to_string(&outcome)?)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -2,9 +2,9 @@
 
 mod name;
 mod pairs;
-mod strays;
 #[cfg(test)]
 mod tests;
+mod unused_files;
 
 use std::collections::BTreeSet;
 use std::path::{self, Path, PathBuf};
@@ -14,12 +14,12 @@ use compare::Comparison;
 use fs_err as fs;
 use walkdir::WalkDir;
 
-use crate::{Check, Settings, decode, entries, shown};
-use name::Name;
+use crate::{Check, Settings, decode, display_path, entries};
+use name::DataName;
 use pairs::{Pairs, pair, with_slashes};
 
 /// Polygon's and Kattis's folders of inputs for a validator or a checker.
-const NO_CASES: [&str; 6] = [
+const TOOL_FOLDERS: [&str; 6] = [
     "validator-tests",
     "checker-tests",
     "invalid_input",
@@ -37,7 +37,7 @@ pub struct Case {
 }
 
 #[derive(Default)]
-pub struct Data {
+pub struct TestData {
     /// In natural order.
     pub cases: Vec<Case>,
     /// For the files that seem to matter but go unused.
@@ -45,40 +45,45 @@ pub struct Data {
 }
 
 /// The cases under a folder, or the one case of a file.
-pub fn cases(folder: &Path, settings: &Settings) -> Result<Data> {
+pub fn cases(folder: &Path, settings: &Settings) -> Result<TestData> {
     ensure!(
-        !(folder.is_file() && strays::is_archive(folder)),
+        !(folder.is_file() && unused_files::is_archive(folder)),
         "{} is an archive: unpack it, and name the folder",
-        shown(folder)
+        display_path(folder)
     );
-    ensure!(folder.exists(), "there is no folder or file {}", shown(folder));
+    ensure!(folder.exists(), "there is no folder or file {}", display_path(folder));
     let folder = &path::absolute(folder)?;
     if folder.is_file() {
-        return Ok(Data { cases: vec![case_of(folder)], warnings: Vec::new() });
+        return Ok(TestData { cases: vec![case_of(folder)], warnings: Vec::new() });
     }
     let mut files = files_under(folder)?;
-    files.retain(|file| !serves_the_package(file, folder));
+    files.retain(|file| !is_tool_input(file, folder));
     let Pairs { cases, mismatch } = pair(&files, folder);
     if let (Some([answer, input]), Check::Compare(_) | Check::Checker(_)) =
         (mismatch, &settings.check)
     {
-        bail!("{} has no answer, and {} has no input: rename one", shown(&input), shown(&answer));
+        bail!(
+            "{} has no answer, and {} has no input: rename one",
+            display_path(&input),
+            display_path(&answer)
+        );
     }
     for used in cases.iter().flat_map(|case| case.answers.iter().chain([&case.input])) {
         files.remove(used);
     }
-    Ok(Data { cases, warnings: strays::warnings(&files, folder, settings) })
+    Ok(TestData { cases, warnings: unused_files::warnings(&files, folder, settings) })
 }
 
 /// The case that `file` belongs to. Any other file is an input without an answer.
 fn case_of(file: &Path) -> Case {
     let folder = file.parent().unwrap_or(file);
     // Its answer may lie in a folder such as `out/`, beside its own.
-    let name = |folder: &Path| Name::of(&folder.file_name().unwrap_or_default().to_string_lossy());
-    let outer = folder.parent().filter(|_| name(folder).side().is_some());
-    let twins = outer.into_iter().flat_map(entries);
-    let twins = twins.filter(|twin| name(twin).frame == name(folder).frame);
-    let files = twins.chain([folder.into()]).flat_map(|folder| entries(&folder)).collect();
+    let name =
+        |folder: &Path| DataName::of(&folder.file_name().unwrap_or_default().to_string_lossy());
+    let outer = folder.parent().filter(|_| name(folder).kind().is_some());
+    let siblings = outer.into_iter().flat_map(entries);
+    let siblings = siblings.filter(|sibling| name(sibling).pattern == name(folder).pattern);
+    let files = siblings.chain([folder.into()]).flat_map(|folder| entries(&folder)).collect();
     let mut cases = pair(&files, outer.unwrap_or(folder)).cases.into_iter();
     let found =
         cases.find(|case| case.answers.iter().chain([&case.input]).any(|part| part == file));
@@ -90,11 +95,11 @@ fn case_of(file: &Path) -> Case {
 }
 
 /// Whether `file` is in a folder that a problem package has for making or trying its own tools.
-fn serves_the_package(file: &Path, folder: &Path) -> bool {
+fn is_tool_input(file: &Path, folder: &Path) -> bool {
     let mut outer = file.ancestors().skip(1).take_while(|&outer| outer != folder);
     outer.any(|outer| match outer.file_name().and_then(|name| name.to_str()) {
         Some("gen") => ["in", "info.toml"].iter().any(|name| outer.with_file_name(name).exists()),
-        Some(name) => NO_CASES.contains(&name),
+        Some(name) => TOOL_FOLDERS.contains(&name),
         None => false,
     })
 }
@@ -132,8 +137,8 @@ impl Case {
             ensure!(
                 (Comparison::Lines.difference(&answer, &decode(fs::read(other)?))).is_none(),
                 "{} and {} are different answers to one input: remove one",
-                shown(first),
-                shown(other)
+                display_path(first),
+                display_path(other)
             );
         }
         Ok(Some(answer))

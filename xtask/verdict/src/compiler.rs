@@ -2,9 +2,9 @@
 
 mod cache;
 mod cargo;
+mod compile_error;
 mod crates;
 mod inputs;
-mod rejected;
 mod toolchain;
 mod warnings;
 
@@ -20,13 +20,13 @@ use fs_err as fs;
 use rustc_version::VersionMeta;
 
 use crate::diagnostic::Diagnostic;
-use crate::{Project, Site, progress, runner, shown};
+use crate::{Project, Site, display_path, progress, runner};
 pub(crate) use cache::Record;
-pub use cache::forget_builds;
+pub use cache::delete_cached_builds;
+pub use compile_error::CompileError;
 pub use crates::Crates;
 pub(crate) use inputs::Inputs;
 pub use inputs::{changed_at, hash};
-pub use rejected::Rejected;
 pub use toolchain::{install_folder, lacks_judges_rustc};
 
 /// What a backtrace needs to name lines.
@@ -71,7 +71,7 @@ pub struct Compiler<'a> {
     scratch: PathBuf,
     crates: OnceLock<Crates>,
     /// Held by the thread that builds the crates.
-    turn: Mutex<()>,
+    build_lock: Mutex<()>,
     /// `None` if this is the user's own already.
     local: Option<Box<Self>>,
 }
@@ -80,7 +80,7 @@ pub struct Compiler<'a> {
 pub struct Build {
     pub path: PathBuf,
     /// Whether the build may have used what a judge lacks. Then its bundle is judged instead.
-    pub may_reach_outside: bool,
+    pub may_use_local_data: bool,
     /// The compiler's, one line each.
     pub warnings: Vec<String>,
     /// The files that it and the user's crates were built from.
@@ -109,7 +109,7 @@ impl<'a> Compiler<'a> {
             profile: Profile::Release,
             scratch: scratch.into(),
             crates: OnceLock::new(),
-            turn: Mutex::new(()),
+            build_lock: Mutex::new(()),
             local: None,
         }
     }
@@ -138,7 +138,7 @@ impl<'a> Compiler<'a> {
 
     /// The project's library and its dependencies, built with the judge's flags.
     pub fn crates(&self) -> Result<&Crates> {
-        let _turn = self.turn.lock();
+        let _lock = self.build_lock.lock();
         if let Some(crates) = self.crates.get() {
             return Ok(crates);
         }
@@ -149,13 +149,13 @@ impl<'a> Compiler<'a> {
     /// Builds a solution against the crates. As on a judge, it cannot see the user's files and
     /// variables, unless the build is for debugging.
     pub fn solution(&self, source: &Path) -> Result<Build> {
-        let is_sealed = self.profile == Profile::Release;
-        let flags: &[&str] = if is_sealed { &[] } else { &WITH_LINES };
-        let (path, record) = self.with_crates(source, flags, is_sealed)?;
-        let may_reach_outside =
-            is_sealed && (self.crates()?.may_reach_outside || record.inputs.may_reach_outside());
+        let is_isolated = self.profile == Profile::Release;
+        let flags: &[&str] = if is_isolated { &[] } else { &WITH_LINES };
+        let (path, record) = self.with_crates(source, flags, is_isolated)?;
+        let may_use_local_data = is_isolated
+            && (self.crates()?.may_use_local_data || record.inputs.may_use_local_data());
         let files = [&record.inputs.files[..], &self.crates()?.own_files].concat();
-        Ok(Build { path, may_reach_outside, warnings: record.warnings, files })
+        Ok(Build { path, may_use_local_data, warnings: record.warnings, files })
     }
 
     /// A linked build that panics where the solution or a crate overflows.
@@ -176,16 +176,16 @@ impl<'a> Compiler<'a> {
         &self,
         source: &Path,
         flags: &[&str],
-        is_sealed: bool,
+        is_isolated: bool,
     ) -> Result<(PathBuf, Record)> {
         let crates = self.crates()?;
         let mut links = crates.links_to(crates.uses(&self.project.package.id, true));
         links.extend(flags.iter().map(|&flag| flag.into()));
-        let recipe = hash((&self.version.short_version_string, &links, crates.stamp, is_sealed));
+        let recipe = hash((&self.version.short_version_string, &links, crates.stamp, is_isolated));
         self.cached(hash((source, self.flags(), flags)), recipe, |program| {
             let (root, source) = (self.project.root(), self.project.relative(source));
             let is_source = |file: &Path| file.extension() == Some("rs".as_ref());
-            self.link(root, source, &links, program, is_sealed.then_some(&is_source))
+            self.link(root, source, &links, program, is_isolated.then_some(&is_source))
         })
     }
 
@@ -235,7 +235,11 @@ impl<'a> Compiler<'a> {
             return Ok(Record { inputs, warnings });
         };
         if let Some(file) = inputs.files.iter().find(|file| !may_read(file)) {
-            bail!(Rejected::new(format!("{}: {}", shown(file), rejected::OUTSIDE_DATA)));
+            bail!(CompileError::new(format!(
+                "{}: {}",
+                display_path(file),
+                compile_error::OUTSIDE_DATA
+            )));
         }
         // rustc needs some of the user's variables, so only those that the source read are hidden.
         let private = inputs.private_variables(self.judges_variable());
@@ -248,7 +252,7 @@ impl<'a> Compiler<'a> {
     /// Windows and macOS read the size of the stack from the program's file.
     fn stack_flag(&self) -> Option<String> {
         let judges = self.site.rules().stack.filter(|_| self.profile != Profile::Checked);
-        let size = judges.unwrap_or_else(runner::most_stack).0;
+        let size = judges.unwrap_or_else(runner::max_stack).0;
         match &self.version.host {
             host if host.ends_with("msvc") => Some(format!("-Clink-arg=/STACK:{size}")),
             host if host.contains("windows") => Some(format!("-Clink-arg=-Wl,--stack,{size}")),
@@ -299,7 +303,7 @@ impl<'a> Compiler<'a> {
         let diagnostics = lines.flat_map(serde_json::from_slice).collect();
         match output.status.success() {
             true => Ok(diagnostics),
-            false => Err(rejected::failure(
+            false => Err(compile_error::failure(
                 diagnostics,
                 self.site,
                 &format!("{self} failed ({})", output.status),

@@ -15,7 +15,7 @@ pub fn lint<'a>(all: &'a [Diagnostic], name: &'a str) -> impl Iterator<Item = &'
 }
 
 /// The places that the compiler blames.
-pub fn blamed(diagnostic: &Diagnostic) -> impl Iterator<Item = &Span> {
+pub fn primary_spans(diagnostic: &Diagnostic) -> impl Iterator<Item = &Span> {
     diagnostic.spans.iter().filter(|span| span.is_primary)
 }
 
@@ -24,7 +24,7 @@ pub fn bytes(span: &Span) -> Range<usize> {
 }
 
 /// The source that `span` covers, as far as its first line goes.
-pub fn quoted(span: &Span) -> String {
+pub fn span_text(span: &Span) -> String {
     split(span).unwrap_or_default().1
 }
 

@@ -24,7 +24,7 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// The file appears whole or not at all.
-pub fn write_whole(path: &Path, text: &str) -> io::Result<()> {
+pub fn write_atomically(path: &Path, text: &str) -> io::Result<()> {
     let folder = path.with_file_name("");
     fs::create_dir_all(&folder)?;
     let drafts = tempfile::tempdir_in(folder)?;
@@ -49,16 +49,16 @@ pub fn is_locked(folder: &Path) -> bool {
 }
 
 /// `path` as the user would type it from where they are. Windows takes `/` too.
-pub fn shown(path: &Path) -> String {
+pub fn display_path(path: &Path) -> String {
     let here = env::current_dir().unwrap_or_default();
     let path = path.strip_prefix(here).unwrap_or(path).to_string_lossy();
-    printable(&path.replace(MAIN_SEPARATOR, "/"))
+    escape_controls(&path.replace(MAIN_SEPARATOR, "/"))
 }
 
 /// `text` with its control characters spelt out, so that a terminal obeys none of them.
-pub fn printable(text: &str) -> String {
-    let spelt = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
-    text.chars().map(spelt).collect()
+pub fn escape_controls(text: &str) -> String {
+    let escaped = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
+    text.chars().map(escaped).collect()
 }
 
 #[test]

@@ -9,8 +9,8 @@ use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 
 use crate::compiler::{Inputs, Record, program_in};
 use crate::report::section;
-use crate::runner::{self, Ending, Limits, Process, Run, Surroundings};
-use crate::{Bytes, Compiler, hash, progress, shown};
+use crate::runner::{self, Environment, ExitReason, Limits, Process, Run};
+use crate::{Bytes, Compiler, display_path, hash, progress};
 
 const LIMITS: Limits = Limits {
     time: Duration::from_secs(10),
@@ -51,7 +51,7 @@ impl Helper {
     pub const EXTENSIONS: [&str; 4] = ["rs", "py", "cpp", "cc"];
 
     pub fn build(source: &Path, compiler: &Compiler) -> Result<Self> {
-        let (name, source) = (shown(source), &path::absolute(source)?);
+        let (name, source) = (display_path(source), &path::absolute(source)?);
         ensure!(source.is_file(), "{name} does not exist");
         let _activity = progress::start(format!("building {name}"));
         let mut arguments = Vec::new();
@@ -77,19 +77,21 @@ impl Helper {
         Process {
             program: self.program.clone(),
             arguments: self.arguments.iter().cloned().chain(given).collect(),
-            surroundings: Surroundings::Helper,
+            environment: Environment::Helper,
             limits: LIMITS,
         }
     }
 
     /// The error for a run of this helper that went wrong.
     pub fn failure(&self, run: &Run) -> Error {
-        let cause = match &run.ending {
-            Ending::OverTime => format!("it hangs, and was stopped after {} s", run.time.as_secs()),
-            Ending::OverOutput => {
+        let cause = match &run.exit_reason {
+            ExitReason::OverTime => {
+                format!("it hangs, and was stopped after {} s", run.time.as_secs())
+            }
+            ExitReason::OverOutput => {
                 format!("it floods its output, past {} MiB", LIMITS.output.in_mib())
             }
-            ending => ending.to_string(),
+            exit_reason => exit_reason.to_string(),
         };
         anyhow!("{} failed: {cause}{}", self.name, section("stderr", &run.stderr))
     }
@@ -106,7 +108,7 @@ fn build_cpp(source: &Path, compiler: &Compiler) -> Result<PathBuf> {
         command.arg(Path::new(".").join(source.strip_prefix(&folder)?)).arg("-o");
         if cfg!(windows) {
             command.arg(pathdiff::diff_paths(program, &folder).unwrap_or(program.into()));
-            command.arg(format!("-Wl,--stack,{}", runner::most_stack().0));
+            command.arg(format!("-Wl,--stack,{}", runner::max_stack().0));
         } else {
             command.arg(program);
         }

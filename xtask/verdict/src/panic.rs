@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::shown;
+use crate::display_path;
 
 /// Signs of a path into the standard library or a fetched crate.
 const FOREIGN: [&str; 4] = ["/rustc/", "/rustlib/", "/registry/src/", "/git/checkouts/"];
@@ -48,7 +48,7 @@ impl<'a> Panic<'a> {
 fn own_place(place: &str) -> Option<String> {
     let place = place.replace('\\', "/");
     let is_own = place.contains(".rs:") && !FOREIGN.iter().any(|sign| place.contains(sign));
-    is_own.then(|| shown(place[place.rfind("/src/bin/").map_or(0, |at| at + 1)..].as_ref()))
+    is_own.then(|| display_path(place[place.rfind("/src/bin/").map_or(0, |at| at + 1)..].as_ref()))
 }
 
 #[test]

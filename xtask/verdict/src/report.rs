@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::Result;
-use compare::Doubt;
+use compare::Warning;
 use fs_err as fs;
 use itertools::Itertools;
 
@@ -40,7 +40,7 @@ pub enum Verdict {
 pub struct Report {
     pub verdict: Verdict,
     pub run: Run,
-    pub doubt: Option<Doubt>,
+    pub warning: Option<Warning>,
     pub(crate) reason: String,
     pub(crate) input: Excerpt,
     pub(crate) output: Excerpt,
@@ -50,10 +50,10 @@ pub struct Report {
 }
 
 /// A verdict, and the lines that explain it.
-pub(crate) struct Ruling {
+pub(crate) struct CheckResult {
     pub verdict: Verdict,
     pub reason: String,
-    pub doubt: Option<Doubt>,
+    pub warning: Option<Warning>,
 }
 
 /// The start of a file.
@@ -62,9 +62,9 @@ pub struct Excerpt {
     is_whole: bool,
 }
 
-impl Ruling {
+impl CheckResult {
     pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
-        Self { verdict, reason: reason.into(), doubt: None }
+        Self { verdict, reason: reason.into(), warning: None }
     }
 }
 
@@ -176,13 +176,13 @@ pub(crate) fn section(title: &str, text: &str) -> String {
 }
 
 fn block(title: &str, lines: &[&str], keeps_long_lines: bool) -> String {
-    let printable = |line: &&str| {
+    let shorten = |line: &&str| {
         let most = if keeps_long_lines { usize::MAX } else { LINE_CHARS };
         let start: String = line.chars().take(most).collect();
         let cut = if start.len() < line.len() { "…" } else { "" };
         start.replace(char::is_control, " ") + cut
     };
-    match &lines.iter().map(printable).collect_vec()[..] {
+    match &lines.iter().map(shorten).collect_vec()[..] {
         [] => String::new(),
         [line] => format!("\n{title}: {line}"),
         lines => format!("\n{title}:\n  {}", lines.join("\n  ")),

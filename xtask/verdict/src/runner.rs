@@ -28,7 +28,7 @@ use tempfile::TempDir;
 use crate::Bytes;
 
 pub use dialogue::Dialogue;
-pub use platform::{Family, most_stack, own_group, run_attached};
+pub use platform::{ProcessGroup, max_stack, own_group, run_attached};
 pub use process::as_input;
 pub use supervisor::supervise_if_asked;
 
@@ -36,18 +36,18 @@ pub use supervisor::supervise_if_asked;
 const POLL: Duration = Duration::from_millis(5);
 
 /// Given the time so far and the memory in use, the reason to stop the program, if there is one.
-type Watch<'a> = dyn Fn(Duration, Option<Bytes>) -> Option<Ending> + Sync + 'a;
+type LimitCheck<'a> = dyn Fn(Duration, Option<Bytes>) -> Option<ExitReason> + Sync + 'a;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Process {
     pub program: PathBuf,
     pub arguments: Vec<OsString>,
-    pub surroundings: Surroundings,
+    pub environment: Environment,
     pub limits: Limits,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub enum Surroundings {
+pub enum Environment {
     /// The user's folder and environment.
     Inherited,
     /// An empty folder, and the user's environment.
@@ -68,7 +68,7 @@ pub struct Limits {
 
 #[derive(Serialize, Deserialize)]
 pub struct Run {
-    pub ending: Ending,
+    pub exit_reason: ExitReason,
     pub time: Duration,
     pub peak_memory: Option<Bytes>,
     /// A very long stderr is cut in the middle, where a line says so.
@@ -76,7 +76,7 @@ pub struct Run {
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum ExitReason {
     Exit(i32),
     /// A signal, or an exception on Windows, in words.
     Crash(String),
@@ -88,7 +88,7 @@ pub enum Ending {
 }
 
 #[derive(Serialize, Deserialize)]
-enum Job {
+enum RunRequest {
     Files { process: Process, input: PathBuf, output: PathBuf },
     Dialogue { solution: Process, interactor: Process },
 }
@@ -118,19 +118,19 @@ impl Runner {
 
     pub fn run(&self, process: Process, input: &Path, output: &Path) -> Result<Run> {
         let (input, output) = (input.into(), output.into());
-        self.ask(&Job::Files { process, input, output })
+        self.ask(&RunRequest::Files { process, input, output })
     }
 
     /// Runs two programs, each reading what the other writes.
-    pub fn talk(&self, solution: Process, interactor: Process) -> Result<Dialogue> {
-        self.ask(&Job::Dialogue { solution, interactor })
+    pub fn run_interactive(&self, solution: Process, interactor: Process) -> Result<Dialogue> {
+        self.ask(&RunRequest::Dialogue { solution, interactor })
     }
 
-    fn ask<T: DeserializeOwned>(&self, job: &Job) -> Result<T> {
+    fn ask<T: DeserializeOwned>(&self, request: &RunRequest) -> Result<T> {
         let supervisor = &mut *self.supervisor.borrow_mut();
         let Child { stdin, stdout, .. } = supervisor;
         let (stdin, stdout) = stdin.as_mut().zip(stdout.as_mut()).context("no pipe")?;
-        stdin.write_all((serde_json::to_string(job)? + "\n").as_bytes())?;
+        stdin.write_all((serde_json::to_string(request)? + "\n").as_bytes())?;
         match BufReader::new(stdout).lines().next() {
             Some(reply) => serde_json::from_slice::<Result<T, String>>(reply?.as_bytes())?
                 .map_err(|e| anyhow!(e)),
@@ -153,16 +153,16 @@ pub fn this_program() -> io::Result<PathBuf> {
 }
 
 impl Run {
-    fn new(ending: Ending, time: Duration, peak_memory: Option<Bytes>) -> Self {
-        Self { ending, time, peak_memory, stderr: String::new() }
+    fn new(exit_reason: ExitReason, time: Duration, peak_memory: Option<Bytes>) -> Self {
+        Self { exit_reason, time, peak_memory, stderr: String::new() }
     }
 }
 
-impl Ending {
+impl ExitReason {
     pub const SUCCESS: Self = Self::Exit(0);
 }
 
-impl Display for Ending {
+impl Display for ExitReason {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Exit(code) => write!(f, "exit code {code}"),

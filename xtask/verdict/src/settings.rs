@@ -11,12 +11,12 @@ use fs_err as fs;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use crate::{Bytes, Site, decode, is_luogu_contest, shown, write_whole};
+use crate::{Bytes, Site, decode, display_path, is_luogu_contest, write_atomically};
 
 /// The file as it is written. Every key is optional, and so is the file.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-pub struct Keys {
+pub struct ProblemToml {
     pub title: Option<String>,
     pub url: Option<String>,
     pub judge: Option<Site>,
@@ -59,7 +59,7 @@ pub enum Check<H> {
     Interactor(H, Option<H>),
 }
 
-impl Keys {
+impl ProblemToml {
     pub const FILE: &str = "problem.toml";
     const NOTEPAD_FILE: &str = "problem.toml.txt";
     pub const TIME_LIMIT_MS: NonZeroU32 = NonZeroU32::new(2000).unwrap();
@@ -67,7 +67,7 @@ impl Keys {
 
     pub fn load(folder: &Path) -> Result<Self> {
         let path = Self::path(folder);
-        toml::from_str(&Self::text(&path)?).with_context(|| format!("in {}", shown(&path)))
+        toml::from_str(&Self::text(&path)?).with_context(|| format!("in {}", display_path(&path)))
     }
 
     /// Sets `compare = false` in the file, and keeps its other keys and its comments. If a key
@@ -75,11 +75,11 @@ impl Keys {
     pub fn turn_off_comparison(folder: &Path) -> Result<()> {
         let path = Self::path(folder);
         let keys = Self { compare: Some(false), ..Self::load(folder)? };
-        let context = || format!("{} was not changed", shown(&path));
+        let context = || format!("{} was not changed", display_path(&path));
         keys.check(folder, Site::default()).with_context(context)?;
         let text = with_comparison_off(&Self::text(&path)?)?;
         // If the file is a link, its target is changed.
-        Ok(write_whole(&fs::canonicalize(&path).unwrap_or(path), &text)?)
+        Ok(write_atomically(&fs::canonicalize(&path).unwrap_or(path), &text)?)
     }
 
     /// A missing file is empty.
@@ -90,7 +90,7 @@ impl Keys {
         };
         String::from_utf8(bytes)
             .ok()
-            .with_context(|| format!("{} is not UTF-8: save it as UTF-8", shown(path)))
+            .with_context(|| format!("{} is not UTF-8: save it as UTF-8", display_path(path)))
     }
 
     fn path(folder: &Path) -> PathBuf {
@@ -165,7 +165,7 @@ fn with_comparison_off(text: &str) -> Result<String> {
 impl Settings {
     /// `site` takes the place of the file's `judge`.
     pub fn load(folder: &Path, site: Option<Site>) -> Result<Self> {
-        let (keys, file) = (Keys::load(folder)?, shown(&Keys::path(folder)));
+        let (keys, file) = (ProblemToml::load(folder)?, display_path(&ProblemToml::path(folder)));
         let by_url = keys.url.as_deref().and_then(Site::of_url);
         let site = site.or(keys.judge).or(by_url).unwrap_or_default();
         let limit = |key: &str, value: Option<NonZeroU32>, default| Limit {
@@ -177,8 +177,12 @@ impl Settings {
         };
         Ok(Self {
             check: keys.check(folder, site).with_context(|| format!("in {file}"))?,
-            time_ms: limit("time_limit_ms", keys.time_limit_ms, Keys::TIME_LIMIT_MS),
-            memory_mib: limit("memory_limit_mib", keys.memory_limit_mib, Keys::MEMORY_LIMIT_MIB),
+            time_ms: limit("time_limit_ms", keys.time_limit_ms, ProblemToml::TIME_LIMIT_MS),
+            memory_mib: limit(
+                "memory_limit_mib",
+                keys.memory_limit_mib,
+                ProblemToml::MEMORY_LIMIT_MIB,
+            ),
             site,
             url: keys.url,
             folder: folder.into(),
@@ -201,7 +205,7 @@ impl Settings {
     /// Whether `file` is these settings' own, or a helper that they name.
     pub(crate) fn uses(&self, file: &Path) -> bool {
         let is_file = |path: &PathBuf| fs::canonicalize(path).ok() == fs::canonicalize(file).ok();
-        is_file(&Keys::path(&self.folder))
+        is_file(&ProblemToml::path(&self.folder))
             || match &self.check {
                 Check::Checker(checker) => is_file(checker),
                 Check::Interactor(interactor, checker) => {
@@ -240,7 +244,7 @@ fn keys_that_make_no_sense_are_refused() {
         ("time_limit_ms = 0", "expected a nonzero"),
         ("compare = 'no'", "expected a boolean"),
     ] {
-        let check = || toml::from_str::<Keys>(text)?.check(Path::new(""), Site::Luogu);
+        let check = || toml::from_str::<ProblemToml>(text)?.check(Path::new(""), Site::Luogu);
         let error = check().err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
     }
@@ -249,7 +253,8 @@ fn keys_that_make_no_sense_are_refused() {
 #[test]
 fn the_judge_chooses_the_comparison_unless_a_key_does() {
     let by_tokens = |text, site| {
-        let check = toml::from_str::<Keys>(text).unwrap().check(Path::new(""), site).unwrap();
+        let check =
+            toml::from_str::<ProblemToml>(text).unwrap().check(Path::new(""), site).unwrap();
         matches!(check, Check::Compare(Comparison::Tokens { .. }))
     };
     let version_1 =

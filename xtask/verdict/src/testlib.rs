@@ -2,14 +2,14 @@
 
 use anyhow::Result;
 
-use crate::report::{Ruling, section};
-use crate::runner::{Ending, Run};
+use crate::report::{CheckResult, section};
+use crate::runner::{ExitReason, Run};
 use crate::{Helper, Site, Verdict};
 
 /// `role` names the helper in the reason.
-pub fn ruling(role: &str, helper: &Helper, run: &Run, site: Site) -> Result<Ruling> {
-    let meaning = match run.ending {
-        Ending::Exit(code) => meaning(code, &run.stderr, site),
+pub fn check_result(role: &str, helper: &Helper, run: &Run, site: Site) -> Result<CheckResult> {
+    let meaning = match run.exit_reason {
+        ExitReason::Exit(code) => meaning(code, &run.stderr, site),
         _ => None,
     };
     let (verdict, remark) = meaning.ok_or_else(|| helper.failure(run))?;
@@ -18,7 +18,7 @@ pub fn ruling(role: &str, helper: &Helper, run: &Run, site: Site) -> Result<Ruli
         message => message,
     };
     let title = remark.map_or(role.into(), |remark| format!("{role} ({remark})"));
-    Ok(Ruling::new(verdict, section(&title, message).trim_start()))
+    Ok(CheckResult::new(verdict, section(&title, message).trim_start()))
 }
 
 /// The verdict and a remark on it; `None` if the helper itself failed.

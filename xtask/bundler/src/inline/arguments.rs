@@ -22,8 +22,8 @@ pub fn import_crates(
         return;
     }
     let mut given = BTreeSet::new();
-    let mut due = vec![(module, false)];
-    while let Some((stream, in_call)) = due.pop() {
+    let mut pending = vec![(module, false)];
+    while let Some((stream, in_call)) = pending.pop() {
         let tokens = Vec::from_iter(stream);
         for (at, token) in tokens.iter().enumerate() {
             let (before, after) = (&tokens[..at], &tokens[at + 1..]);
@@ -32,7 +32,7 @@ pub fn import_crates(
                     import_crates(inner.stream(), range(inner).end - 1, crates, edits);
                 }
                 TokenTree::Group(inner) => {
-                    due.push((inner.stream(), in_call || is(before.last(), "!")));
+                    pending.push((inner.stream(), in_call || is(before.last(), "!")));
                 }
                 TokenTree::Ident(word)
                     if in_call && !ends_with_colons(before) && !starts_with_colons(after) =>

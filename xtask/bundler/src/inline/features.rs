@@ -5,13 +5,13 @@
 
 use std::collections::BTreeSet;
 
-use crate::doubt::Doubt;
+use crate::incompatibility::Incompatibility;
 use crate::load::{Crate, tests_in};
 use crate::outline::{MacroRules, Outline, Outlines};
 use crate::source::{Edits, range};
 use crate::tokens::split_words;
 
-pub fn settle(outline: &Outline, crates: &[&Crate], all: &Outlines, edits: &mut Edits) {
+pub fn resolve_cfg(outline: &Outline, crates: &[&Crate], all: &Outlines, edits: &mut Edits) {
     for rules in outline.exported() {
         let mut tests = tests_in(rules.body.stream());
         tests.retain(|test| crates.iter().any(|krate| krate.cfg.may_hold(test)));
@@ -25,7 +25,7 @@ pub fn settle(outline: &Outline, crates: &[&Crate], all: &Outlines, edits: &mut 
                 count if count == callers.len() && !test.is_open() => {
                     edits.replace(test.range, "all()");
                 }
-                _ => edits.insert(test.range.start, Doubt::Feature.comment()),
+                _ => edits.insert(test.range.start, Incompatibility::Feature.comment()),
             }
         }
     }

@@ -6,7 +6,7 @@ use proc_macro2::{Group, TokenStream, TokenTree};
 
 use crate::source::{Edits, range};
 use crate::tokens::{ends_with_colons, is, is_path_segment, starts_with_call, starts_with_colons};
-use crate::tree::HOME;
+use crate::tree::LIB_MODULE;
 
 /// What the start of a path, or the name in a macro call, has to become.
 pub struct Renames {
@@ -17,7 +17,7 @@ pub struct Renames {
 }
 
 pub fn path_to(library: &str) -> String {
-    format!("crate::{HOME}::{library}")
+    format!("crate::{LIB_MODULE}::{library}")
 }
 
 impl Renames {

@@ -45,9 +45,9 @@ impl Outlines {
         let mut rewrite = Rewrite::new(library, outline, Some(path_to(&library.name)), self);
         rewrite.drop_inner_attributes(|name| !["allow", "expect"].contains(&name));
         rewrite.replace_extern_crates();
-        rewrite.escape_the_solutions_macros();
+        rewrite.qualify_shadowed_macros();
         rewrite.prefix_exported_macros();
-        features::settle(outline, crates, self, &mut rewrite.edits);
+        features::resolve_cfg(outline, crates, self, &mut rewrite.edits);
         rewrite.finish()
     }
 
@@ -125,7 +125,7 @@ impl<'a> Rewrite<'a> {
     }
 
     /// The solution's macros come first in the file, so they would shadow the ones meant here.
-    fn escape_the_solutions_macros(&mut self) {
+    fn qualify_shadowed_macros(&mut self) {
         let names = self.all.solution.macros.iter().map(|rules| &rules.name);
         for name in names.filter(|name| !self.outline.defines(name)) {
             let is_std = STD_MACROS.split(' ').any(|known| known == name);

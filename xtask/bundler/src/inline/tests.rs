@@ -1,6 +1,6 @@
 use super::*;
 use crate::layout::Layout;
-use crate::load::Settled;
+use crate::load::KnownCfg;
 use crate::print::print;
 use crate::prune::{Graph, Selection, prune};
 
@@ -13,7 +13,7 @@ pub fn program(solution: &str, libraries: &[(&str, &str)]) -> Program {
             .map(|other| (other.0.into(), Used::Inlined(other.0.into())))
             .collect(),
         origin: Origin::Own,
-        cfg: Settled(vec![format!("feature={name:?}")]),
+        cfg: KnownCfg(vec![format!("feature={name:?}")]),
     };
     let (solution, libraries) = (krate(&("", solution)), libraries.iter().map(krate).collect());
     inline(Loaded { solution, libraries, external: BTreeMap::new() }, DebugPrints::Silent).unwrap()
@@ -75,7 +75,7 @@ fn a_feature_test_in_an_exported_macro_asks_about_its_callers() {
     let outcome = |main: &str, own: &str| {
         let program = program(main, &[("kit", &format!("{macros} {own}"))]);
         let whole = Selection { whole: ["kit".into()].into(), ..Selection::default() };
-        (printed(&program, &whole).contains("cfg!(all())"), program.doubts.len())
+        (printed(&program, &whole).contains("cfg!(all())"), program.incompatibilities.len())
     };
     assert_eq!(outcome("kit::outer!();", ""), (false, 0));
     assert_eq!(outcome("", "outer!();"), (true, 0));

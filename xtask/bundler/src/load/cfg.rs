@@ -13,31 +13,31 @@ use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Meta, Token};
 
-use crate::doubt::Doubt;
+use crate::incompatibility::Incompatibility;
 use crate::outline::Outline;
 use crate::source::{Source, range};
 use crate::tokens::{each_place, is};
 
 /// The conditions that cargo sets for a crate, as `feature="x"` or `name`.
 #[derive(Default)]
-pub struct Settled(pub Vec<String>);
+pub struct KnownCfg(pub Vec<String>);
 
 /// A part of a condition, or a macro's argument that may become one.
-pub struct Test {
+pub struct CfgTest {
     /// Without spaces.
     text: String,
     pub range: Range<usize>,
     is_argument: bool,
 }
 
-impl Test {
+impl CfgTest {
     /// Whether a macro's variable names the feature.
     pub fn is_open(&self) -> bool {
         self.text.starts_with("feature=$")
     }
 }
 
-pub fn tests_in(stream: TokenStream) -> Vec<Test> {
+pub fn tests_in(stream: TokenStream) -> Vec<CfgTest> {
     let mut tests = BTreeMap::new();
     each_place(stream, &mut |before, token, _| {
         let TokenTree::Group(list) = token else { return };
@@ -53,7 +53,7 @@ pub fn tests_in(stream: TokenStream) -> Vec<Test> {
 }
 
 /// Each `name` and `name = value` that stands between separators, at any depth.
-fn parts_of(list: TokenStream, is_argument: bool) -> Vec<Test> {
+fn parts_of(list: TokenStream, is_argument: bool) -> Vec<CfgTest> {
     let mut tests = Vec::new();
     let is_separator = |token: Option<&TokenTree>| token.is_none() || is(token, ",");
     let is_value =
@@ -69,12 +69,12 @@ fn parts_of(list: TokenStream, is_argument: bool) -> Vec<Test> {
             }
             _ => return,
         };
-        tests.push(Test { text, range: range(name).start..range(last).end, is_argument });
+        tests.push(CfgTest { text, range: range(name).start..range(last).end, is_argument });
     });
     tests
 }
 
-impl Settled {
+impl KnownCfg {
     /// Whether `attribute` keeps its item or drops it, where that is known.
     pub fn keeps(&self, attribute: &Attribute) -> Option<bool> {
         if attribute.path().is_ident("cfg") {
@@ -86,7 +86,7 @@ impl Settled {
 
     /// Turns each of these conditions into `all()`, also inside macros and in their arguments.
     /// Exported macros wait until [their callers](crate::inline) are known.
-    pub fn spell_out(&self, source: &Source) -> Result<Source> {
+    pub fn substitute(&self, source: &Source) -> Result<Source> {
         let mut edits = source.edit();
         if self.0.is_empty() {
             return Ok(edits.apply());
@@ -95,11 +95,11 @@ impl Settled {
         let exported = Vec::from_iter(outline.exported().map(|rules| range(&rules.body)));
         let mut tests = tests_in(source.tokens()?);
         // A macro with the pattern `feature = $name` would not match an argument made `all()`.
-        let is_taken_apart = tests.iter().any(Test::is_open);
+        let is_taken_apart = tests.iter().any(CfgTest::is_open);
         tests.retain(|test| !exported.iter().any(|body| body.contains(&test.range.start)));
         for test in tests.iter().filter(|test| self.may_hold(test)) {
             if test.is_open() || test.is_argument && (is_taken_apart || !test.text.contains('=')) {
-                edits.insert(test.range.start, Doubt::Feature.comment());
+                edits.insert(test.range.start, Incompatibility::Feature.comment());
             } else {
                 edits.replace(test.range.clone(), "all()");
             }
@@ -107,7 +107,7 @@ impl Settled {
         Ok(edits.apply())
     }
 
-    pub fn may_hold(&self, test: &Test) -> bool {
+    pub fn may_hold(&self, test: &CfgTest) -> bool {
         match test.is_open() {
             true => self.0.iter().any(|cfg| cfg.starts_with("feature=")),
             false => self.0.contains(&test.text),
@@ -143,14 +143,14 @@ pub fn arguments(meta: &Meta) -> Option<Vec<Meta>> {
 
 #[test]
 fn a_feature_is_settled_in_a_macros_arguments_unless_a_macro_takes_it_apart() {
-    let settled = Settled(vec!["feature=\"a\"".into()]);
-    let spelt = |text: &str| settled.spell_out(&Source::new(text)).unwrap().text().to_owned();
+    let known_cfg = KnownCfg(vec!["feature=\"a\"".into()]);
+    let escaped = |text: &str| known_cfg.substitute(&Source::new(text)).unwrap().text().to_owned();
     assert_eq!(
-        spelt(r#"m!(not(feature = "a"), feature = "b");"#),
+        escaped(r#"m!(not(feature = "a"), feature = "b");"#),
         r#"m!(not(all()), feature = "b");"#
     );
-    let open = spelt(
+    let open = escaped(
         r#"macro_rules! m { (feature = $f:tt) => { cfg!(feature = $f) } } m!(feature = "a");"#,
     );
-    assert_eq!((Doubt::all_in(&open).count(), open.contains("all()")), (2, false));
+    assert_eq!((Incompatibility::all_in(&open).count(), open.contains("all()")), (2, false));
 }

@@ -6,12 +6,12 @@ use anyhow::Result;
 use cargo_metadata::Package;
 use cargo_metadata::diagnostic::Applicability;
 use itertools::Itertools;
-use verdict::diagnostic::{Diagnostic, Span, blamed, bytes, code, lint};
-use verdict::{Compiler, Rejected};
+use verdict::diagnostic::{Diagnostic, Span, bytes, code, lint, primary_spans};
+use verdict::{CompileError, Compiler};
 
 use super::old_macros;
-use super::outside::blanked;
-use crate::doubt::Doubt;
+use super::outside::with_dummy_values;
+use crate::incompatibility::Incompatibility;
 use crate::source::Source;
 
 /// Each old edition, with the lints whose fixes lead to the next.
@@ -22,7 +22,7 @@ const STEPS: [(&str, &str); 3] = [
 ];
 
 /// This lint's fix would only silence a warning, and cost bytes.
-const HARMLESS: &str = "unsafe_op_in_unsafe_fn";
+const SKIPPED_LINT: &str = "unsafe_op_in_unsafe_fn";
 
 /// rustc is not sure of this lint's fix inside a macro. The fix only spells out what a pattern means.
 const PATTERNS: &str = "rust_2024_incompatible_pat";
@@ -31,7 +31,8 @@ const PATTERNS: &str = "rust_2024_incompatible_pat";
 const DROP_ORDER: &str = "tail_expr_drop_order";
 
 /// Put into a crate that rustc cannot check. It is an error only if some of the crate is kept.
-const UNMOVED: &str = r#"const _: () = compile_error!("this crate does not compile as one file");"#;
+const MIGRATION_FAILED: &str =
+    r#"const _: () = compile_error!("this crate does not compile as one file");"#;
 
 pub fn migrate(mut source: Source, package: &Package, compiler: &Compiler) -> Result<Source> {
     let crates = compiler.crates()?;
@@ -45,19 +46,19 @@ pub fn migrate(mut source: Source, package: &Package, compiler: &Compiler) -> Re
         flags.push("--cap-lints=allow".into());
         flags.extend([format!("--edition={edition}"), format!("--force-warn={lints}")]);
         let mut edits = source.edit();
-        match Rejected::catch(compiler.check(blanked(&source)?.text(), &flags))? {
+        match CompileError::catch(compiler.check(with_dummy_values(&source)?.text(), &flags))? {
             Ok(warnings) => {
                 for (span, with) in fixes(&warnings) {
                     edits.replace(bytes(span), with);
                 }
                 let reorderings =
                     lint(&warnings, DROP_ORDER).filter(|found| is_own || has_drop(found));
-                for span in reorderings.flat_map(blamed).filter(|span| is_here(span)) {
-                    edits.insert(bytes(span).start, Doubt::DropOrder.comment());
+                for span in reorderings.flat_map(primary_spans).filter(|span| is_here(span)) {
+                    edits.insert(bytes(span).start, Incompatibility::DropOrder.comment());
                 }
             }
             Err(_) => {
-                edits.append(UNMOVED);
+                edits.append(MIGRATION_FAILED);
                 return Ok(edits.apply());
             }
         }
@@ -79,7 +80,7 @@ fn fixes(warnings: &[Diagnostic]) -> impl Iterator<Item = (&Span, &str)> {
             || code(warning) == Some(PATTERNS) && span.suggested_replacement.is_some()
     };
     (warnings.iter())
-        .filter(|warning| code(warning).is_some_and(|code| code != HARMLESS))
+        .filter(|warning| code(warning).is_some_and(|code| code != SKIPPED_LINT))
         .filter_map(move |warning| {
             warning
                 .children

@@ -3,11 +3,11 @@
 use anyhow::Result;
 use cargo_metadata::Package;
 use fs_err as fs;
-use verdict::{Compiler, hash, runner, write_whole};
+use verdict::{Compiler, hash, runner, write_atomically};
 
-use super::cfg::Settled;
-use super::unused::{self, Role, Survey};
-use super::{edition, modules, remarks};
+use super::cfg::KnownCfg;
+use super::unused::{self, CrateKind, LintResults};
+use super::{edition, modules, strip};
 use crate::provided;
 use crate::source::Source;
 
@@ -18,7 +18,7 @@ pub fn load(package: &Package, compiler: &Compiler) -> Result<Source> {
     let built = &crates[&package.id];
     let has_fastout = provided::has_fastout(compiler);
     let join =
-        || modules::join(built.target.src_path.as_ref(), &Settled(built.cfg.clone()), has_fastout);
+        || modules::join(built.target.src_path.as_ref(), &KnownCfg(built.cfg.clone()), has_fastout);
     // Only the user's own code can change under the same id.
     let is_own = verdict::is_own(package);
     let own = is_own.then(join).transpose()?;
@@ -34,11 +34,11 @@ pub fn load(package: &Package, compiler: &Compiler) -> Result<Source> {
     }
 
     let source = own.map_or_else(join, Ok)?;
-    let mut source = edition::migrate(remarks::strip(&source)?, package, compiler)?;
+    let mut source = edition::migrate(strip::strip(&source)?, package, compiler)?;
     if is_own {
-        let survey = Survey::of(&source, Role::Library(&package.id), compiler)?;
-        source = unused::trim(&source, &survey.imports())?;
+        let lints = LintResults::of(&source, CrateKind::Library(&package.id), compiler)?;
+        source = unused::trim(&source, &lints.imports())?;
     }
-    write_whole(&path, &(stamp + source.text()))?;
+    write_atomically(&path, &(stamp + source.text()))?;
     Ok(source)
 }

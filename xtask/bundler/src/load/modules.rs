@@ -11,15 +11,15 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::visit::{self, Visit};
 use syn::{Attribute, Block, ImplItem, Item, ItemMod, LitStr, Meta, Stmt, TraitItem};
-use verdict::{Rejected, shown};
+use verdict::{CompileError, display_path};
 
-use super::cfg::{Settled, arguments};
+use super::cfg::{KnownCfg, arguments};
 use super::fastout;
 use crate::source::{Edits, Source, range, text_of};
 
 #[derive(Clone)]
 struct Context<'a> {
-    settled: &'a Settled,
+    known_cfg: &'a KnownCfg,
     /// Whether the judge has `#[fastout]` itself.
     has_fastout: bool,
     /// The files that are being read, outermost first.
@@ -36,27 +36,28 @@ struct Flattener<'a> {
 }
 
 /// The crate whose first file is `root`.
-pub fn join(root: &Path, settled: &Settled, has_fastout: bool) -> Result<Source> {
-    let context = Context { settled, has_fastout, including: Vec::new() };
-    settled.spell_out(&flatten(root, parent(root), context)?.unwrap_or_default())
+pub fn join(root: &Path, known_cfg: &KnownCfg, has_fastout: bool) -> Result<Source> {
+    let context = Context { known_cfg, has_fastout, including: Vec::new() };
+    known_cfg.substitute(&flatten(root, parent(root), context)?.unwrap_or_default())
 }
 
 /// The text of `path`, whose modules are in `folder`; `None` if the file switches itself off.
 fn flatten(path: &Path, folder: PathBuf, mut context: Context) -> Result<Option<Source>> {
-    let rejected = |cause: String| Rejected::new(format!("{}: {cause}", shown(path)));
-    let text = fs::read_to_string(path).map_err(|error| Rejected::new(error.to_string()))?;
+    let compile_error =
+        |cause: String| CompileError::new(format!("{}: {cause}", display_path(path)));
+    let text = fs::read_to_string(path).map_err(|error| CompileError::new(error.to_string()))?;
     let source = Source::new(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n"));
     let real = fs::canonicalize(path)?;
     if context.including.contains(&real) {
-        bail!(rejected("the module includes itself".into()));
+        bail!(compile_error("the module includes itself".into()));
     }
     context.including.push(real);
     let file = source.syntax();
-    let file = file.map_err(|e| rejected(format!("line {}: {e}", e.span().start().line)))?;
+    let file = file.map_err(|e| compile_error(format!("line {}: {e}", e.span().start().line)))?;
 
     let (edits, path_base) = (source.edit(), parent(path));
     let mut flattener = Flattener { context, edits, path_base, folder, outcome: Ok(()) };
-    if !flattener.settle(&file.attrs) {
+    if !flattener.resolve_cfg(&file.attrs) {
         return Ok(None);
     }
     flattener.visit_file(file);
@@ -66,9 +67,9 @@ fn flatten(path: &Path, folder: PathBuf, mut context: Context) -> Result<Option<
 
 impl Flattener<'_> {
     /// Removes the conditions that hold, and tells whether none fails.
-    fn settle(&mut self, attributes: &[Attribute]) -> bool {
+    fn resolve_cfg(&mut self, attributes: &[Attribute]) -> bool {
         attributes.iter().all(|attribute| {
-            let keeps = self.context.settled.keeps(attribute);
+            let keeps = self.context.known_cfg.keeps(attribute);
             if keeps == Some(true) {
                 self.edits.remove(range(attribute));
             }
@@ -82,7 +83,8 @@ impl Flattener<'_> {
             let attributes = Attribute::parse_outer(input)?;
             input.parse::<TokenStream>().map(|_| attributes)
         };
-        let stays = self.settle(&attributes.parse2(item.to_token_stream()).unwrap_or_default());
+        let stays =
+            self.resolve_cfg(&attributes.parse2(item.to_token_stream()).unwrap_or_default());
         if !stays {
             self.edits.remove(range(item));
         }
@@ -101,7 +103,7 @@ impl Flattener<'_> {
                 taken.push((attribute.meta.clone(), None));
             } else if let [condition, metas @ ..] = &conditional(attribute)[..]
                 && let Some(meta) = metas.iter().find(is_named)
-                && let holds @ (None | Some(true)) = self.context.settled.holds(condition)
+                && let holds @ (None | Some(true)) = self.context.known_cfg.holds(condition)
             {
                 self.edits.replace(range(meta), "allow()");
                 taken.push((meta.clone(), holds.is_none().then(|| condition.clone())));
@@ -170,7 +172,7 @@ impl Flattener<'_> {
 impl Visit<'_> for Flattener<'_> {
     fn visit_attribute(&mut self, attribute: &Attribute) {
         let holds =
-            conditional(attribute).first().and_then(|first| self.context.settled.holds(first));
+            conditional(attribute).first().and_then(|first| self.context.known_cfg.holds(first));
         if holds == Some(false) {
             self.edits.remove(range(attribute));
         }
@@ -217,7 +219,7 @@ impl Visit<'_> for Flattener<'_> {
         let paths: Vec<_> = paths.collect();
         let outcome = match paths.first() {
             _ if module.content.is_none() => self.include(module, paths),
-            Some((_, Some(_))) => Err(Rejected::new(format!(
+            Some((_, Some(_))) => Err(CompileError::new(format!(
                 "`mod {} {{ .. }}` has its `path` under `cfg_attr`, which cannot be bundled: give its modules their own paths",
                 module.ident
             )).into()),
@@ -255,7 +257,7 @@ fn files_become_one_source_without_what_is_switched_off() {
     fs::write(folder.join("lib.rs"), root).unwrap();
     fs::write(folder.join("a.rs"), "\u{FEFF}// kept\r\nconst B: bool = cfg!(feature = \"on\");")
         .unwrap();
-    let settled = Settled(vec!["feature=\"on\"".into()]);
-    let joined = join(&folder.join("lib.rs"), &settled, false).unwrap();
+    let known_cfg = KnownCfg(vec!["feature=\"on\"".into()]);
+    let joined = join(&folder.join("lib.rs"), &known_cfg, false).unwrap();
     assert_eq!(joined.text(), "mod a {\n// kept\nconst B: bool = cfg!(all());\n}\nfn f() {}\n");
 }

@@ -12,7 +12,7 @@
 use anyhow::Result;
 use proc_macro2::{TokenStream, TokenTree};
 
-use crate::doubt::Doubt;
+use crate::incompatibility::Incompatibility;
 use crate::outline::Outline;
 use crate::source::{Source, range};
 use crate::tokens::{each_level, is, is_braces, words};
@@ -26,9 +26,9 @@ pub fn mark(source: &Source, edition: &str, is_own: bool) -> Result<Source> {
         let start = range(&rules.body).start;
         let may_matter = is_own || dropped.iter().any(|name| names.contains(name));
         if may_matter && edition < "2021" && names.contains("into_iter") {
-            edits.insert(start, Doubt::OldMacro.comment());
+            edits.insert(start, Incompatibility::OldMacro.comment());
         } else if may_matter && reorders(rules.body.stream()) {
-            edits.insert(start, Doubt::DropOrder.comment());
+            edits.insert(start, Incompatibility::DropOrder.comment());
         }
     }
     Ok(edits.apply())
@@ -86,9 +86,14 @@ fn only_a_macro_that_may_change_is_marked() {
         ("$x.max(1)", false),
     ] {
         let text = format!("#[macro_export] macro_rules! m {{ ($x:expr) => {{ {body} }} }}");
-        let doubts = |is_own| {
-            Doubt::all_in(mark(&Source::new(&text), "2021", is_own).unwrap().text()).count()
+        let incompatibilities = |is_own| {
+            Incompatibility::all_in(mark(&Source::new(&text), "2021", is_own).unwrap().text())
+                .count()
         };
-        assert_eq!([doubts(true), doubts(false)], [is_marked.into(), 0], "{body}");
+        assert_eq!(
+            [incompatibilities(true), incompatibilities(false)],
+            [is_marked.into(), 0],
+            "{body}"
+        );
     }
 }

@@ -9,7 +9,7 @@ use crate::source::{Source, range};
 use crate::tokens::{each_place, is, starts_with_call};
 
 /// Each dummy is padded with spaces, so rustc's byte offsets hold for the real source too.
-pub fn blanked(source: &Source) -> Result<Source> {
+pub fn with_dummy_values(source: &Source) -> Result<Source> {
     let mut edits = source.edit();
     each_place(source.tokens()?, &mut |before, name, after| {
         if !starts_with_call(after) {
@@ -33,5 +33,5 @@ pub fn blanked(source: &Source) -> Result<Source> {
 fn no_byte_moves() {
     let source = Source::new(r#"include!("a"); let x = include!("b"); f(env!("C"));"#);
     let expected = r#"               let x = todo!()      ; f(""       );"#;
-    assert_eq!(blanked(&source).unwrap().text(), expected);
+    assert_eq!(with_dummy_values(&source).unwrap().text(), expected);
 }

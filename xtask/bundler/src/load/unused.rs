@@ -11,16 +11,16 @@ use itertools::Itertools;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::{ItemExternCrate, ItemUse, Visibility};
-use verdict::diagnostic::{Diagnostic, blamed, bytes, lint};
-use verdict::{Compiler, Rejected, is_own};
+use verdict::diagnostic::{Diagnostic, bytes, lint, primary_spans};
+use verdict::{CompileError, Compiler, is_own};
 
-use super::outside::blanked;
-use crate::check::{self, Checked, Need};
+use super::outside::with_dummy_values;
+use crate::check::{self, CheckedConfiguration, Requirement};
 use crate::imports::{Import, STD, imports, imports_after_use};
 use crate::outline::Outline;
 use crate::source::{Edits, Source, range};
 use crate::tokens::{
-    ACTING_ATTRIBUTES, each_place, ends_with_colons, find_attribute, is, split_words,
+    SIDE_EFFECT_ATTRIBUTES, each_place, ends_with_colons, find_attribute, is, split_words,
     starts_with_colons,
 };
 
@@ -28,26 +28,26 @@ const IMPORTS: &str = "unused_imports";
 const CRATES: &str = "unused_crate_dependencies";
 
 #[derive(Clone, Copy)]
-pub enum Role<'a> {
+pub enum CrateKind<'a> {
     Solution,
     Library(&'a PackageId),
 }
 
 /// What rustc says of a source, in each configuration.
-pub struct Survey {
+pub struct LintResults {
     /// The crates that the source may use.
     crates: Vec<String>,
-    acting: Vec<String>,
-    checks: Vec<Checked>,
+    with_side_effects: Vec<String>,
+    checks: Vec<CheckedConfiguration>,
 }
 
 pub struct UnusedImports {
     /// Their places, for each configuration that compiles.
     places: Vec<Vec<Range<usize>>>,
     /// Whether some code could not be checked on this machine.
-    has_blind_spot: bool,
+    has_unchecked_code: bool,
     /// The crates that may act merely by being imported, such as one with an allocator.
-    acting: Vec<String>,
+    with_side_effects: Vec<String>,
 }
 
 struct Trimmer<'a> {
@@ -56,39 +56,42 @@ struct Trimmer<'a> {
     unused: &'a UnusedImports,
 }
 
-impl Survey {
-    pub fn of(source: &Source, role: Role, compiler: &Compiler) -> Result<Self> {
-        let (id, kind, checked) = match role {
-            Role::Solution => (&compiler.project.package.id, "bin", source),
-            Role::Library(id) => (id, "lib", &blanked(source)?),
+impl LintResults {
+    pub fn of(source: &Source, crate_kind: CrateKind, compiler: &Compiler) -> Result<Self> {
+        let (id, kind, checked) = match crate_kind {
+            CrateKind::Solution => (&compiler.project.package.id, "bin", source),
+            CrateKind::Library(id) => (id, "lib", &with_dummy_values(source)?),
         };
         let crates = compiler.crates()?;
-        let known = || crates.uses(id, matches!(role, Role::Solution));
+        let known = || crates.uses(id, matches!(crate_kind, CrateKind::Solution));
         let mut flags = crates.links_to(known());
         flags.extend(
             ["--edition=2024", "--cap-lints=allow", "--crate-type", kind].map(String::from),
         );
-        if let Role::Library(id) = role {
+        if let CrateKind::Library(id) = crate_kind {
             flags.extend(crates[id].cfg.iter().map(|cfg| format!("--cfg={cfg}")));
         }
         flags.extend([IMPORTS, CRATES].map(|lint| format!("--force-warn={lint}")));
-        let may_act =
-            crates.own_files.iter().flat_map(fs::read_to_string).any(has_acting_attribute);
-        let acting = known().filter(|(_, id)| may_act && is_own(&compiler.project.metadata[id]));
+        let may_have_side_effects =
+            crates.own_files.iter().flat_map(fs::read_to_string).any(has_side_effect_attribute);
+        let with_side_effects = known()
+            .filter(|(_, id)| may_have_side_effects && is_own(&compiler.project.metadata[id]));
         Ok(Self {
-            acting: acting.map(|(name, _)| name.clone()).collect(),
+            with_side_effects: with_side_effects.map(|(name, _)| name.clone()).collect(),
             crates: known().map(|(name, _)| name.clone()).collect(),
             checks: check::check(checked, &flags, compiler)?,
         })
     }
 
-    pub fn ensure_it_compiles(self) -> Result<(), Rejected> {
+    pub fn ensure_it_compiles(self) -> Result<(), CompileError> {
         check::warnings(self.checks).map(drop)
     }
 
     /// The crates that the source names, as the chosen judge builds it or in any configuration.
     pub fn crates_used(&self, only_by_the_judge: bool) -> Vec<String> {
-        let counts = |checked: &&Checked| !only_by_the_judge || checked.need == Need::Required;
+        let counts = |checked: &&CheckedConfiguration| {
+            !only_by_the_judge || checked.requirement == Requirement::Required
+        };
         let is_used = |name: &&String| {
             // The message has no span, so the name comes from its text.
             let is_unused = |warning: &Diagnostic| warning.message.split('`').nth(1) == Some(name);
@@ -102,22 +105,23 @@ impl Survey {
 
     pub fn imports(&self) -> UnusedImports {
         let places = |warnings: &Vec<Diagnostic>| {
-            let spans = lint(warnings, IMPORTS).flat_map(blamed);
+            let spans = lint(warnings, IMPORTS).flat_map(primary_spans);
             let spans = spans.filter(|span| span.expansion.is_none());
             spans.map(bytes).collect()
         };
-        let is_blind = |checked: &Checked| checked.result.is_err() && !checked.is_conclusive;
+        let is_unchecked =
+            |checked: &CheckedConfiguration| checked.result.is_err() && !checked.is_conclusive;
         UnusedImports {
             places: self.checks.iter().flat_map(|checked| &checked.result).map(places).collect(),
-            has_blind_spot: self.checks.iter().any(is_blind),
-            acting: self.acting.clone(),
+            has_unchecked_code: self.checks.iter().any(is_unchecked),
+            with_side_effects: self.with_side_effects.clone(),
         }
     }
 }
 
-fn has_acting_attribute(text: String) -> bool {
+fn has_side_effect_attribute(text: String) -> bool {
     let attributes = text.split("#[").skip(1).filter_map(|rest| rest.split(']').next());
-    attributes.flat_map(split_words).any(|word| ACTING_ATTRIBUTES.contains(&word))
+    attributes.flat_map(split_words).any(|word| SIDE_EFFECT_ATTRIBUTES.contains(&word))
 }
 
 pub fn trim(source: &Source, unused: &UnusedImports) -> Result<Source> {
@@ -150,7 +154,7 @@ fn drop_unused_renames(source: &Source, unused: &UnusedImports) -> Result<Source
 
 impl UnusedImports {
     fn always_keeps(&self, krate: &String) -> bool {
-        STD.contains(&krate.as_str()) || self.acting.contains(krate)
+        STD.contains(&krate.as_str()) || self.with_side_effects.contains(krate)
     }
 }
 
@@ -173,7 +177,9 @@ impl Trimmer<'_> {
         // Unchecked code may use a trait or a glob without naming it.
         let is_out_of_reach =
             || import.name.starts_with(char::is_lowercase) && !self.is_named(&import.name, item);
-        !stays && self.is_unused(import.at) && (!self.unused.has_blind_spot || is_out_of_reach())
+        !stays
+            && self.is_unused(import.at)
+            && (!self.unused.has_unchecked_code || is_out_of_reach())
     }
 }
 
@@ -183,7 +189,7 @@ impl Visit<'_> for Trimmer<'_> {
     fn visit_item_extern_crate(&mut self, item: &ItemExternCrate) {
         let macros = find_attribute(&item.attrs, "macro_use");
         let gives_macros = macros.is_some_and(|macros| {
-            self.unused.has_blind_spot || !self.is_unused(range(macros).start)
+            self.unused.has_unchecked_code || !self.is_unused(range(macros).start)
         });
         let is_private = matches!(item.vis, Visibility::Inherited);
         let name = item.ident.to_string();
@@ -223,14 +229,18 @@ fn an_import_goes_only_if_no_configuration_uses_it() {
     let places = vec![places(&["Gone", "Judge", "b::", "Idle"]), places(&["Gone", "b::", "Idle"])];
     let trimmed = trim(
         &Source::new(text),
-        &UnusedImports { places, has_blind_spot: false, acting: Vec::new() },
+        &UnusedImports { places, has_unchecked_code: false, with_side_effects: Vec::new() },
     );
     assert_eq!(trimmed.unwrap().text(), "use {a::Judge, a::Used};\nuse std::Idle;\n");
 }
 
 #[test]
 fn a_renamed_crate_goes_only_if_no_path_has_its_name() {
-    let unused = UnusedImports { places: Vec::new(), has_blind_spot: false, acting: Vec::new() };
+    let unused = UnusedImports {
+        places: Vec::new(),
+        has_unchecked_code: false,
+        with_side_effects: Vec::new(),
+    };
     for (code, stays) in [("let na = 1;", false), ("na::f();", true), ("use {na as n};", true)] {
         let source = Source::new(format!("extern crate nalgebra as na; fn main() {{ {code} }}"));
         assert_eq!(trim(&source, &unused).unwrap().text().contains("nalgebra"), stays, "{code}");

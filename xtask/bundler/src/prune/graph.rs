@@ -66,7 +66,7 @@ impl<'a> Graph<'a> {
             let involved = macros.involved_in(id, &graph.mentions);
             let is_own = program.dependency_of(id).is_none();
             graph.conditions.insert(id, graph.conditions_of(id, expansion));
-            graph.unnamed.insert(id, graph.conditions_to_act(&involved, is_own));
+            graph.unnamed.insert(id, graph.conditions_of_side_effect(&involved, is_own));
             graph.add_overrides(id, expansion);
             if tree.is_module(id) {
                 graph.add_traits_in_scope(id, &expansions);
@@ -101,12 +101,12 @@ impl<'a> Graph<'a> {
 
     /// For an item that acts without being named. `involved` is the item, and then the macros that
     /// it leads to.
-    fn conditions_to_act(&self, involved: &[Id], is_own: bool) -> Vec<Vec<Id>> {
+    fn conditions_of_side_effect(&self, involved: &[Id], is_own: bool) -> Vec<Vec<Id>> {
         let item = involved[0];
         if self.tree.is_macro(item) {
             return Vec::new();
         }
-        if involved.iter().any(|id| self.mentions[id].has_acting_attribute) {
+        if involved.iter().any(|id| self.mentions[id].has_side_effect_attribute) {
             // Someone else's crate counts only if the solution comes to use it.
             return vec![Vec::from_iter(self.tree.root_of(item).filter(|_| !is_own))];
         }

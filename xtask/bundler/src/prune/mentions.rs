@@ -6,8 +6,8 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use crate::imports::{Import, Path, imports_after_use};
 use crate::tokens::{
-    ACTING_ATTRIBUTES, ends_with_colons, is, split_words, starts_with_call, starts_with_colons,
-    words,
+    SIDE_EFFECT_ATTRIBUTES, ends_with_colons, is, split_words, starts_with_call,
+    starts_with_colons, words,
 };
 
 #[derive(Default)]
@@ -21,8 +21,8 @@ pub struct Mentions {
     /// Whether there is a `$name!(..)`, which calls a macro that was passed by name.
     pub calls_a_variable: bool,
     pub has_impl: bool,
-    /// Whether there is one of the [`ACTING_ATTRIBUTES`].
-    pub has_acting_attribute: bool,
+    /// Whether there is one of the [`SIDE_EFFECT_ATTRIBUTES`].
+    pub has_side_effect_attribute: bool,
 }
 
 impl Mentions {
@@ -38,10 +38,10 @@ impl Mentions {
             let (before, after) = (&tokens[..at], &tokens[at + 1..]);
             match token {
                 TokenTree::Group(group) => {
-                    self.has_acting_attribute |= is(before.last(), "#")
+                    self.has_side_effect_attribute |= is(before.last(), "#")
                         && words(group.stream())
                             .iter()
-                            .any(|word| ACTING_ATTRIBUTES.contains(&&**word));
+                            .any(|word| SIDE_EFFECT_ATTRIBUTES.contains(&&**word));
                     let is_call = matches!(before, [.., name @ TokenTree::Ident(_), bang]
                         if is(Some(bang), "!") && !is(Some(name), "if"));
                     self.scan(group.stream(), in_call || is_call);

@@ -12,7 +12,8 @@ use crate::tree::{Id, Ids, Kind};
 pub fn prune(graph: &Graph, selection: &Selection) -> Ids {
     let tree = graph.tree;
     let of_libraries = |names: &BTreeSet<String>| -> Ids {
-        let roots = tree[tree.home].children.iter().filter(|&&id| names.contains(&tree[id].name));
+        let roots =
+            tree[tree.lib_module].children.iter().filter(|&&id| names.contains(&tree[id].name));
         roots
             .flat_map(|&root| tree.ids().filter(move |&id| tree.root_of(id) == Some(root)))
             .collect()
@@ -26,13 +27,13 @@ pub fn prune(graph: &Graph, selection: &Selection) -> Ids {
         overridden: BTreeSet::new(),
         read: HashSet::new(),
     };
-    let solution = tree.ids().take_while(|&id| id <= tree.home);
-    let mut due = Vec::from_iter(solution.chain(of_libraries(&selection.whole)));
-    while !due.is_empty() {
-        for id in due {
+    let solution = tree.ids().take_while(|&id| id <= tree.lib_module);
+    let mut pending = Vec::from_iter(solution.chain(of_libraries(&selection.whole)));
+    while !pending.is_empty() {
+        for id in pending {
             walk.keep_whole(id);
         }
-        due = walk.due();
+        pending = walk.pending();
     }
     walk.kept
 }
@@ -52,13 +53,13 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     /// The items that nothing names, and that are needed by now.
-    fn due(&self) -> Vec<Id> {
+    fn pending(&self) -> Vec<Id> {
         let is_met = |(_, lists): &(&Id, &Vec<Vec<Id>>)| {
             lists.iter().any(|list| list.iter().all(|id| self.kept.contains(id)))
         };
-        let acting = self.graph.unnamed.iter().filter(is_met);
+        let with_side_effects = self.graph.unnamed.iter().filter(is_met);
         let used = self.graph.conditions.iter().filter(is_met).filter(|&(&id, _)| self.is_used(id));
-        let all = acting.chain(used).map(|(&id, _)| id);
+        let all = with_side_effects.chain(used).map(|(&id, _)| id);
         all.filter(|id| !self.kept.contains(id) && !self.left_out.contains(id)).collect()
     }
 

@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, TokenTree};
 
 use crate::tokens::{each_place, is, is_braces, starts_with_call, starts_with_colons};
 
-pub struct Novelty {
+pub struct NewSyntax {
     pub name: &'static str,
     /// It came with Rust 1.`minor`.
     pub minor: u64,
@@ -12,25 +12,25 @@ pub struct Novelty {
     is_at: fn(&[TokenTree], &TokenTree, &[TokenTree]) -> bool,
 }
 
-static NOVELTIES: [Novelty; 4] = [
-    Novelty { name: "[T; _]", minor: 89, is_at: is_inferred_length },
-    Novelty { name: "if let .. =>", minor: 95, is_at: is_let_guard },
-    Novelty { name: "cfg_select!", minor: 95, is_at: is_cfg_select },
-    Novelty { name: "bool::try_from", minor: 95, is_at: is_bool_from_number },
+static NEW_SYNTAX: [NewSyntax; 4] = [
+    NewSyntax { name: "[T; _]", minor: 89, is_at: is_inferred_length },
+    NewSyntax { name: "if let .. =>", minor: 95, is_at: is_let_guard },
+    NewSyntax { name: "cfg_select!", minor: 95, is_at: is_cfg_select },
+    NewSyntax { name: "bool::try_from", minor: 95, is_at: is_bool_from_number },
 ];
 
 /// What Rust 1.`minor` lacks in `text`, each with its line.
-pub fn newer_than(minor: u64, text: &str) -> Vec<(usize, &'static Novelty)> {
-    let is_defined = |novelty: &Novelty| {
-        let name = novelty.name.trim_end_matches('!');
+pub fn newer_than(minor: u64, text: &str) -> Vec<(usize, &'static NewSyntax)> {
+    let is_defined = |syntax: &NewSyntax| {
+        let name = syntax.name.trim_end_matches('!');
         ["", " "].iter().any(|space| text.contains(&format!("macro_rules!{space}{name}")))
     };
-    let newer = NOVELTIES.iter().filter(|novelty| novelty.minor > minor && !is_defined(novelty));
+    let newer = NEW_SYNTAX.iter().filter(|syntax| syntax.minor > minor && !is_defined(syntax));
     let newer = Vec::from_iter(newer);
     let mut found = Vec::new();
     each_place(text.parse().unwrap_or_default(), &mut |before, token, after| {
-        let here = newer.iter().filter(|novelty| (novelty.is_at)(before, token, after));
-        found.extend(here.map(|&novelty| (token.span().start().line, novelty)));
+        let here = newer.iter().filter(|syntax| (syntax.is_at)(before, token, after));
+        found.extend(here.map(|&syntax| (token.span().start().line, syntax)));
     });
     found
 }

@@ -13,53 +13,53 @@ const ANSWER_WORDS: [&str; 7] =
     ["out", "output", "outputs", "ans", "answer", "answers", "expected"];
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Side {
+pub enum FileKind {
     Input,
     Answer,
 }
 
 /// A path, taken apart at those words.
-pub struct Name {
+pub struct DataName {
     /// The path without the words, and without `.txt`. An input and its answer have the same one.
-    pub frame: String,
+    pub pattern: String,
     /// The words before the extension, in lower case.
-    words: Vec<(String, Side)>,
+    words: Vec<(String, FileKind)>,
     /// What the extension says, as in `.in`.
-    pub extension: Option<Side>,
+    pub extension: Option<FileKind>,
     pub is_txt: bool,
 }
 
-impl Name {
+impl DataName {
     /// `path` has `/` between its parts.
     pub fn of(path: &str) -> Self {
         let plain = strip_extension(path, "txt");
         let is_txt = plain.is_some();
         let (stem, extension) = split_extension(plain.unwrap_or(path));
-        let mut name = Self { frame: String::new(), words: Vec::new(), extension, is_txt };
+        let mut name = Self { pattern: String::new(), words: Vec::new(), extension, is_txt };
         for word in words(&stem) {
-            let side = side_of(word);
-            name.frame += if side.is_some() { "*" } else { word };
-            name.words.extend(side.map(|side| (word.to_lowercase(), side)));
+            let kind = kind_of(word);
+            name.pattern += if kind.is_some() { "*" } else { word };
+            name.words.extend(kind.map(|kind| (word.to_lowercase(), kind)));
         }
         name
     }
 
     /// What the last word says.
-    pub fn side(&self) -> Option<Side> {
-        self.extension.or(self.words.last().map(|&(_, side)| side))
+    pub fn kind(&self) -> Option<FileKind> {
+        self.extension.or(self.words.last().map(|&(_, kind)| kind))
     }
 
     /// If `answer` fits this input, how many words before the extension have changed.
     pub fn distance(&self, answer: &Self) -> Option<usize> {
         let changes = Vec::from_iter(zip(&self.words, &answer.words).filter(|(a, b)| a != b));
         let only_to_answers =
-            changes.iter().all(|(a, b)| (a.1, b.1) == (Side::Input, Side::Answer));
+            changes.iter().all(|(a, b)| (a.1, b.1) == (FileKind::Input, FileKind::Answer));
         let has_changed = match (self.extension, answer.extension) {
-            (Some(Side::Answer), _) => false,
-            (Some(Side::Input), Some(Side::Answer)) => true,
+            (Some(FileKind::Answer), _) => false,
+            (Some(FileKind::Input), Some(FileKind::Answer)) => true,
             _ => !changes.is_empty(),
         };
-        (self.frame == answer.frame && only_to_answers && has_changed).then_some(changes.len())
+        (self.pattern == answer.pattern && only_to_answers && has_changed).then_some(changes.len())
     }
 }
 
@@ -69,23 +69,23 @@ pub fn strip_extension<'a>(path: &'a str, extension: &str) -> Option<&'a str> {
 }
 
 /// Polygon's `X.a` and the older USACO's `I.X` and `O.X` count as extensions too.
-fn split_extension(path: &str) -> (String, Option<Side>) {
+fn split_extension(path: &str) -> (String, Option<FileKind>) {
     let (folder, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
     let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
-    let (stem, side) = match (stem, extension) {
-        _ if side_of(extension).is_some() => (stem.into(), side_of(extension)),
-        ("I", rest) if !rest.is_empty() => (format!("I.{rest}"), Some(Side::Input)),
-        ("O", rest) if !rest.is_empty() => (format!("I.{rest}"), Some(Side::Answer)),
-        (_, "a" | "A") => (stem.into(), Some(Side::Answer)),
+    let (stem, kind) = match (stem, extension) {
+        _ if kind_of(extension).is_some() => (stem.into(), kind_of(extension)),
+        ("I", rest) if !rest.is_empty() => (format!("I.{rest}"), Some(FileKind::Input)),
+        ("O", rest) if !rest.is_empty() => (format!("I.{rest}"), Some(FileKind::Answer)),
+        (_, "a" | "A") => (stem.into(), Some(FileKind::Answer)),
         _ => (file.to_owned(), None),
     };
-    (format!("{folder}{stem}"), side)
+    (format!("{folder}{stem}"), kind)
 }
 
-fn side_of(word: &str) -> Option<Side> {
+fn kind_of(word: &str) -> Option<FileKind> {
     let is_among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
-    let input = is_among(&INPUT_WORDS).then_some(Side::Input);
-    input.or(is_among(&ANSWER_WORDS).then_some(Side::Answer))
+    let input = is_among(&INPUT_WORDS).then_some(FileKind::Input);
+    input.or(is_among(&ANSWER_WORDS).then_some(FileKind::Answer))
 }
 
 /// Runs of letters, and what lies between them. `testInput1` gives `test`, `Input` and `1`.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::name::{Name, Side, strip_extension};
-use super::strays::is_no_data;
-use crate::{Case, printable};
+use super::name::{DataName, FileKind, strip_extension};
+use super::unused_files::is_not_test_data;
+use crate::{Case, escape_controls};
 
 pub struct Pairs {
     /// In natural order.
@@ -16,19 +16,19 @@ pub struct Pairs {
     pub mismatch: Option<[PathBuf; 2]>,
 }
 
-struct File<'a> {
+struct DataFile<'a> {
     path: &'a Path,
-    name: Name,
+    name: DataName,
 }
 
 pub fn pair(paths: &BTreeSet<PathBuf>, folder: &Path) -> Pairs {
-    let data = paths.iter().filter(|path| !is_no_data(path));
-    let files = data.map(|path| File::new(path, folder, paths));
-    let groups = files.into_group_map_by(|file| file.name.frame.clone());
+    let data = paths.iter().filter(|path| !is_not_test_data(path));
+    let files = data.map(|path| DataFile::new(path, folder, paths));
+    let groups = files.into_group_map_by(|file| file.name.pattern.clone());
 
     let mut cases = Vec::new();
-    let mut lone = Vec::new();
-    for (_, group) in groups.iter().sorted_by_key(|(frame, _)| *frame) {
+    let mut unpaired = Vec::new();
+    for (_, group) in groups.iter().sorted_by_key(|(pattern, _)| *pattern) {
         let (inputs, others): (Vec<_>, Vec<_>) = group.iter().partition(|file| {
             group.iter().any(|answer| file.name.distance(&answer.name).is_some())
         });
@@ -38,12 +38,15 @@ pub fn pair(paths: &BTreeSet<PathBuf>, folder: &Path) -> Pairs {
             used.extend(answers.clone());
             cases.push(input.case(folder, answers));
         }
-        lone.extend(others.into_iter().filter(|file| !used.iter().any(|path| path == file.path)));
+        unpaired
+            .extend(others.into_iter().filter(|file| !used.iter().any(|path| path == file.path)));
     }
-    let lone_inputs = lone.iter().filter(|file| file.is_plainly_an_input());
-    let lone_answers = lone.iter().filter(|file| file.name.side() == Some(Side::Answer));
-    cases.extend(lone_inputs.clone().map(|input| input.case(folder, Vec::new())));
-    let mismatch = lone_answers.cartesian_product(lone_inputs).find(|(a, b)| a.is_beside(b));
+    let unpaired_inputs = unpaired.iter().filter(|file| file.is_clearly_an_input());
+    let unpaired_answers =
+        unpaired.iter().filter(|file| file.name.kind() == Some(FileKind::Answer));
+    cases.extend(unpaired_inputs.clone().map(|input| input.case(folder, Vec::new())));
+    let mismatch =
+        unpaired_answers.cartesian_product(unpaired_inputs).find(|(a, b)| a.is_beside(b));
 
     let uses = cases.iter().counts_by(|case| case.name.clone());
     for case in cases.iter_mut().filter(|case| uses[&case.name] > 1) {
@@ -56,21 +59,21 @@ pub fn pair(paths: &BTreeSet<PathBuf>, folder: &Path) -> Pairs {
     }
 }
 
-impl<'a> File<'a> {
+impl<'a> DataFile<'a> {
     fn new(path: &'a Path, folder: &Path, paths: &BTreeSet<PathBuf>) -> Self {
-        let mut name = Name::of(&with_slashes(path, folder));
+        let mut name = DataName::of(&with_slashes(path, folder));
         // Polygon's inputs have no word. Beside `01.cpp` or `01.in`, the file `01` is a program.
         let has = |extension| paths.contains(Path::new(&format!("{}.{extension}", path.display())));
         let is_number = path.file_name().is_some_and(|name| is_number(&name.to_string_lossy()));
         let is_test = is_number && !["in", "cpp", "cc", "c", "rs"].into_iter().any(has);
-        if name.extension.is_none() && has("a") || name.side().is_none() && is_test {
-            name.extension = Some(Side::Input);
+        if name.extension.is_none() && has("a") || name.kind().is_none() && is_test {
+            name.extension = Some(FileKind::Input);
         }
         Self { path, name }
     }
 
     /// `1.in` takes `1.out.txt` only where there is no `1.out`.
-    fn nearest(&self, files: &[&File]) -> Vec<PathBuf> {
+    fn nearest(&self, files: &[&DataFile]) -> Vec<PathBuf> {
         let ranked = files.iter().filter_map(|file| {
             let distance = self.name.distance(&file.name)?;
             Some(((distance, file.name.is_txt != self.name.is_txt), file.path))
@@ -79,15 +82,15 @@ impl<'a> File<'a> {
     }
 
     /// Without an answer, a file such as `input.viva` is no case.
-    fn is_plainly_an_input(&self) -> bool {
+    fn is_clearly_an_input(&self) -> bool {
         let has_other_extension = self.path.extension().is_some() && !self.name.is_txt;
-        self.name.side() == Some(Side::Input)
+        self.name.kind() == Some(FileKind::Input)
             && (self.name.extension.is_some() || !has_other_extension)
     }
 
     /// `in/` and `out/` count as one folder.
     fn is_beside(&self, other: &Self) -> bool {
-        Path::new(&self.name.frame).parent() == Path::new(&other.name.frame).parent()
+        Path::new(&self.name.pattern).parent() == Path::new(&other.name.pattern).parent()
     }
 
     fn case(&self, folder: &Path, answers: Vec<PathBuf>) -> Case {
@@ -104,5 +107,5 @@ fn is_number(text: &str) -> bool {
 
 pub fn with_slashes(path: &Path, folder: &Path) -> String {
     let parts = path.strip_prefix(folder).unwrap_or(path).iter();
-    printable(&parts.map(|part| part.to_string_lossy()).join("/"))
+    escape_controls(&parts.map(|part| part.to_string_lossy()).join("/"))
 }

@@ -19,7 +19,7 @@ pub struct Record {
 }
 
 /// Deletes each program that was built from a file that passes `test`.
-pub fn forget_builds(project: &Project, test: impl Fn(&Path) -> bool) {
+pub fn delete_cached_builds(project: &Project, test: impl Fn(&Path) -> bool) {
     for slot in entries(&project.build_dir().join("programs")) {
         let record = Record::read(&slot);
         if record.is_some_and(|record| record.inputs.files.iter().any(|file| test(file))) {

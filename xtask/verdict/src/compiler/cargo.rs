@@ -13,12 +13,12 @@ use cargo_metadata::{Artifact, BuildScript, DependencyKind, Message};
 use fs_err as fs;
 use itertools::Itertools;
 
-use super::{Compiler, Inputs, rejected};
+use super::{Compiler, Inputs, compile_error};
 use crate::{entries, is_own, lock, progress};
 
 /// What one run of cargo built, or found built.
 #[derive(Default)]
-pub struct Products {
+pub struct BuildOutput {
     pub artifacts: Vec<Artifact>,
     pub scripts: Vec<BuildScript>,
     /// What the compiler read for the user's own crates.
@@ -27,22 +27,22 @@ pub struct Products {
     is_stale: bool,
 }
 
-pub fn build(compiler: &Compiler) -> Result<Products> {
+pub fn build(compiler: &Compiler) -> Result<BuildOutput> {
     let dependencies = compiler.project.package.dependencies.iter();
     let used = dependencies.filter(|it| it.kind == DependencyKind::Normal && !it.optional);
     let names = ["the library"].into_iter().chain(used.map(|it| it.name.as_str())).join(", ");
     let _activity = progress::start(format!("building {names} with {compiler}"));
-    let _turn = lock(&folder(compiler))?;
+    let _lock = lock(&folder(compiler))?;
     let round = || {
         let start = SystemTime::now();
-        let mut products = run(compiler)?;
-        products.remove_stale(start, compiler).map(|()| products)
+        let mut built = run(compiler)?;
+        built.remove_stale(start, compiler).map(|()| built)
     };
-    let products = round()?;
-    if products.is_stale { round() } else { Ok(products) }
+    let built = round()?;
+    if built.is_stale { round() } else { Ok(built) }
 }
 
-impl Products {
+impl BuildOutput {
     /// Writes the digest of each new build, and removes each old build whose digest differs.
     fn remove_stale(&mut self, start: SystemTime, compiler: &Compiler) -> Result<()> {
         let project = compiler.project;
@@ -110,14 +110,14 @@ fn command(compiler: &Compiler) -> Command {
     command
 }
 
-fn run(compiler: &Compiler) -> Result<Products> {
+fn run(compiler: &Compiler) -> Result<BuildOutput> {
     let output = command(compiler).output().context("cannot run cargo")?;
-    let mut products = Products::default();
+    let mut built = BuildOutput::default();
     let mut diagnostics = Vec::new();
     for message in Message::parse_stream(&output.stdout[..]) {
         match message? {
-            Message::CompilerArtifact(artifact) => products.artifacts.push(artifact),
-            Message::BuildScriptExecuted(script) => products.scripts.push(script),
+            Message::CompilerArtifact(artifact) => built.artifacts.push(artifact),
+            Message::BuildScriptExecuted(script) => built.scripts.push(script),
             Message::CompilerMessage(said) => diagnostics.push(said.message),
             _ => {}
         }
@@ -125,12 +125,17 @@ fn run(compiler: &Compiler) -> Result<Products> {
     let packages = &compiler.project.metadata.packages;
     let is_known = |built: &Artifact| packages.iter().any(|package| package.id == built.package_id);
     ensure!(
-        products.artifacts.iter().all(is_known),
+        built.artifacts.iter().all(is_known),
         "the dependencies in Cargo.toml changed during this run: run it again"
     );
     if output.status.success() {
-        return Ok(products);
+        return Ok(built);
     }
     let stderr = String::from_utf8_lossy(&output.stderr);
-    Err(rejected::failure(diagnostics, compiler.site, "cargo cannot build the crates", &stderr))
+    Err(compile_error::failure(
+        diagnostics,
+        compiler.site,
+        "cargo cannot build the crates",
+        &stderr,
+    ))
 }

@@ -20,7 +20,7 @@ pub struct Crates {
     /// The files of the user's own crates.
     pub own_files: Vec<PathBuf>,
     /// Whether the user's crates may have been built with something that a judge lacks.
-    pub(super) may_reach_outside: bool,
+    pub(super) may_use_local_data: bool,
 }
 
 pub struct Built {
@@ -33,10 +33,10 @@ pub struct Built {
 
 impl Crates {
     pub(super) fn build(compiler: &Compiler) -> Result<Self> {
-        let cargo::Products { artifacts, scripts, inputs, .. } = cargo::build(compiler)?;
+        let cargo::BuildOutput { artifacts, scripts, inputs, .. } = cargo::build(compiler)?;
         let judges = compiler.judges_variable();
-        let may_reach_outside = (inputs.iter()).any(|inputs| {
-            inputs.may_reach_outside() || !inputs.private_variables(judges).is_empty()
+        let may_use_local_data = (inputs.iter()).any(|inputs| {
+            inputs.may_use_local_data() || !inputs.private_variables(judges).is_empty()
         });
 
         let mut libraries = artifacts.iter().filter_map(Built::of).collect_vec();
@@ -57,7 +57,7 @@ impl Crates {
         let stamp = hash(times.collect_vec());
         let folders = files.filter_map(|file| Some(file.parent()?.into())).unique().collect();
         let own_files = inputs.into_iter().flat_map(|inputs| inputs.files).collect();
-        Ok(Self { built, folders, stamp, own_files, may_reach_outside })
+        Ok(Self { built, folders, stamp, own_files, may_use_local_data })
     }
 
     /// The crates that code of package `id` may use, by its names for them. A solution may use

@@ -61,7 +61,7 @@ impl Inputs {
 
     /// Whether the build may have used what a judge lacks: a file that is no module, or nightly
     /// Rust.
-    pub fn may_reach_outside(&self) -> bool {
+    pub fn may_use_local_data(&self) -> bool {
         let has_sign = |text: String| {
             ["include!", ".rs\")", "#![feature"].iter().any(|sign| text.contains(sign))
         };

@@ -3,29 +3,30 @@
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use itertools::Itertools;
 
-use crate::diagnostic::{Diagnostic, blamed, code};
-use crate::{printable, shown};
+use crate::diagnostic::{Diagnostic, code, primary_spans};
+use crate::{display_path, escape_controls};
 
-const MOST: usize = 5;
+const MAX_WARNINGS: usize = 5;
 
 /// A template is full of these, and they seldom mean a bug. So they come last.
-const HABITS: [&str; 4] = ["dead_code", "non_snake_case", "unused_imports", "unused_macros"];
+const NOISY_LINTS: [&str; 4] = ["dead_code", "non_snake_case", "unused_imports", "unused_macros"];
 
 pub fn brief(diagnostics: &[Diagnostic]) -> Vec<String> {
     let line = |warning: &Diagnostic| {
-        let mut span = blamed(warning).next()?;
+        let mut span = primary_spans(warning).next()?;
         // The user can only change the call of someone else's macro.
         while let Some(expansion) = &span.expansion {
             span = &expansion.span;
         }
-        let (file, line) = (shown(span.file_name.as_ref()), span.line_start);
-        Some(printable(&format!("{file}:{line}: {}", warning.message)))
+        let (file, line) = (display_path(span.file_name.as_ref()), span.line_start);
+        Some(escape_controls(&format!("{file}:{line}: {}", warning.message)))
     };
     let warnings = diagnostics.iter().filter(|found| found.level == DiagnosticLevel::Warning);
-    let is_habit = |warning: &&Diagnostic| code(warning).is_some_and(|code| HABITS.contains(&code));
-    let mut lines = warnings.sorted_by_key(is_habit).filter_map(line).unique().collect_vec();
-    if lines.len() > MOST {
-        let more = lines.drain(MOST..).count();
+    let is_noisy =
+        |warning: &&Diagnostic| code(warning).is_some_and(|code| NOISY_LINTS.contains(&code));
+    let mut lines = warnings.sorted_by_key(is_noisy).filter_map(line).unique().collect_vec();
+    if lines.len() > MAX_WARNINGS {
+        let more = lines.drain(MAX_WARNINGS..).count();
         lines.push(format!("and {more} more, which `cargo check` shows"));
     }
     lines

@@ -15,12 +15,12 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::process::{self, LINGER, as_input, drain};
-use super::{Ending, Process, Run};
+use super::process::{self, PIPE_TIMEOUT, as_input, drain};
+use super::{ExitReason, Process, Run};
 use crate::Bytes;
 
 /// After a solution fails, the interactor has this long to reject what it has read so far.
-const GRACE: Duration = Duration::from_millis(300);
+const GRACE_PERIOD: Duration = Duration::from_millis(300);
 const TURNS_KEPT: usize = 10;
 const BYTES_KEPT: usize = 400;
 
@@ -35,14 +35,14 @@ pub struct Dialogue {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Side {
+enum Speaker {
     Solution,
     Interactor,
 }
 
 #[derive(Default)]
 struct Transcript {
-    turns: VecDeque<(Side, Vec<u8>)>,
+    turns: VecDeque<(Speaker, Vec<u8>)>,
     /// The bytes that each side has written.
     written: [u64; 2],
 }
@@ -52,7 +52,7 @@ struct Relay(Arc<Mutex<Transcript>>);
 
 /// What the two sides know of each other while they run.
 #[derive(Default)]
-struct Table {
+struct SharedState {
     relay: Relay,
     has_rejected: AtomicBool,
     /// What the interactor had written when the solution's failure became final.
@@ -60,81 +60,93 @@ struct Table {
 }
 
 pub fn run(solution: &Process, interactor: &Process, scratch: &Path) -> Result<Dialogue> {
-    let table = &Table::default();
+    let state = &SharedState::default();
     let (solution_input, to_solution) = io::pipe()?;
     let (interactor_input, to_interactor) = io::pipe()?;
     // While this is held, the interactor cannot see that the solution has ended.
     let held = to_interactor.try_clone()?;
     let (relaying, relay_end) = mpsc::channel();
-    let solution_output = table.relay.forward(Side::Solution, to_interactor, relaying.clone())?;
-    let interactor_output = table.relay.forward(Side::Interactor, to_solution, relaying)?;
+    let solution_output =
+        state.relay.forward(Speaker::Solution, to_interactor, relaying.clone())?;
+    let interactor_output = state.relay.forward(Speaker::Interactor, to_solution, relaying)?;
 
     thread::scope(|scope| {
         let (sender, interactor_end) = mpsc::channel();
         scope.spawn(move || {
             let streams = [interactor_input.into(), interactor_output];
-            let run = table.run(Side::Interactor, interactor, streams, scratch);
-            table.has_rejected.store(!has_succeeded(&run), Ordering::Relaxed);
+            let run = state.run(Speaker::Interactor, interactor, streams, scratch);
+            state.has_rejected.store(!has_succeeded(&run), Ordering::Relaxed);
             sender.send(run)
         });
         let streams = [solution_input.into(), solution_output];
-        let solution = table.run(Side::Solution, solution, streams, scratch);
+        let solution = state.run(Speaker::Solution, solution, streams, scratch);
 
         let mut early = None;
         if !has_succeeded(&solution) {
-            early = interactor_end.recv_timeout(GRACE).ok();
-            table.written_at_failure.get_or_init(|| table.written(Side::Interactor));
+            early = interactor_end.recv_timeout(GRACE_PERIOD).ok();
+            state.written_at_failure.get_or_init(|| state.written(Speaker::Interactor));
         }
         let is_independent = has_succeeded(&solution) || early.is_some();
         drop(held);
         let interactor = early.map_or_else(|| interactor_end.recv(), Ok)??;
-        let _ = relay_end.recv_timeout(LINGER);
-        let end = table.relay.transcript().lines();
+        let _ = relay_end.recv_timeout(PIPE_TIMEOUT);
+        let end = state.relay.transcript().lines();
         Ok(Dialogue { solution: solution?, interactor, is_independent, end })
     })
 }
 
 fn has_succeeded(run: &Result<Run>) -> bool {
-    run.as_ref().is_ok_and(|run| run.ending == Ending::SUCCESS)
+    run.as_ref().is_ok_and(|run| run.exit_reason == ExitReason::SUCCESS)
 }
 
-impl Table {
+impl SharedState {
     fn run(
         &self,
-        side: Side,
+        speaker: Speaker,
         program: &Process,
         streams: [Stdio; 2],
         scratch: &Path,
     ) -> Result<Run> {
-        process::run(program, streams, &|| self.written(side), &|| self.is_cancelled(side), scratch)
+        process::run(
+            program,
+            streams,
+            &|| self.written(speaker),
+            &|| self.is_cancelled(speaker),
+            scratch,
+        )
     }
 
-    fn written(&self, side: Side) -> Bytes {
-        Bytes(self.relay.transcript().written[side as usize])
+    fn written(&self, speaker: Speaker) -> Bytes {
+        Bytes(self.relay.transcript().written[speaker as usize])
     }
 
     /// An interactor that goes on replying to a failed solution is only slow, and is not waited for.
-    fn is_cancelled(&self, side: Side) -> bool {
-        match side {
-            Side::Solution => self.has_rejected.load(Ordering::Relaxed),
-            Side::Interactor => {
-                self.written_at_failure.get().is_some_and(|&before| self.written(side) > before)
+    fn is_cancelled(&self, speaker: Speaker) -> bool {
+        match speaker {
+            Speaker::Solution => self.has_rejected.load(Ordering::Relaxed),
+            Speaker::Interactor => {
+                self.written_at_failure.get().is_some_and(|&before| self.written(speaker) > before)
             }
         }
     }
 }
 
 impl Relay {
-    /// A stdout for `side` that leads to `listener`. `relaying` is dropped when it has closed.
-    fn forward(&self, side: Side, mut listener: PipeWriter, relaying: Sender<()>) -> Result<Stdio> {
+    /// A stdout for `speaker` that leads to `listener`. `relaying` is dropped when it has closed.
+    fn forward(
+        &self,
+        speaker: Speaker,
+        mut listener: PipeWriter,
+        relaying: Sender<()>,
+    ) -> Result<Stdio> {
         let relay = self.clone();
         let (pipe, stdout) = io::pipe()?;
         thread::spawn(move || {
             drain(pipe, |bytes| {
-                relay.transcript().add(side, bytes);
-                let bytes = match side {
-                    Side::Solution => bytes.into(),
-                    Side::Interactor => as_input(bytes),
+                relay.transcript().add(speaker, bytes);
+                let bytes = match speaker {
+                    Speaker::Solution => bytes.into(),
+                    Speaker::Interactor => as_input(bytes),
                 };
                 // It fails only if the listener has ended.
                 let _ = listener.write_all(&bytes);
@@ -150,10 +162,10 @@ impl Relay {
 }
 
 impl Transcript {
-    fn add(&mut self, side: Side, bytes: &[u8]) {
-        self.written[side as usize] += bytes.len() as u64;
-        if self.turns.back().is_none_or(|turn| turn.0 != side) {
-            self.turns.push_back((side, Vec::new()));
+    fn add(&mut self, speaker: Speaker, bytes: &[u8]) {
+        self.written[speaker as usize] += bytes.len() as u64;
+        if self.turns.back().is_none_or(|turn| turn.0 != speaker) {
+            self.turns.push_back((speaker, Vec::new()));
         }
         if let Some((_, said)) = self.turns.back_mut() {
             said.extend_from_slice(bytes);
@@ -164,8 +176,8 @@ impl Transcript {
 
     fn lines(&self) -> String {
         let mut text = String::new();
-        for (side, said) in &self.turns {
-            let speaker = ["solution:  ", "interactor:"][*side as usize];
+        for (speaker, said) in &self.turns {
+            let speaker = ["solution:  ", "interactor:"][*speaker as usize];
             for line in String::from_utf8_lossy(said).lines() {
                 text += &format!("{speaker} {line}\n");
             }

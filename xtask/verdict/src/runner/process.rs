@@ -12,16 +12,16 @@ use std::{env, thread};
 use anyhow::{Context, Result};
 use fs_err as fs;
 
-use super::{Ending, Process, Run, Surroundings, platform};
+use super::{Environment, ExitReason, Process, Run, platform};
 use crate::Bytes;
 
 /// How long to wait for the end of a pipe. A descendant that left its group may never close it.
-pub const LINGER: Duration = Duration::from_secs(1);
+pub const PIPE_TIMEOUT: Duration = Duration::from_secs(1);
 /// The bytes that are kept of the start of stderr, and again of its end.
 const STDERR_KEPT: usize = 1 << 17;
 
 /// Set once the program that started the supervisor has ended, however it did.
-pub static IS_ABANDONED: AtomicBool = AtomicBool::new(false);
+pub static PARENT_HAS_EXITED: AtomicBool = AtomicBool::new(false);
 
 pub fn run_on_files(process: &Process, input: &Path, output: &Path, scratch: &Path) -> Result<Run> {
     // Some file systems flush a file that is overwritten, which is slow.
@@ -57,37 +57,39 @@ pub fn run(
     command.args(&process.arguments).stdin(stdin).stdout(stdout).stderr(stderr_end);
     // A backtrace would bury the message. Cargo's library path slows down every start.
     command.env_remove("RUST_BACKTRACE").env_remove("LD_LIBRARY_PATH");
-    if let Surroundings::Judge(variables) = &process.surroundings {
+    if let Environment::Judge(variables) = &process.environment {
         // Windows starts no program without this one.
         let needed = env::vars_os().filter(|(name, _)| name.eq_ignore_ascii_case("SystemRoot"));
         command.env_clear().envs(needed).envs(variables.clone());
     }
-    if !matches!(process.surroundings, Surroundings::Inherited) {
+    if !matches!(process.environment, Environment::Inherited) {
         command.current_dir(&folder);
     }
 
     let limits = &process.limits;
     let passed = |time: Duration, memory: Option<Bytes>| {
         if memory > Some(limits.memory) {
-            Some(Ending::OverMemory)
+            Some(ExitReason::OverMemory)
         } else if written() > limits.output {
-            Some(Ending::OverOutput)
+            Some(ExitReason::OverOutput)
         } else {
-            (time > limits.time).then_some(Ending::OverTime)
+            (time > limits.time).then_some(ExitReason::OverTime)
         }
     };
-    let watch = |time, memory| match IS_ABANDONED.load(Ordering::Relaxed) || is_cancelled() {
-        true => Some(Ending::Stopped),
-        false => passed(time, memory),
-    };
-    let mut run = platform::run(command, process, &watch)
+    let check_limits =
+        |time, memory| match PARENT_HAS_EXITED.load(Ordering::Relaxed) || is_cancelled() {
+            true => Some(ExitReason::Stopped),
+            false => passed(time, memory),
+        };
+    let mut run = platform::run(command, process, &check_limits)
         .with_context(|| format!("cannot run {}", process.program.display()))?;
-    run.stderr = stderr.recv_timeout(LINGER).unwrap_or_default();
-    if matches!(run.ending, Ending::Exit(_) | Ending::Crash(_)) {
+    run.stderr = stderr.recv_timeout(PIPE_TIMEOUT).unwrap_or_default();
+    if matches!(run.exit_reason, ExitReason::Exit(_) | ExitReason::Crash(_)) {
         // It may have passed a limit since the last look.
-        let refused = run.ending != Ending::SUCCESS && is_failed_allocation(&run.stderr);
-        let passed = refused.then_some(Ending::OverMemory).or(passed(run.time, run.peak_memory));
-        run.ending = passed.unwrap_or(run.ending);
+        let refused = run.exit_reason != ExitReason::SUCCESS && is_failed_allocation(&run.stderr);
+        let passed =
+            refused.then_some(ExitReason::OverMemory).or(passed(run.time, run.peak_memory));
+        run.exit_reason = passed.unwrap_or(run.exit_reason);
     }
     Ok(run)
 }

@@ -11,8 +11,8 @@ use anyhow::Result;
 use fs_err as fs;
 use serde_json::to_value;
 
-use super::process::{IS_ABANDONED, run_on_files};
-use super::{Job, dialogue};
+use super::process::{PARENT_HAS_EXITED, run_on_files};
+use super::{RunRequest, dialogue};
 
 pub const ARGUMENT: &str = "--supervise";
 
@@ -23,13 +23,14 @@ pub fn supervise_if_asked() {
     let Some(scratch) = arguments.next().filter(|_| is_asked).map(PathBuf::from) else {
         return;
     };
-    let (sender, jobs) = mpsc::channel();
+    let (sender, requests) = mpsc::channel();
     thread::spawn(move || {
-        let _ = io::stdin().lines().map_while(Result::ok).try_for_each(|job| sender.send(job));
-        IS_ABANDONED.store(true, Ordering::Relaxed);
+        let _ =
+            io::stdin().lines().map_while(Result::ok).try_for_each(|request| sender.send(request));
+        PARENT_HAS_EXITED.store(true, Ordering::Relaxed);
     });
-    for job in jobs {
-        let reply = serve(&job, &scratch).map_err(|error| format!("{error:#}"));
+    for request in requests {
+        let reply = serve(&request, &scratch).map_err(|error| format!("{error:#}"));
         // It fails only if nobody is left to read it.
         let _ = writeln!(io::stdout(), "{}", serde_json::json!(reply));
     }
@@ -43,12 +44,12 @@ pub fn supervise_if_asked() {
     process::exit(0);
 }
 
-fn serve(job: &str, scratch: &Path) -> Result<serde_json::Value> {
-    Ok(match serde_json::from_slice(job.as_bytes())? {
-        Job::Files { process, input, output } => {
+fn serve(request: &str, scratch: &Path) -> Result<serde_json::Value> {
+    Ok(match serde_json::from_slice(request.as_bytes())? {
+        RunRequest::Files { process, input, output } => {
             to_value(run_on_files(&process, &input, &output, scratch)?)?
         }
-        Job::Dialogue { solution, interactor } => {
+        RunRequest::Dialogue { solution, interactor } => {
             to_value(dialogue::run(&solution, &interactor, scratch)?)?
         }
     })

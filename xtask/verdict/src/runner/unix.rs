@@ -13,7 +13,7 @@ use std::time::Instant;
 
 use libc::{pid_t, rlim_t, rlimit};
 
-use super::{Ending, POLL, Process, Run, Surroundings, Watch};
+use super::{Environment, ExitReason, LimitCheck, POLL, Process, Run};
 use crate::Bytes;
 
 /// Keeps the terminal's Ctrl-C away from the process, and lets one signal reach its descendants.
@@ -22,9 +22,9 @@ pub fn own_group(command: &mut Command) {
 }
 
 /// This process and its descendants. It must have been started with [`own_group`].
-pub struct Family;
+pub struct ProcessGroup;
 
-impl Family {
+impl ProcessGroup {
     /// Call it before starting what has to end with this process.
     pub fn start() -> io::Result<Self> {
         Ok(Self)
@@ -37,15 +37,15 @@ impl Family {
     }
 }
 
-pub fn run(command: Command, process: &Process, watch: &Watch) -> io::Result<Run> {
+pub fn run(command: Command, process: &Process, check_limits: &LimitCheck) -> io::Result<Run> {
     let start = Instant::now();
     let pid = spawn(command, process)?;
     let (running, finished) = mpsc::channel::<()>();
     let watchdog = move || {
         while finished.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-            if let Some(ending) = watch(start.elapsed(), resident(pid)) {
+            if let Some(exit_reason) = check_limits(start.elapsed(), resident(pid)) {
                 kill(pid);
-                return Some(ending);
+                return Some(exit_reason);
             }
         }
         None
@@ -56,7 +56,7 @@ pub fn run(command: Command, process: &Process, watch: &Watch) -> io::Result<Run
         drop(running);
         kill(-pid);
         match watchdog.join() {
-            Ok(Some(ending)) => Ok(Run { ending, ..run? }),
+            Ok(Some(exit_reason)) => Ok(Run { exit_reason, ..run? }),
             _ => run,
         }
     })
@@ -78,7 +78,7 @@ fn kill(pid: pid_t) {
 fn spawn(mut command: Command, process: &Process) -> io::Result<pid_t> {
     own_group(&mut command);
     let stack = process.limits.stack.0;
-    if matches!(process.surroundings, Surroundings::Helper) {
+    if matches!(process.environment, Environment::Helper) {
         // A helper needs no exact figures. It inherits the limits, and starts faster without a hook.
         set_limits(stack)?;
     } else {
@@ -99,7 +99,7 @@ fn spawn(mut command: Command, process: &Process) -> io::Result<pid_t> {
 }
 
 /// The most stack that a solution can have. On macOS that is the linker's limit.
-pub fn most_stack() -> Bytes {
+pub fn max_stack() -> Bytes {
     if cfg!(target_vendor = "apple") { Bytes::mib(512) } else { stack_limit() }
 }
 
@@ -128,16 +128,16 @@ fn set_limits(stack: u64) -> io::Result<()> {
 #[cfg_attr(not(target_os = "linux"), allow(unused_mut, unused_variables))]
 fn wait(pid: pid_t, mut start: Instant) -> io::Result<Run> {
     let (mut has_started, mut peak) = (false, None);
-    let (ending, usage) = loop {
+    let (exit_reason, usage) = loop {
         // SAFETY: zeros are a valid `rusage`, and both pointers are to live values.
         let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
         if unsafe { libc::wait4(pid, &mut status, 0, &mut usage) } < 0 {
             return Err(io::Error::last_os_error());
         } else if libc::WIFEXITED(status) {
-            break (Ending::Exit(libc::WEXITSTATUS(status)), usage);
+            break (ExitReason::Exit(libc::WEXITSTATUS(status)), usage);
         } else if libc::WIFSIGNALED(status) {
             let cause = ExitStatus::from_raw(status).to_string().replace("signal:", "signal");
-            break (Ending::Crash(cause), usage);
+            break (ExitReason::Crash(cause), usage);
         }
         // A ptrace request fails only if the program was killed, which the next wait reports.
         #[cfg(target_os = "linux")]
@@ -158,7 +158,7 @@ fn wait(pid: pid_t, mut start: Instant) -> io::Result<Run> {
     };
     let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
     let peak = peak.or(Some(Bytes(usage.ru_maxrss as u64 * unit)));
-    Ok(Run::new(ending, start.elapsed(), peak))
+    Ok(Run::new(exit_reason, start.elapsed(), peak))
 }
 
 #[cfg(target_vendor = "apple")]

@@ -17,9 +17,9 @@ use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetCurrentProcess, WaitForSingleObject,
 };
 
-use super::{Ending, POLL, Process, Run, Watch};
+use super::{ExitReason, LimitCheck, POLL, Process, Run};
 use crate::Bytes;
-use job::Job;
+use job::JobObject;
 
 const EXCEPTIONS: [(NTSTATUS, &str); 7] = [
     (status::STATUS_ACCESS_VIOLATION, "access violation"),
@@ -50,17 +50,17 @@ pub fn run_attached(mut command: Command, _stack: Bytes) -> io::Result<i32> {
 }
 
 /// The most stack that a program is linked with. `.cargo/config.toml` has the same figure.
-pub fn most_stack() -> Bytes {
+pub fn max_stack() -> Bytes {
     Bytes::mib(1024)
 }
 
 /// This process and its descendants.
-pub struct Family;
+pub struct ProcessGroup;
 
-impl Family {
+impl ProcessGroup {
     /// Call it before starting what has to end with this process.
     pub fn start() -> io::Result<Self> {
-        let job = Job::new()?;
+        let job = JobObject::new()?;
         // SAFETY: the call takes nothing.
         job.take(unsafe { GetCurrentProcess() })?;
         // The system closes it when this process ends.
@@ -73,13 +73,13 @@ impl Family {
     }
 }
 
-pub fn run(mut command: Command, _: &Process, watch: &Watch) -> io::Result<Run> {
-    let job = Job::new()?;
+pub fn run(mut command: Command, _: &Process, check_limits: &LimitCheck) -> io::Result<Run> {
+    let job = JobObject::new()?;
     // Suspended, it can start nothing before it is in the job.
     let mut child = command.creation_flags(CREATE_SUSPENDED).spawn()?;
     // It holds the child's ends of the pipes.
     drop(command);
-    let run = job.take(child.as_raw_handle()).and_then(|()| follow(&mut child, watch));
+    let run = job.take(child.as_raw_handle()).and_then(|()| follow(&mut child, check_limits));
     // It may not have got into the job.
     child.kill()?;
     drop(child);
@@ -87,24 +87,24 @@ pub fn run(mut command: Command, _: &Process, watch: &Watch) -> io::Result<Run> 
 }
 
 /// Lets a suspended child run, until it ends or has to be stopped.
-fn follow(child: &mut Child, watch: &Watch) -> io::Result<Run> {
+fn follow(child: &mut Child, check_limits: &LimitCheck) -> io::Result<Run> {
     let (handle, start) = (child.as_raw_handle(), Instant::now());
     // SAFETY: the handle is open.
     if unsafe { NtResumeProcess(handle) } < 0 {
         return Err(io::Error::other("it cannot be resumed"));
     }
     let mut peak = None;
-    let ending = loop {
+    let exit_reason = loop {
         // SAFETY: the handle is open.
         let waited = unsafe { WaitForSingleObject(handle, POLL.as_millis() as u32) };
         peak = peak.max(peak_memory(child));
         if waited != WAIT_TIMEOUT {
-            break ending_of(child.wait()?.code().unwrap_or(1));
-        } else if let Some(ending) = watch(start.elapsed(), peak) {
-            break ending;
+            break exit_reason_of(child.wait()?.code().unwrap_or(1));
+        } else if let Some(exit_reason) = check_limits(start.elapsed(), peak) {
+            break exit_reason;
         }
     };
-    Ok(Run::new(ending, start.elapsed(), peak))
+    Ok(Run::new(exit_reason, start.elapsed(), peak))
 }
 
 fn peak_memory(child: &Child) -> Option<Bytes> {
@@ -117,20 +117,20 @@ fn peak_memory(child: &Child) -> Option<Bytes> {
 }
 
 /// An exception becomes the exit code.
-fn ending_of(code: i32) -> Ending {
+fn exit_reason_of(code: i32) -> ExitReason {
     match EXCEPTIONS.iter().find(|&&(known, _)| known == code) {
-        Some((_, name)) => Ending::Crash(format!("{name} ({code:#X})")),
+        Some((_, name)) => ExitReason::Crash(format!("{name} ({code:#X})")),
         None if code.cast_unsigned() >> 16 == 0xC000 => {
-            Ending::Crash(format!("exception {code:#X}"))
+            ExitReason::Crash(format!("exception {code:#X}"))
         }
-        None => Ending::Exit(code),
+        None => ExitReason::Exit(code),
     }
 }
 
 #[test]
 fn an_exception_has_a_name() {
-    assert_eq!(ending_of(-1_073_741_819).to_string(), "access violation (0xC0000005)");
-    assert_eq!(ending_of(-1_073_741_571).to_string(), "stack overflow (0xC00000FD)");
-    assert_eq!(ending_of(-1_073_741_823).to_string(), "exception 0xC0000001");
-    assert_eq!(ending_of(-1), Ending::Exit(-1));
+    assert_eq!(exit_reason_of(-1_073_741_819).to_string(), "access violation (0xC0000005)");
+    assert_eq!(exit_reason_of(-1_073_741_571).to_string(), "stack overflow (0xC00000FD)");
+    assert_eq!(exit_reason_of(-1_073_741_823).to_string(), "exception 0xC0000001");
+    assert_eq!(exit_reason_of(-1), ExitReason::Exit(-1));
 }

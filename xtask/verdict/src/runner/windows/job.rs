@@ -7,11 +7,11 @@ use std::{io, ptr, thread};
 use windows_sys::Win32::Foundation::HANDLE;
 use windows_sys::Win32::System::JobObjects as jobs;
 
-const PATIENCE: Duration = Duration::from_secs(2);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
 
-pub struct Job(OwnedHandle);
+pub struct JobObject(OwnedHandle);
 
-impl Job {
+impl JobObject {
     pub fn new() -> io::Result<Self> {
         // SAFETY: both arguments may be null, and the new handle gets one owner.
         let job = unsafe {
@@ -45,7 +45,7 @@ impl Job {
         // SAFETY: the handle is open.
         check(unsafe { jobs::TerminateJobObject(self.0.as_raw_handle(), 1) })?;
         let start = Instant::now();
-        while self.has_processes()? && start.elapsed() < PATIENCE {
+        while self.has_processes()? && start.elapsed() < EXIT_TIMEOUT {
             thread::sleep(Duration::from_millis(1));
         }
         Ok(())

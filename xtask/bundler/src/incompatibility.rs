@@ -6,13 +6,13 @@
 const START: &str = "/*doubt:";
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Doubt {
+pub enum Incompatibility {
     DropOrder,
     OldMacro,
     Feature,
 }
 
-impl Doubt {
+impl Incompatibility {
     const ALL: [Self; 3] = [Self::DropOrder, Self::OldMacro, Self::Feature];
 
     pub fn comment(self) -> String {
@@ -22,7 +22,9 @@ impl Doubt {
     /// Each doubt in `text`, with the byte where it stands.
     pub fn all_in(text: &str) -> impl Iterator<Item = (usize, Self)> {
         text.match_indices(START).filter_map(|(at, _)| {
-            let is_here = |doubt: &Self| text[at..].starts_with(doubt.comment().trim_start());
+            let is_here = |incompatibility: &Self| {
+                text[at..].starts_with(incompatibility.comment().trim_start())
+            };
             Some((at, Self::ALL.into_iter().find(is_here)?))
         })
     }

@@ -18,7 +18,7 @@ use crate::tokens::{each_place, is, starts_with_colons};
 
 /// What rustc is given for one configuration.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Job {
+pub struct RustcInput {
     pub text: String,
     pub flags: Vec<String>,
     pub is_conclusive: bool,
@@ -28,7 +28,7 @@ pub struct Job {
 type Platform = BTreeSet<String>;
 
 #[derive(Default)]
-pub struct Questions {
+pub struct CfgUses {
     /// The words inside `cfg`, each with the byte where it starts.
     conditions: Vec<(String, usize)>,
     /// For each module of `std::os` that is named: the `cfg` that it needs, and its byte.
@@ -37,11 +37,11 @@ pub struct Questions {
     uses_processor: bool,
 }
 
-impl Questions {
+impl CfgUses {
     pub fn of(source: &Source) -> Result<Self> {
-        let mut questions = Self::default();
-        each_place(source.tokens()?, &mut |_, token, after| questions.add(token, after));
-        Ok(questions)
+        let mut cfg_uses = Self::default();
+        each_place(source.tokens()?, &mut |_, token, after| cfg_uses.add(token, after));
+        Ok(cfg_uses)
     }
 
     fn add(&mut self, token: &TokenTree, after: &[TokenTree]) {
@@ -82,17 +82,17 @@ impl Questions {
     }
 
     /// A flag that the source cannot notice is left out, so that more jobs are equal.
-    pub fn job(&self, text: &str, site: Site, is_debug: bool) -> Job {
+    pub fn rustc_input(&self, text: &str, site: Site, is_debug: bool) -> RustcInput {
         let is_debug = is_debug && self.asks("debug_assertions");
         let mut flags = vec![format!("-Cdebug-assertions={is_debug}")];
         let cfg = site.rules().cfg.filter(|cfg| self.asks(cfg));
         flags.extend(cfg.map(|cfg| format!("--cfg={cfg}")));
-        Job { text: text.into(), flags, is_conclusive: true }
+        RustcInput { text: text.into(), flags, is_conclusive: true }
     }
 
-    /// Makes `job` one for a platform that is not this machine's.
-    pub fn disguise(&self, job: &mut Job, platform: &Platform) {
-        let mut capitalise = |at: usize| job.text[at..=at].make_ascii_uppercase();
+    /// Makes `rustc_input` one for a platform that is not this machine's.
+    pub fn simulate_platform(&self, rustc_input: &mut RustcInput, platform: &Platform) {
+        let mut capitalise = |at: usize| rustc_input.text[at..=at].make_ascii_uppercase();
         for (_, at) in self.conditions.iter().filter(|(word, _)| is_platform(word)) {
             capitalise(*at);
         }
@@ -101,9 +101,9 @@ impl Questions {
             capitalise(*at);
         }
         let flag = |cfg: &String| format!("--cfg={}{}", cfg[..1].to_uppercase(), &cfg[1..]);
-        job.flags.extend(platform.iter().map(flag));
+        rustc_input.flags.extend(platform.iter().map(flag));
         let uses_its_module = self.os_modules.iter().any(|(cfg, _)| platform.contains(*cfg));
-        job.is_conclusive = !uses_its_module && !self.uses_processor;
+        rustc_input.is_conclusive = !uses_its_module && !self.uses_processor;
     }
 }
 
@@ -114,18 +114,21 @@ fn is_platform(key: &str) -> bool {
 #[test]
 fn another_platform_is_checked_in_disguise() {
     let source = Source::new("#[cfg(all(windows, ONLINE_JUDGE))] use std::os::unix; let windows;");
-    let questions = Questions::of(&source).unwrap();
-    let mut job = questions.job(source.text(), Site::Codeforces, false);
-    questions.disguise(&mut job, &["windows".into()].into());
-    assert_eq!(job.text, "#[cfg(all(Windows, ONLINE_JUDGE))] use std::os::Unix; let windows;");
-    assert_eq!(job.flags[1..], ["--cfg=ONLINE_JUDGE", "--cfg=Windows"]);
+    let cfg_uses = CfgUses::of(&source).unwrap();
+    let mut rustc_input = cfg_uses.rustc_input(source.text(), Site::Codeforces, false);
+    cfg_uses.simulate_platform(&mut rustc_input, &["windows".into()].into());
+    assert_eq!(
+        rustc_input.text,
+        "#[cfg(all(Windows, ONLINE_JUDGE))] use std::os::Unix; let windows;"
+    );
+    assert_eq!(rustc_input.flags[1..], ["--cfg=ONLINE_JUDGE", "--cfg=Windows"]);
 }
 
 #[test]
 fn a_feature_of_another_processor_cannot_be_checked() {
     let text = r#"#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))] fn f() {}"#;
-    let questions = Questions::of(&Source::new(text)).unwrap();
-    let mut job = questions.job(text, Site::Luogu, false);
-    questions.disguise(&mut job, &[r#"target_arch="x86_64""#.into()].into());
-    assert!(!job.is_conclusive);
+    let cfg_uses = CfgUses::of(&Source::new(text)).unwrap();
+    let mut rustc_input = cfg_uses.rustc_input(text, Site::Luogu, false);
+    cfg_uses.simulate_platform(&mut rustc_input, &[r#"target_arch="x86_64""#.into()].into());
+    assert!(!rustc_input.is_conclusive);
 }

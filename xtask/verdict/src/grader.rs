@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use compare::{Comparison, Doubt, with_plain_spaces};
+use compare::{Comparison, Severity, Warning, with_plain_spaces};
 use encoding_rs::Encoding;
 use fs_err as fs;
 
-use crate::report::{Excerpt, Ruling, section};
-use crate::runner::{self, Ending, Limits, Process, Run, Runner, Surroundings};
+use crate::report::{CheckResult, Excerpt, section};
+use crate::runner::{self, Environment, ExitReason, Limits, Process, Run, Runner};
 use crate::{
-    Bytes, Case, Check, Helper, Level, Message, Report, Settings, Site, Verdict, decode, shown,
-    testlib,
+    Bytes, Case, Check, Helper, Level, Message, Report, Settings, Site, Verdict, decode,
+    display_path, testlib,
 };
 
 /// Output is too long past both this and twice the answer.
@@ -29,39 +29,39 @@ const UNCHECKED: &str = "the interactor wrote to its OUTPUT file, and nothing ch
 const NO_ANSWER: &str = "the case has no answer file, so the checker got an empty one";
 
 /// How many times the judge's time and stack a program may take.
-struct Slack {
+struct LimitFactors {
     time: u32,
     stack: u64,
 }
 
-const NO_SLACK: Slack = Slack { time: 1, stack: 1 };
-const UNOPTIMISED: Slack = Slack { time: 10, stack: 4 };
+const JUDGES_LIMITS: LimitFactors = LimitFactors { time: 1, stack: 1 };
+const UNOPTIMISED: LimitFactors = LimitFactors { time: 10, stack: 4 };
 
-pub struct Examiner<'a> {
+pub struct Grader<'a> {
     runner: &'a Runner,
     settings: &'a Settings,
     check: Check<Helper>,
-    slack: Slack,
+    factors: LimitFactors,
     /// Whether a panic prints its backtrace.
     pub wants_backtraces: bool,
 }
 
 /// The files of one case, as a checker gets them.
-struct Files {
+struct CaseFiles {
     /// The input as the user knows it.
-    shown: String,
+    input_name: String,
     input: PathBuf,
     output: PathBuf,
     /// An empty file if the case has no answer.
     answer: PathBuf,
 }
 
-impl Files {
+impl CaseFiles {
     /// The input, the output and the answer, for a helper that runs in a folder beside the output.
     /// On Windows, a C++ program cannot open a path with letters outside the code page.
     fn arguments(&self) -> Result<[PathBuf; 3]> {
         if cfg!(windows) {
-            write_anew(&self.output.with_file_name("input"), &fs::read(&self.input)?)?;
+            replace_file(&self.output.with_file_name("input"), &fs::read(&self.input)?)?;
             return Ok(["input", "output", "answer"].map(|name| Path::new("..").join(name)));
         }
         Ok([&self.input, &self.output, &self.answer].map(PathBuf::clone))
@@ -72,11 +72,11 @@ impl Files {
 struct Attempt {
     run: Run,
     /// What the interactor made of it, unless that only followed from the solution's failure.
-    interactor: Option<Ruling>,
+    interactor: Option<CheckResult>,
     dialogue: Option<String>,
 }
 
-impl<'a> Examiner<'a> {
+impl<'a> Grader<'a> {
     /// `build` makes each helper program that the settings name.
     pub fn new(
         runner: &'a Runner,
@@ -84,15 +84,15 @@ impl<'a> Examiner<'a> {
         build: impl Fn(&Path) -> Result<Helper>,
     ) -> Result<Self> {
         let check = settings.check.build(build)?;
-        Ok(Self { runner, settings, check, slack: NO_SLACK, wants_backtraces: false })
+        Ok(Self { runner, settings, check, factors: JUDGES_LIMITS, wants_backtraces: false })
     }
 
     /// Allows more time and stack, for programs that were built without optimisation.
     pub fn for_unoptimised(self) -> Self {
-        Self { slack: UNOPTIMISED, ..self }
+        Self { factors: UNOPTIMISED, ..self }
     }
 
-    pub fn assess(&self, program: &Path, case: &Case) -> Result<Report> {
+    pub fn run_case(&self, program: &Path, case: &Case) -> Result<Report> {
         let answer = match self.check {
             Check::Nothing => case.answer().unwrap_or_default(),
             _ => case.answer()?,
@@ -105,15 +105,16 @@ impl<'a> Examiner<'a> {
             self.attempt(process, &files, answer.is_some())?;
 
         // An interactor's rejection comes first, since the solution may crash for want of a reply.
-        let is_rejected = interactor.as_ref().is_some_and(|ruling| !ruling.verdict.is_pass());
-        let ruling = match interactor {
-            Some(ruling) if is_rejected => Ok(ruling),
-            _ if run.ending != Ending::SUCCESS => Ok(self.failure(&run, &limits)),
-            Some(ruling) => self.check_after_dialogue(ruling, &files, answer.is_some()),
+        let is_rejected =
+            interactor.as_ref().is_some_and(|check_result| !check_result.verdict.is_pass());
+        let check_result = match interactor {
+            Some(check_result) if is_rejected => Ok(check_result),
+            _ if run.exit_reason != ExitReason::SUCCESS => Ok(self.failure(&run, &limits)),
+            Some(check_result) => self.check_after_dialogue(check_result, &files, answer.is_some()),
             None => self.check_output(&files, answer),
         };
         let (input, output) = (Excerpt::of(&files.input)?, Excerpt::of(&files.output)?);
-        let Ruling { verdict, reason, doubt } = ruling.map_err(|error| {
+        let CheckResult { verdict, reason, warning } = check_result.map_err(|error| {
             anyhow!("{error:#}{}{}", input.brief("input"), output.brief("output"))
         })?;
         let has_table = match self.check {
@@ -122,7 +123,7 @@ impl<'a> Examiner<'a> {
             _ => false,
         };
         let answer = answer.filter(|_| has_table).map(Excerpt::read).transpose()?;
-        Ok(Report { verdict, run, doubt, reason, input, output, answer, dialogue })
+        Ok(Report { verdict, run, warning, reason, input, output, answer, dialogue })
     }
 
     /// Runs a case, and leaves its output unchecked. `limits` changes the judge's limits.
@@ -134,10 +135,10 @@ impl<'a> Examiner<'a> {
         Ok(self.attempt(process, &files, answer.is_some())?.run)
     }
 
-    fn files(&self, case: &Case, answer: Option<&[u8]>) -> Result<Files> {
+    fn files(&self, case: &Case, answer: Option<&[u8]>) -> Result<CaseFiles> {
         let scratch = self.runner.scratch();
-        let mut files = Files {
-            shown: shown(&case.input),
+        let mut files = CaseFiles {
+            input_name: display_path(&case.input),
             input: case.input.clone(),
             output: scratch.join("output"),
             answer: scratch.join("answer"),
@@ -147,74 +148,83 @@ impl<'a> Examiner<'a> {
         fs::File::open(&case.input)?.take(3).read_to_end(&mut start)?;
         if Encoding::for_bom(&start).is_some() {
             files.input = scratch.join("decoded");
-            write_anew(&files.input, &decode(fs::read(&case.input)?))?;
+            replace_file(&files.input, &decode(fs::read(&case.input)?))?;
         }
         if matches!(self.check, Check::Checker(_) | Check::Interactor(..)) {
             let answer = answer.unwrap_or_default();
-            write_anew(&files.answer, with_plain_spaces(answer).as_deref().unwrap_or(answer))?;
+            replace_file(&files.answer, with_plain_spaces(answer).as_deref().unwrap_or(answer))?;
         }
         Ok(files)
     }
 
-    fn attempt(&self, solution: Process, files: &Files, has_answer: bool) -> Result<Attempt> {
+    fn attempt(&self, solution: Process, files: &CaseFiles, has_answer: bool) -> Result<Attempt> {
         let Check::Interactor(interactor, _) = &self.check else {
             let run = self.runner.run(solution, &files.input, &files.output)?;
             return Ok(Attempt { run, interactor: None, dialogue: None });
         };
         // The interactor need not write its output file, and no earlier case's may stand in for it.
-        write_anew(&files.output, b"")?;
+        replace_file(&files.output, b"")?;
         let [input, output, answer] = files.arguments()?;
         let mut process =
             interactor.process([input, output].into_iter().chain(has_answer.then_some(answer)));
         process.limits.time += solution.limits.time;
-        let dialogue = self.runner.talk(solution, process)?;
+        let dialogue = self.runner.run_interactive(solution, process)?;
 
         // An interactor that hangs or floods is at fault, whatever the solution did.
-        let is_stuck = matches!(dialogue.interactor.ending, Ending::OverTime | Ending::OverOutput);
-        let ruling = (dialogue.is_independent || is_stuck).then(|| {
-            testlib::ruling("interactor", interactor, &dialogue.interactor, self.settings.site)
+        let is_stuck = matches!(
+            dialogue.interactor.exit_reason,
+            ExitReason::OverTime | ExitReason::OverOutput
+        );
+        let check_result = (dialogue.is_independent || is_stuck).then(|| {
+            testlib::check_result(
+                "interactor",
+                interactor,
+                &dialogue.interactor,
+                self.settings.site,
+            )
         });
         let explain = |error| {
-            let (input, ending) = (&files.shown, &dialogue.solution.ending);
+            let (input, exit_reason) = (&files.input_name, &dialogue.solution.exit_reason);
             anyhow!(
-                "{input}: {error}{}\nthe solution: {ending}",
+                "{input}: {error}{}\nthe solution: {exit_reason}",
                 section("dialogue", &dialogue.end)
             )
         };
-        let interactor = ruling.transpose().map_err(explain)?;
+        let interactor = check_result.transpose().map_err(explain)?;
         Ok(Attempt { run: dialogue.solution, interactor, dialogue: Some(dialogue.end) })
     }
 
     /// The interactor has accepted. A checker, if there is one, has the last word.
     fn check_after_dialogue(
         &self,
-        accepted: Ruling,
-        files: &Files,
+        accepted: CheckResult,
+        files: &CaseFiles,
         has_answer: bool,
-    ) -> Result<Ruling> {
+    ) -> Result<CheckResult> {
         let Check::Interactor(_, Some(checker)) = &self.check else {
             let is_unchecked = !fs::read(&files.output)?.trim_ascii().is_empty();
-            let doubt = is_unchecked.then(|| Doubt { text: UNCHECKED.into(), is_grave: false });
-            return Ok(Ruling { doubt, ..accepted });
+            let warning =
+                is_unchecked.then(|| Warning { text: UNCHECKED.into(), severity: Severity::Minor });
+            return Ok(CheckResult { warning, ..accepted });
         };
-        let ruling = run_checker(self.runner, checker, files, self.settings.site);
+        let check_result = run_checker(self.runner, checker, files, self.settings.site);
         let note = Message::new(Level::Note, NO_ANSWER);
-        match ruling {
-            Ok(Ruling { verdict: Verdict::WrongAnswer, reason, .. }) if !has_answer => {
-                Ok(Ruling::new(Verdict::WrongAnswer, format!("{reason}\n{note}")))
+        match check_result {
+            Ok(CheckResult { verdict: Verdict::WrongAnswer, reason, .. }) if !has_answer => {
+                Ok(CheckResult::new(Verdict::WrongAnswer, format!("{reason}\n{note}")))
             }
             Err(error) if !has_answer => Err(anyhow!("{error:#}\n{note}")),
-            ruling => ruling,
+            check_result => check_result,
         }
     }
 
-    fn check_output(&self, files: &Files, answer: Option<&[u8]>) -> Result<Ruling> {
+    fn check_output(&self, files: &CaseFiles, answer: Option<&[u8]>) -> Result<CheckResult> {
         Ok(match (&self.check, answer) {
-            (Check::Nothing, None) => Ruling::new(Verdict::Unchecked, ""),
+            (Check::Nothing, None) => CheckResult::new(Verdict::Unchecked, ""),
             (Check::Nothing, Some(answer)) => {
                 let tokens = Comparison::Tokens { tolerance: None, ignore_case: false };
                 let table = tokens.difference(answer, &fs::read(&files.output)?);
-                Ruling::new(Verdict::Unchecked, table.unwrap_or_default())
+                CheckResult::new(Verdict::Unchecked, table.unwrap_or_default())
             }
             (Check::Checker(checker), Some(_)) => {
                 run_checker(self.runner, checker, files, self.settings.site)?
@@ -222,9 +232,9 @@ impl<'a> Examiner<'a> {
             (Check::Compare(comparison), Some(answer)) => {
                 compare(*comparison, answer, &fs::read(&files.output)?)
             }
-            _ => Ruling::new(
+            _ => CheckResult::new(
                 Verdict::NoAnswer,
-                format!("{} has no answer: add its .out or .ans file", files.shown),
+                format!("{} has no answer: add its .out or .ans file", files.input_name),
             ),
         })
     }
@@ -236,26 +246,26 @@ impl<'a> Examiner<'a> {
         Process {
             program: program.into(),
             arguments: Vec::new(),
-            surroundings: Surroundings::Judge(
+            environment: Environment::Judge(
                 variables.map(|(name, value)| (name.into(), value.into())).collect(),
             ),
             limits: Limits {
-                time: Duration::from_millis(time_ms.value.get().into()) * self.slack.time,
+                time: Duration::from_millis(time_ms.value.get().into()) * self.factors.time,
                 memory: self.settings.memory(),
-                stack: Bytes(self.settings.stack().0 * self.slack.stack),
+                stack: Bytes(self.settings.stack().0 * self.factors.stack),
                 output: OUTPUT_FLOOR.max(Bytes(2 * answer_size as u64)),
             },
         }
     }
 
-    fn failure(&self, run: &Run, limits: &Limits) -> Ruling {
-        let ending = &run.ending;
+    fn failure(&self, run: &Run, limits: &Limits) -> CheckResult {
+        let exit_reason = &run.exit_reason;
         let Settings { time_ms: time, memory_mib: memory, .. } = &self.settings;
-        match ending {
-            Ending::OverTime => {
-                let mut reason = format!("{ending} of {} ms ({})", time.value, time.origin);
-                if self.slack.time > 1 {
-                    reason += &format!(", even {} times over for a debug build", self.slack.time);
+        match exit_reason {
+            ExitReason::OverTime => {
+                let mut reason = format!("{exit_reason} of {} ms ({})", time.value, time.origin);
+                if self.factors.time > 1 {
+                    reason += &format!(", even {} times over for a debug build", self.factors.time);
                 }
                 if run.stderr.len() > MUCH_DEBUG_OUTPUT {
                     Message::new(Level::Hint, SLOW_DEBUG_OUTPUT).append_to(&mut reason);
@@ -263,37 +273,37 @@ impl<'a> Examiner<'a> {
                     let hint = "both sides wait for ever if a line is not ended and flushed";
                     Message::new(Level::Hint, hint).append_to(&mut reason);
                 }
-                Ruling::new(Verdict::TimeLimit, reason)
+                CheckResult::new(Verdict::TimeLimit, reason)
             }
-            Ending::OverMemory => Ruling::new(
+            ExitReason::OverMemory => CheckResult::new(
                 Verdict::MemoryLimit,
-                format!("{ending} of {} MiB ({})", memory.value, memory.origin),
+                format!("{exit_reason} of {} MiB ({})", memory.value, memory.origin),
             ),
-            Ending::OverOutput => Ruling::new(
+            ExitReason::OverOutput => CheckResult::new(
                 Verdict::OutputLimit,
-                format!("{ending} of {:.0} MiB", limits.output.in_mib()),
+                format!("{exit_reason} of {:.0} MiB", limits.output.in_mib()),
             ),
             _ if run.stderr.contains("has overflowed its stack") => {
-                let (wanted, most) = (limits.stack.in_mib(), runner::most_stack().in_mib());
+                let (wanted, most) = (limits.stack.in_mib(), runner::max_stack().in_mib());
                 let mut reason =
-                    format!("{ending}: it overflowed a stack of {:.0} MiB", wanted.min(most));
+                    format!("{exit_reason}: it overflowed a stack of {:.0} MiB", wanted.min(most));
                 if most < wanted {
                     let note = format!(
                         "that is the most here (on Unix, by `ulimit -s`); the judge gives {wanted:.0} MiB"
                     );
                     Message::new(Level::Note, note).append_to(&mut reason);
                 }
-                Ruling::new(Verdict::RuntimeError, reason)
+                CheckResult::new(Verdict::RuntimeError, reason)
             }
-            _ => Ruling::new(Verdict::RuntimeError, ending.to_string()),
+            _ => CheckResult::new(Verdict::RuntimeError, exit_reason.to_string()),
         }
     }
 }
 
-fn compare(comparison: Comparison, answer: &[u8], output: &[u8]) -> Ruling {
+fn compare(comparison: Comparison, answer: &[u8], output: &[u8]) -> CheckResult {
     let Some(mut difference) = comparison.difference(answer, output) else {
-        let doubt = comparison.doubt(answer, output);
-        return Ruling { doubt, ..Ruling::new(Verdict::Accepted, "") };
+        let warning = comparison.warning(answer, output);
+        return CheckResult { warning, ..CheckResult::new(Verdict::Accepted, "") };
     };
     if let Some(answer) = with_plain_spaces(answer) {
         return compare(comparison, &answer, output);
@@ -301,17 +311,22 @@ fn compare(comparison: Comparison, answer: &[u8], output: &[u8]) -> Ruling {
     if let Some(hint) = comparison.hint(answer, output) {
         Message::new(Level::Hint, hint).append_to(&mut difference);
     }
-    Ruling::new(Verdict::WrongAnswer, difference)
+    CheckResult::new(Verdict::WrongAnswer, difference)
 }
 
-fn run_checker(runner: &Runner, checker: &Helper, files: &Files, site: Site) -> Result<Ruling> {
+fn run_checker(
+    runner: &Runner,
+    checker: &Helper,
+    files: &CaseFiles,
+    site: Site,
+) -> Result<CheckResult> {
     let process = checker.process(files.arguments()?);
     let run = runner.run(process, &files.input, &runner.scratch().join("checker-output"))?;
-    testlib::ruling("checker", checker, &run, site).with_context(|| files.shown.clone())
+    testlib::check_result("checker", checker, &run, site).with_context(|| files.input_name.clone())
 }
 
 /// Some file systems flush a file that is overwritten, which is slow.
-fn write_anew(path: &Path, content: &[u8]) -> Result<()> {
+fn replace_file(path: &Path, content: &[u8]) -> Result<()> {
     let _ = fs::remove_file(path);
     Ok(fs::write(path, content)?)
 }

@@ -6,20 +6,20 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use itertools::Itertools;
-use verdict::{Project, lock, shown};
+use verdict::{Project, display_path, lock};
 
 use super::entry::Entry;
 use super::listings::Listings;
-use super::users::{self, Use};
+use super::users::{self, Reference};
 use crate::output;
 
 pub enum Direction {
     /// Into the archive. It holds the uses of each problem.
-    Archive(HashMap<String, Vec<Use>>),
+    Archive(HashMap<String, Vec<Reference>>),
     Restore,
 }
 
-pub struct Batch<'a> {
+pub struct Mover<'a> {
     project: &'a Project,
     direction: Direction,
     listings: Listings,
@@ -31,7 +31,7 @@ pub struct Batch<'a> {
     _lock: File,
 }
 
-impl<'a> Batch<'a> {
+impl<'a> Mover<'a> {
     pub fn new(project: &'a Project, direction: Direction, entries: &[Entry]) -> Result<Self> {
         Ok(Self {
             project,
@@ -47,7 +47,7 @@ impl<'a> Batch<'a> {
     /// A problem that is refused does not stop the others.
     pub fn move_all(&mut self, entries: &[Entry]) -> Result<ExitCode> {
         if entries.is_empty() {
-            output::say("There is nothing to move.")?;
+            output::stdout_line("There is nothing to move.")?;
         }
         entries.iter().for_each(|entry| self.move_or_report(&entry.name));
         Ok(ExitCode::from(if self.failed.is_empty() { 0 } else { 2 }))
@@ -68,7 +68,7 @@ impl<'a> Batch<'a> {
             self.moved.remove(name);
             self.failed.insert(name.into());
         }
-        output::say(result?)
+        output::stdout_line(result?)
     }
 
     fn move_or_report(&mut self, name: &str) {
@@ -78,23 +78,23 @@ impl<'a> Batch<'a> {
     }
 
     /// The problems that need this one go first.
-    fn archive(&mut self, entry: &Entry, uses: Vec<Use>) -> Result<String> {
+    fn archive(&mut self, entry: &Entry, uses: Vec<Reference>) -> Result<String> {
         let is_waiting =
-            |it: &Use| it.user.as_ref().is_some_and(|user| self.waiting.contains_key(user));
+            |it: &Reference| it.user.as_ref().is_some_and(|user| self.waiting.contains_key(user));
         // A user that stays is found before any other problem has moved.
-        for Use { file, user, .. } in uses.into_iter().sorted_by_key(is_waiting) {
+        for Reference { file, user, .. } in uses.into_iter().sorted_by_key(is_waiting) {
             user.iter().for_each(|user| self.move_or_report(user));
             if !user.is_some_and(|user| self.moved.contains(&user)) {
-                bail!("{} needs it, so it stays", shown(&file));
+                bail!("{} needs it, so it stays", display_path(&file));
             }
         }
         entry.archive(self.project.root(), &mut self.listings)?;
-        Ok(format!("Archived {} in {}.", entry.name, shown(&entry.contest)))
+        Ok(format!("Archived {} in {}.", entry.name, display_path(&entry.contest)))
     }
 
     /// The problems that this one needs come back first.
     fn restore(&mut self, entry: &Entry) -> Result<String> {
-        for Use { needed, .. } in users::of_archived(entry) {
+        for Reference { needed, .. } in users::of_archived(entry) {
             self.move_or_report(&needed);
             if self.failed.contains(&needed) {
                 bail!("it needs {needed}, which could not be restored");

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::name::Name;
-use crate::{Keys, Settings, shown};
+use super::name::DataName;
+use crate::{ProblemToml, Settings, display_path};
 
 /// The most files that one warning lists.
 const LISTED: usize = 8;
@@ -21,8 +21,9 @@ const LIMITS: &str =
 const DATA_WORDS: &str = "inp sample test data case";
 
 pub fn warnings(files: &BTreeSet<PathBuf>, folder: &Path, settings: &Settings) -> Vec<String> {
-    let strays = files.iter().filter(|file| !settings.uses(file));
-    let strays = strays.filter_map(|file| Some((advice(file, folder)?, shown(file))));
+    let unused_files = files.iter().filter(|file| !settings.uses(file));
+    let unused_files =
+        unused_files.filter_map(|file| Some((advice(file, folder)?, display_path(file))));
     let warning = |(advice, files): (String, Vec<String>)| {
         let more = match files.len().saturating_sub(LISTED) {
             0 => String::new(),
@@ -30,7 +31,7 @@ pub fn warnings(files: &BTreeSet<PathBuf>, folder: &Path, settings: &Settings) -
         };
         format!("{}{more}: {advice}", files.iter().take(LISTED).join(", "))
     };
-    strays.into_group_map().into_iter().sorted().map(warning).collect()
+    unused_files.into_group_map().into_iter().sorted().map(warning).collect()
 }
 
 pub fn is_archive(file: &Path) -> bool {
@@ -38,7 +39,7 @@ pub fn is_archive(file: &Path) -> bool {
 }
 
 /// Whether the extension is that of a program, a document or an archive.
-pub fn is_no_data(file: &Path) -> bool {
+pub fn is_not_test_data(file: &Path) -> bool {
     [ARCHIVES, PROGRAMS, DOCUMENTS].iter().any(|list| is_among(file.extension(), list))
 }
 
@@ -47,8 +48,8 @@ fn advice(file: &Path, folder: &Path) -> Option<String> {
     let is_data_word = |word: &str| is_among(Some(word.trim_end_matches('s').as_ref()), DATA_WORDS);
     let seems_data = name.contains(|c: char| c.is_ascii_digit())
         || name.split(|c: char| !c.is_alphabetic()).any(is_data_word)
-        || Name::of(&name).side().is_some();
-    let settings = Keys::FILE;
+        || DataName::of(&name).kind().is_some();
+    let settings = ProblemToml::FILE;
     if is_archive(file) {
         Some("not read: unpack an archive to have its cases run".into())
     } else if is_among(file.file_name(), LIMITS) {

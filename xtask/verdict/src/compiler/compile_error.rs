@@ -6,7 +6,7 @@ use anyhow::{Error, anyhow};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use itertools::Itertools;
 
-use crate::diagnostic::{Diagnostic, Span, blamed, code, split};
+use crate::diagnostic::{Diagnostic, Span, code, primary_spans, split};
 use crate::{Level, Message, Site};
 
 pub const OUTSIDE_DATA: &str = "`env!`, `include!`, `include_bytes!` or `include_str!` reads what \
@@ -16,7 +16,7 @@ const OTHER_PLATFORM: &str = "the judge has this part of `std::os` and this mach
 
 /// The source is at fault, not the tools: a judge would say CE.
 #[derive(Debug)]
-pub struct Rejected {
+pub struct CompileError {
     pub message: String,
     /// The places that rustc blames.
     pub spans: Vec<Span>,
@@ -26,7 +26,7 @@ pub struct Rejected {
     pub needs_judges_platform: bool,
 }
 
-impl Rejected {
+impl CompileError {
     pub fn new(message: impl Into<String>) -> Self {
         Self {
             message: message.into(),
@@ -42,13 +42,13 @@ impl Rejected {
     }
 }
 
-impl Display for Rejected {
+impl Display for CompileError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(self.message.trim_end())
     }
 }
 
-impl std::error::Error for Rejected {}
+impl std::error::Error for CompileError {}
 
 /// An error that points at no source and has no code, such as a full disk, is the tools' own.
 pub fn failure(mut errors: Vec<Diagnostic>, site: Site, what: &str, stderr: &str) -> Error {
@@ -65,8 +65,8 @@ pub fn failure(mut errors: Vec<Diagnostic>, site: Site, what: &str, stderr: &str
     let advice = advice.chain(needs_judges_platform.then(|| OTHER_PLATFORM.into()));
     let message = rendered
         + &advice.map(|advice| format!("{}\n", Message::new(Level::Help, advice))).join("");
-    let spans = errors.iter().flat_map(blamed).cloned().collect();
-    Rejected { message, spans, warnings, needs_judges_platform }.into()
+    let spans = errors.iter().flat_map(primary_spans).cloned().collect();
+    CompileError { message, spans, warnings, needs_judges_platform }.into()
 }
 
 fn needs_judges_platform(errors: &[Diagnostic], site: Site) -> bool {
@@ -81,7 +81,7 @@ fn needs_judges_platform(errors: &[Diagnostic], site: Site) -> bool {
 }
 
 fn advice(error: &Diagnostic, site: Site) -> Option<String> {
-    let (before, text) = split(blamed(error).next()?)?;
+    let (before, text) = split(primary_spans(error).next()?)?;
     let name = text.trim_start_matches("extern crate ").trim_end_matches(';');
     let is_crate =
         !before.ends_with("::") && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));

@@ -11,7 +11,7 @@ use verdict::Project;
 use walkdir::WalkDir;
 
 /// Moves the running `program` aside, leaves a copy in its place, and tells where it went.
-pub fn step_aside(program: &Path, project: &Project) -> Result<PathBuf> {
+pub fn move_running_exe(program: &Path, project: &Project) -> Result<PathBuf> {
     let folder = program.with_file_name("watching");
     fs::create_dir_all(&folder)?;
     for earlier in fs::read_dir(&folder)?.flatten() {

@@ -8,7 +8,7 @@ use toml::Value;
 use verdict::Solution;
 
 /// How editors end the names of their own files.
-const DRAFT_ENDINGS: [&str; 6] = ["~", "#", ".swp", ".tmp", ".bak", "___"];
+const EDITOR_FILE_SUFFIXES: [&str; 6] = ["~", "#", ".swp", ".tmp", ".bak", "___"];
 
 #[derive(Debug, PartialEq)]
 pub enum Owner {
@@ -18,9 +18,9 @@ pub enum Owner {
     All,
 }
 
-pub fn is_draft(name: &OsStr) -> bool {
+pub fn is_editor_file(name: &OsStr) -> bool {
     let name = name.to_string_lossy();
-    name.starts_with('.') || DRAFT_ENDINGS.iter().any(|ending| name.ends_with(ending))
+    name.starts_with('.') || EDITOR_FILE_SUFFIXES.iter().any(|ending| name.ends_with(ending))
 }
 
 /// What to watch before any build has listed its inputs. Cargo is not asked, since it gives no
@@ -76,6 +76,6 @@ fn an_editors_own_files_belong_to_nobody() {
     }
     assert_eq!(["src/bin/4913", "samples/README.md"].map(owner), [None, None]);
     for name in [".a.rs.swp", "a.rs~", ".#a.rs", "#1.in#", "1.in___jb_tmp___"] {
-        assert!(is_draft(name.as_ref()), "{name}");
+        assert!(is_editor_file(name.as_ref()), "{name}");
     }
 }

@@ -7,7 +7,7 @@ use crate::source::{Edits, Source, range};
 use crate::tokens::{is, is_braces};
 
 /// Attributes that change nothing in the compiled program.
-const REMARKS: [&str; 6] = ["doc", "must_use", "deprecated", "warn", "deny", "forbid"];
+const IGNORED_ATTRIBUTES: [&str; 6] = ["doc", "must_use", "deprecated", "warn", "deny", "forbid"];
 
 pub fn strip(source: &Source) -> Result<Source> {
     let mut edits = source.edit();
@@ -28,7 +28,7 @@ fn scan(stream: TokenStream, edits: &mut Edits) {
             before.iter().nth_back(usize::from(has_bang)).filter(|&mark| is(Some(mark), "#"));
         let is_pattern = is(after.first(), "=") && is(after.get(1), ">");
         match hash {
-            Some(hash) if is_remark(group) => {
+            Some(hash) if is_ignored(group) => {
                 edits.replace(range(hash).start..range(group).end, "")
             }
             Some(_)
@@ -50,7 +50,7 @@ fn scan(stream: TokenStream, edits: &mut Edits) {
     }
 }
 
-fn is_remark(attribute: &Group) -> bool {
+fn is_ignored(attribute: &Group) -> bool {
     let tokens: Vec<TokenTree> = attribute.stream().into_iter().collect();
     let is_for_clippy = match &tokens[..] {
         [_, TokenTree::Group(lints)] => {
@@ -61,7 +61,7 @@ fn is_remark(attribute: &Group) -> bool {
     };
     // With a `$` it may be all that a repetition repeats.
     let is_literal = !tokens.iter().any(|token| is(Some(token), "$"));
-    is_literal && (is_for_clippy || REMARKS.iter().any(|name| is(tokens.first(), name)))
+    is_literal && (is_for_clippy || IGNORED_ATTRIBUTES.iter().any(|name| is(tokens.first(), name)))
 }
 
 #[test]
