@@ -107,7 +107,7 @@ fn value(sudoku: &Grid<Symbol>, symbol: Symbol) -> Option<Value> {
 impl Search {
     /// Tries every orientation of the first of the remaining `blocks`.
     fn place(&mut self, blocks: &[Orientations]) {
-        if (self.best.as_ref()).is_some_and(|best| best.cost <= self.plan.cost) {
+        if self.best.as_ref().is_some_and(|best| best.cost <= self.plan.cost) {
             return;
         }
         let [footprints, rest @ ..] = blocks else {

@@ -149,8 +149,9 @@ fn value(word: u32) -> u16 {
 
 #[test]
 fn only_plain_numbers_of_up_to_four_digits_are_short() {
-    let short =
-        |line: &str| Some(Vec::from_iter(short_numbers(line.as_bytes())?.into_iter().map(value)));
+    let short = |line: &str| {
+        Some(short_numbers(line.as_bytes())?.into_iter().map(value).collect::<Vec<_>>())
+    };
     assert_eq!(short(&"7 42  905 1000 ".repeat(99)), Some([7, 42, 905, 1000].repeat(99)));
     assert_eq!((short("1 10000"), short("1 -1")), (None, None));
 }

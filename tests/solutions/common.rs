@@ -94,7 +94,7 @@ pub fn for_each_seed(mut check: impl FnMut(&mut Rng)) {
 }
 
 pub fn shuffled(rng: &mut Rng, values: impl Iterator<Item = usize>) -> Vec<usize> {
-    let mut values = Vec::from_iter(values);
+    let mut values: Vec<_> = values.collect();
     rng.shuffle(&mut values);
     values
 }

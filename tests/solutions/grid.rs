@@ -37,7 +37,7 @@ fn a_rectangle_can_be_searched_and_changed() {
     for cell in grid.neighbours((1, 1)) {
         grid[cell] = 'x';
     }
-    assert_eq!(String::from_iter(grid.cells()), "SxGx.x");
+    assert_eq!(grid.cells().iter().collect::<String>(), "SxGx.x");
     assert_eq!(Grid::filled(3, 3, 0).neighbours((1, 1)).count(), 4);
     assert_eq!(Grid::filled(1, 2, 7).cells(), [7, 7]);
 }
@@ -92,7 +92,7 @@ fn text_and_characters_are_never_titles_and_stay_as_typed() {
     let tall = Grid::chars(&mut reader("#.\n".repeat(20)), 20, 2, "#.").unwrap();
     assert_eq!(tall.cells(), ['#', '.'].repeat(20));
     let spaced = Grid::chars(&mut reader(" ,#\n   \n"), 2, 3, " ,#").unwrap();
-    assert_eq!(String::from_iter(spaced.cells()), " ,#   ");
+    assert_eq!(spaced.cells().iter().collect::<String>(), " ,#   ");
     assert_eq!(Grid::chars(&mut reader("＃ ＃"), 1, 2, "＃").unwrap().cells(), ['＃'; 2]);
     // The bytes of `é` are the numbers of `Ã` and `©`.
     assert!(Grid::chars(&mut reader("é"), 1, 2, "Ã©").is_err());

@@ -53,9 +53,10 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
 fn bundle_each(project: &Project, arguments: &Arguments) -> Result<u8> {
     // Before anything can fail, so that no earlier file is left to paste.
     submission::remove(project, |name| arguments.all || Some(name) == arguments.name.as_deref())?;
-    let solutions = match arguments.all {
-        true => project.solutions(),
-        false => vec![choose::solution(project, arguments.name.as_deref())?],
+    let solutions = if arguments.all {
+        project.solutions()
+    } else {
+        vec![choose::solution(project, arguments.name.as_deref())?]
     };
     let mut code = 0;
     for solution in solutions {

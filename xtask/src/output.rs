@@ -87,10 +87,11 @@ pub fn help(text: impl Display) -> Result<()> {
 /// Starts a clean screen. Through a pipe, the output only grows.
 pub fn clear() {
     let is_terminal = io::stdout().is_terminal() && env::var_os("TERM") != Some("dumb".into());
-    let _ = match is_terminal {
+    let _ = if is_terminal {
         // `NO_COLOR` does not apply to this code.
-        true => write!(AutoStream::always(io::stdout()), "\x1B[H\x1B[2J"),
-        false => writeln!(io::stdout()),
+        write!(AutoStream::always(io::stdout()), "\x1B[H\x1B[2J")
+    } else {
+        writeln!(io::stdout())
     };
 }
 

@@ -73,7 +73,10 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let case = Case {
         name: "a generated input".into(),
         input: runner.scratch().join("stress.in"),
-        answers: Vec::from_iter(has_answer.then(|| runner.scratch().join("stress.out"))),
+        answers: has_answer
+            .then(|| runner.scratch().join("stress.out"))
+            .into_iter()
+            .collect::<Vec<_>>(),
     };
     for file in case.answers.iter().chain([&runner.scratch().join("nothing")]) {
         fs::write(file, "")?;
@@ -154,7 +157,7 @@ impl StressTest<'_> {
             fs::write(&case.input, &input)?;
         }
         self.seen.insert(hash(&input));
-        if (self.shortest.as_ref()).is_some_and(|(round, _)| round.input.len() <= input.len()) {
+        if self.shortest.as_ref().is_some_and(|(round, _)| round.input.len() <= input.len()) {
             return Ok(());
         }
         let round = self.current.insert(Round { seed, input, answer: None });

@@ -54,7 +54,7 @@ pub fn signed_grid(side: usize) -> Workload {
 /// A maze, and the number of its walls.
 pub fn maze(side: usize) -> Workload {
     let mut rng = Rng::with_seed(SEED);
-    let row = |_| String::from_iter((0..side).map(|_| if rng.bool() { '#' } else { '.' }));
+    let row = |_| (0..side).map(|_| if rng.bool() { '#' } else { '.' }).collect::<String>();
     let rows = (0..side).map(row).join("\n");
     Workload::new(format!("{side} {side}\n{rows}\n"), rows.matches('#').count().to_string())
 }

@@ -64,7 +64,7 @@ pub fn inline(loaded: Loaded, debug_prints: DebugPrints) -> Result<Program> {
     for library in &libraries {
         outlines.libraries.insert(library.name.clone(), Outline::of(library.source.tokens()?));
     }
-    let crates = Vec::from_iter(libraries.iter().chain([&solution]));
+    let crates: Vec<_> = libraries.iter().chain([&solution]).collect();
     let (mut modules, mut incompatibilities) = (Vec::new(), Vec::new());
     for library in &libraries {
         let source = set_debug_prints(outlines.rewrite_library(library, &crates)?)?;
@@ -142,8 +142,8 @@ impl Program {
 
     /// The libraries that are of no use if the solution uses only these of its crates.
     pub fn unreached_from(&self, crates: &[String]) -> BTreeSet<String> {
-        let mut unreached = BTreeSet::from_iter(self.libraries.keys().cloned());
-        let mut pending = Vec::from_iter(crates.iter().filter_map(|name| self.uses.get(name)));
+        let mut unreached: BTreeSet<_> = self.libraries.keys().cloned().collect();
+        let mut pending: Vec<_> = crates.iter().filter_map(|name| self.uses.get(name)).collect();
         while let Some(used) = pending.pop() {
             if let Used::Inlined(name) = used
                 && unreached.remove(name)

@@ -114,12 +114,10 @@ impl Root {
     /// The crates that the chosen judge's build uses. An unused import counts as a use for rustc,
     /// so this asks again now that those are gone.
     pub fn needs(&self, compiler: &Compiler) -> Result<Vec<String>> {
-        match self.source.text().contains("cfg") {
-            true => {
-                Ok(LintResults::of(&self.source, CrateKind::Solution, compiler)?.crates_used(true))
-            }
-            false => Ok(self.crates.clone()),
+        if !self.source.text().contains("cfg") {
+            return Ok(self.crates.clone());
         }
+        Ok(LintResults::of(&self.source, CrateKind::Solution, compiler)?.crates_used(true))
     }
 
     /// The solution with its crates, and with all that they use in turn.

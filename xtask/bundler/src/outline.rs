@@ -50,7 +50,7 @@ pub struct ExternCrate {
 impl Outline {
     pub fn of(stream: TokenStream) -> Self {
         let mut outline = Self::default();
-        let tokens = Vec::from_iter(stream.clone());
+        let tokens: Vec<_> = stream.clone().into_iter().collect();
         let is_inner = |three: &&[TokenTree]| is(three.first(), "#") && is(three.get(1), "!");
         outline.inner_attributes =
             tokens.chunks(3).take_while(is_inner).filter_map(attribute).collect();
@@ -71,7 +71,7 @@ impl Outline {
     }
 
     fn scan(&mut self, stream: TokenStream, in_macro: bool) {
-        let tokens = Vec::from_iter(stream);
+        let tokens: Vec<_> = stream.into_iter().collect();
         for (at, token) in tokens.iter().enumerate() {
             let (before, after) = (&tokens[..at], &tokens[at + 1..]);
             match (token, after) {
@@ -122,7 +122,7 @@ fn extern_crate(before: &[TokenTree], item: &[TokenTree]) -> Option<ExternCrate>
         name_range: range(&item[2]),
         alias: is(item.get(3), "as")
             .then(|| item[4..end].iter().map(ToString::to_string).collect()),
-        visibility: TokenStream::from_iter(visibility.iter().cloned()).to_string(),
+        visibility: visibility.iter().cloned().collect::<TokenStream>().to_string(),
         has_macro_use: attributes(before).any(|found| found.name == "macro_use"),
         range: start.unwrap_or(range(visibility.first().unwrap_or(&item[0]))).start
             ..range(&item[end]).end,

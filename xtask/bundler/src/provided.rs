@@ -9,7 +9,7 @@ use verdict::{Compiler, Level, Message, Site, is_own};
 pub fn has(package: &Package, compiler: &Compiler) -> bool {
     let Some(offer) = compiler.site.rules().find_crate(&package.name) else { return false };
     let mut features = BTreeSet::new();
-    let mut pending = Vec::from_iter(offer.features.split(',').chain(["default"]));
+    let mut pending: Vec<_> = offer.features.split(',').chain(["default"]).collect();
     while let Some(feature) = pending.pop() {
         if features.insert(feature) {
             pending.extend(package.features.get(feature).into_iter().flatten().map(String::as_str));

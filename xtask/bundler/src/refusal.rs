@@ -24,7 +24,9 @@ pub fn too_large(Sizes { total, parts, dependencies }: &Sizes, site: Site) -> St
     let limit = site.rules().max_source_bytes;
     let site = site.rules().name;
     let mut parts = parts.iter().take(6).map(|Part { name, bytes }| format!("{bytes:>8}  {name}"));
-    let advice = (dependencies.first().filter(|part| part.bytes > (total - limit).min(total / 2)))
+    let advice = dependencies
+        .first()
+        .filter(|part| part.bytes > (total - limit).min(total / 2))
         .map(|Part { name, bytes }| format!("The crate {name} takes {bytes} bytes: {HELP}. "));
     format!(
         "{total} bytes is over {site}'s limit of {limit}. {}The largest parts:\n{}{others}",

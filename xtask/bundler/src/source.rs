@@ -88,7 +88,7 @@ impl Edits<'_> {
                 ..Source::new(self.source.text())
             };
         }
-        (self.edits).sort_by_key(|(range, _)| (range.start, !range.is_empty(), Reverse(range.end)));
+        self.edits.sort_by_key(|(range, _)| (range.start, !range.is_empty(), Reverse(range.end)));
         let text = self.source.text();
         let (mut result, mut done) = (String::new(), 0);
         for (range, with) in self.edits {

@@ -154,7 +154,7 @@ impl Tree {
     pub fn path_of(&self, id: Id) -> String {
         let path = self.ancestors(id).take_while(|&id| id != self.lib_module);
         let names = path.map(|id| self.macro_name(id).unwrap_or(&self[id].name));
-        let mut names = Vec::from_iter(names.filter(|name| !name.is_empty()));
+        let mut names: Vec<_> = names.filter(|name| !name.is_empty()).collect();
         names.reverse();
         names.join("::")
     }

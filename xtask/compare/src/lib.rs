@@ -66,8 +66,10 @@ impl Comparison {
                 needed = needed.max(Some(USUAL_TOLERANCES.iter().position(accepts)?));
             }
         }
-        let mut keys =
-            Vec::from_iter(needed.map(|at| format!("`tolerance = {:e}`", USUAL_TOLERANCES[at])));
+        let mut keys: Vec<_> = needed
+            .map(|at| format!("`tolerance = {:e}`", USUAL_TOLERANCES[at]))
+            .into_iter()
+            .collect();
         keys.extend(has_case.then(|| "`ignore_case = true`".into()));
         let keys = if keys.is_empty() { "`tokens = true`".into() } else { keys.join(" and ") };
         Some(format!("{keys} in problem.toml would accept it, if the statement does"))

@@ -104,7 +104,7 @@ fn offset(text: &[u8], part: &[u8]) -> usize {
 }
 
 fn print(rows: &[Row]) -> String {
-    let cells = Vec::from_iter(rows.iter().map(Row::cells));
+    let cells: Vec<_> = rows.iter().map(Row::cells).collect();
     let widths = cells.iter().map(|[expected, _]| expected.chars().count());
     let width = widths.fold("expected".len(), usize::max);
     let digits = rows.last().map_or(0, |row| row.number.to_string().len()).max(2);

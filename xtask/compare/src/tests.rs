@@ -30,7 +30,7 @@ fn lines_may_differ_only_at_their_ends() {
 /// The numbers of the lines that are shown, with a `>` before each wrong one.
 fn marks(table: &str) -> String {
     let rows = table.lines().skip(1).filter(|row| !row.starts_with('…'));
-    Vec::from_iter(rows.map(|row| row[..4].replace(' ', ""))).join(" ")
+    rows.map(|row| row[..4].replace(' ', "")).collect::<Vec<_>>().join(" ")
 }
 
 #[test]

@@ -206,9 +206,10 @@ fn whatever_a_judge_switches_on_keeps_what_it_needs() {
 
 #[test]
 fn code_that_only_the_judges_platform_compiles_is_held_back() {
-    let (judge, other, module, method) = match cfg!(windows) {
-        true => ("luogu", "codeforces", "unix::io::AsRawFd", "as_raw_fd"),
-        false => ("codeforces", "luogu", "windows::io::AsRawHandle", "as_raw_handle"),
+    let (judge, other, module, method) = if cfg!(windows) {
+        ("luogu", "codeforces", "unix::io::AsRawFd", "as_raw_fd")
+    } else {
+        ("codeforces", "luogu", "windows::io::AsRawHandle", "as_raw_handle")
     };
     let workspace = Workspace::new("platforms");
     workspace.add("samples/a/1", "1", "1");

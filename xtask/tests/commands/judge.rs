@@ -187,7 +187,7 @@ fn an_input_is_decoded_and_an_editors_lock_is_ignored() {
     let workspace = Workspace::with_behaviours("saved-inputs");
     workspace.add("samples/a/1", "\u{FEFF}say 题", "题");
     let utf16 = "\u{FEFF}say 题".encode_utf16().flat_map(u16::to_le_bytes);
-    workspace.write("samples/a/test_in/2.txt", Vec::from_iter(utf16));
+    workspace.write("samples/a/test_in/2.txt", utf16.collect::<Vec<_>>());
     workspace.write("samples/a/test_out/2.txt", "题");
     #[cfg(unix)]
     std::os::unix::fs::symlink("me@host.1:1", workspace.root.join("samples/a/.#1.in")).unwrap();
@@ -262,7 +262,7 @@ fn the_comparison_is_the_judges_own() {
     workspace.xtask("judge a --judge codeforces").succeeds().omits("warning");
 
     let utf16 = "\u{FEFF}tokens = true".encode_utf16().flat_map(u16::to_le_bytes);
-    workspace.write("samples/a/problem.toml.txt", Vec::from_iter(utf16));
+    workspace.write("samples/a/problem.toml.txt", utf16.collect::<Vec<_>>());
     workspace.xtask("judge a").succeeds().omits("warning");
     workspace.write("samples/a/problem.toml", b"title = '\xCC\xE2'");
     workspace.xtask("judge a").exits(2).says("is not UTF-8");

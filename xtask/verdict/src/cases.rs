@@ -135,7 +135,7 @@ impl Case {
         let answer = decode(fs::read(first)?);
         for other in others {
             ensure!(
-                (Comparison::Lines.difference(&answer, &decode(fs::read(other)?))).is_none(),
+                Comparison::Lines.difference(&answer, &decode(fs::read(other)?)).is_none(),
                 "{} and {} are different answers to one input: remove one",
                 display_path(first),
                 display_path(other)

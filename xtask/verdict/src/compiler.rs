@@ -301,14 +301,15 @@ impl<'a> Compiler<'a> {
         let output = command.output().with_context(|| format!("cannot run {self}"))?;
         let lines = output.stderr.split(|&byte| byte == b'\n');
         let diagnostics = lines.flat_map(serde_json::from_slice).collect();
-        match output.status.success() {
-            true => Ok(diagnostics),
-            false => Err(compile_error::failure(
+        if output.status.success() {
+            Ok(diagnostics)
+        } else {
+            Err(compile_error::failure(
                 diagnostics,
                 self.site,
                 &format!("{self} failed ({})", output.status),
                 &String::from_utf8_lossy(&output.stderr),
-            )),
+            ))
         }
     }
 }

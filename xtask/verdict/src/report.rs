@@ -154,9 +154,12 @@ impl Excerpt {
 
 /// Of a backtrace, it shows the frames in the user's code.
 fn stderr_sections(stderr: &str, verbose: bool) -> String {
-    let show = |title: &str, text: &str| match verbose {
-        true => block(title, &text.trim_matches('\n').lines().collect_vec(), true),
-        false => section(title, text),
+    let show = |title: &str, text: &str| {
+        if verbose {
+            block(title, &text.trim_matches('\n').lines().collect_vec(), true)
+        } else {
+            section(title, text)
+        }
     };
     let Some(Panic { before, frames, .. }) = Panic::of(stderr) else {
         return show("stderr", stderr);

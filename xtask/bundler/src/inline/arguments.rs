@@ -24,7 +24,7 @@ pub fn import_crates(
     let mut given = BTreeSet::new();
     let mut pending = vec![(module, false)];
     while let Some((stream, in_call)) = pending.pop() {
-        let tokens = Vec::from_iter(stream);
+        let tokens: Vec<_> = stream.into_iter().collect();
         for (at, token) in tokens.iter().enumerate() {
             let (before, after) = (&tokens[..at], &tokens[at + 1..]);
             match token {

@@ -39,7 +39,7 @@ fn callers<'a>(name: &'a str, crates: &[&'a Crate], all: &'a Outlines) -> Vec<&'
         done += 1;
         for (index, krate) in crates.iter().enumerate() {
             let outline = all.libraries.get(&krate.name);
-            let exported = Vec::from_iter(outline.into_iter().flat_map(Outline::exported));
+            let exported: Vec<_> = outline.into_iter().flat_map(Outline::exported).collect();
             for at in calls(name, krate.source.text()) {
                 let holds = |rules: &&&MacroRules| range(&rules.body).contains(&at);
                 match exported.iter().find(holds) {

@@ -32,7 +32,7 @@ impl Renames {
 
     /// `sees_crates` holds in the solution's root module, whose glob import finds them by name.
     fn rename(&self, stream: TokenStream, sees_crates: bool, edits: &mut Edits) {
-        let tokens = Vec::from_iter(stream);
+        let tokens: Vec<_> = stream.into_iter().collect();
         for (at, token) in tokens.iter().enumerate() {
             let (before, after) = (&tokens[..at], &tokens[at + 1..]);
             match token {

@@ -33,7 +33,7 @@ impl Outlines {
         rewrite.replace_extern_crates();
         // Only the root of the file may import the macros of a crate that the judge has.
         let macro_uses = libraries.iter().flat_map(|library| self.external_macro_uses(library));
-        for name in BTreeSet::from_iter(macro_uses) {
+        for name in macro_uses.collect::<BTreeSet<_>>() {
             rewrite.edits.append(format!("\n#[macro_use]\nextern crate {name} as _;\n"));
         }
         rewrite.finish()
@@ -150,7 +150,7 @@ impl<'a> Rewrite<'a> {
             self.edits.replace(rules.name_range.clone(), prefixed);
         }
         // A set, since a macro may be defined twice under different `cfg`s.
-        for name in BTreeSet::from_iter(self.outline.exported_names()) {
+        for name in self.outline.exported_names().collect::<BTreeSet<_>>() {
             self.edits.append(format!("\npub use crate::{}{name} as {name};", prefix(library)));
         }
     }

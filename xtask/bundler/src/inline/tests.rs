@@ -9,7 +9,9 @@ pub fn program(solution: &str, libraries: &[(&str, &str)]) -> Program {
     let krate = |&(name, text): &(&str, &str)| Crate {
         name: name.into(),
         source: Source::new(text),
-        uses: (libraries.iter().filter(|other| other.0 != name))
+        uses: libraries
+            .iter()
+            .filter(|other| other.0 != name)
             .map(|other| (other.0.into(), Used::Inlined(other.0.into())))
             .collect(),
         origin: Origin::Own,

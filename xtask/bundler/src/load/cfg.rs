@@ -92,7 +92,7 @@ impl KnownCfg {
             return Ok(edits.apply());
         }
         let outline = Outline::of(source.tokens()?);
-        let exported = Vec::from_iter(outline.exported().map(|rules| range(&rules.body)));
+        let exported: Vec<_> = outline.exported().map(|rules| range(&rules.body)).collect();
         let mut tests = tests_in(source.tokens()?);
         // A macro with the pattern `feature = $name` would not match an argument made `all()`.
         let is_taken_apart = tests.iter().any(CfgTest::is_open);
@@ -108,9 +108,10 @@ impl KnownCfg {
     }
 
     pub fn may_hold(&self, test: &CfgTest) -> bool {
-        match test.is_open() {
-            true => self.0.iter().any(|cfg| cfg.starts_with("feature=")),
-            false => self.0.contains(&test.text),
+        if test.is_open() {
+            self.0.iter().any(|cfg| cfg.starts_with("feature="))
+        } else {
+            self.0.contains(&test.text)
         }
     }
 
@@ -124,9 +125,10 @@ impl KnownCfg {
                 let parts: Vec<_> =
                     arguments(condition)?.iter().map(|part| self.holds(part)).collect();
                 let decisive = operator == "any";
-                match parts.contains(&Some(decisive)) {
-                    true => Some(decisive),
-                    false => (!parts.contains(&None)).then_some(!decisive),
+                if parts.contains(&Some(decisive)) {
+                    Some(decisive)
+                } else {
+                    (!parts.contains(&None)).then_some(!decisive)
                 }
             }
             _ => None,

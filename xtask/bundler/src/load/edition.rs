@@ -79,7 +79,8 @@ fn fixes(warnings: &[Diagnostic]) -> impl Iterator<Item = (&Span, &str)> {
         span.suggestion_applicability == Some(Applicability::MachineApplicable)
             || code(warning) == Some(PATTERNS) && span.suggested_replacement.is_some()
     };
-    (warnings.iter())
+    warnings
+        .iter()
         .filter(|warning| code(warning).is_some_and(|code| code != SKIPPED_LINT))
         .filter_map(move |warning| {
             warning

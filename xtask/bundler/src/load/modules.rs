@@ -158,12 +158,13 @@ impl Flattener<'_> {
             None if nested.join("mod.rs").exists() => (nested.join("mod.rs"), nested),
             None => (nested.with_extension("rs"), nested),
         };
-        let text = match file.exists() {
-            true => flatten(&file, folder, self.context.clone())?,
-            false => Some(Source::new(format!(
+        let text = if file.exists() {
+            flatten(&file, folder, self.context.clone())?
+        } else {
+            Some(Source::new(format!(
                 "compile_error!(\"file not found for module `{}`\");",
                 module.ident
-            ))),
+            )))
         };
         Ok(text.map(|text| format!(" {{\n{}\n}}", text.text().trim_end())))
     }

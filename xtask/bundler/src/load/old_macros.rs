@@ -52,7 +52,7 @@ fn reorders(rules: TokenStream) -> bool {
         found |= has_if_let && has("else") || has("let") && may_hold_a_temporary(tail);
         // The temporaries of a block on its own used to last for its caller's whole statement.
         if let [block @ TokenTree::Group(inner)] = tokens {
-            let inner = Vec::from_iter(inner.stream());
+            let inner: Vec<_> = inner.stream().into_iter().collect();
             found |= is_braces(block)
                 && !inner.iter().any(|token| is(Some(token), ";"))
                 && may_hold_a_temporary(&inner);
@@ -67,7 +67,7 @@ fn may_hold_a_temporary(expression: &[TokenTree]) -> bool {
     is_variable
         || expression.iter().any(|token| match token {
             TokenTree::Group(group) if !is_braces(token) => {
-                let inner = Vec::from_iter(group.stream());
+                let inner: Vec<_> = group.stream().into_iter().collect();
                 inner.len() > 2 && may_hold_a_temporary(&inner)
             }
             _ => is(Some(token), ".") || is(Some(token), "&"),

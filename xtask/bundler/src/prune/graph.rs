@@ -42,7 +42,8 @@ impl<'a> Graph<'a> {
         let mut mentions = tree.ids().map(|id| (id, mentions_of(id))).collect();
         let macros = Macros::new(tree);
         macros.follow_arguments(&mut mentions);
-        let expansions: BTreeMap<Id, Expansion> = (tree.ids())
+        let expansions: BTreeMap<Id, Expansion> = tree
+            .ids()
             .filter(|&id| matches!(tree[id].kind, Kind::Expansion))
             .map(|id| (id, Expansion::of(&macros.involved_in(id, &mentions), tree, &mentions)))
             .collect();
@@ -108,7 +109,9 @@ impl<'a> Graph<'a> {
         }
         if involved.iter().any(|id| self.mentions[id].has_side_effect_attribute) {
             // Someone else's crate counts only if the solution comes to use it.
-            return vec![Vec::from_iter(self.tree.root_of(item).filter(|_| !is_own))];
+            return vec![
+                self.tree.root_of(item).filter(|_| !is_own).into_iter().collect::<Vec<_>>(),
+            ];
         }
         if matches!(self.tree[item].kind, Kind::Expansion) {
             return Vec::new();

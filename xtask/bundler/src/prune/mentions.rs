@@ -77,9 +77,10 @@ impl Mentions {
             path.push(segment.to_string());
             after = rest;
         }
-        match starts_with_call(after) {
-            true => self.calls.insert(path),
-            false => self.paths.insert(path),
+        if starts_with_call(after) {
+            self.calls.insert(path)
+        } else {
+            self.paths.insert(path)
         };
     }
 

@@ -28,7 +28,7 @@ pub fn prune(graph: &Graph, selection: &Selection) -> Ids {
         read: HashSet::new(),
     };
     let solution = tree.ids().take_while(|&id| id <= tree.lib_module);
-    let mut pending = Vec::from_iter(solution.chain(of_libraries(&selection.whole)));
+    let mut pending: Vec<_> = solution.chain(of_libraries(&selection.whole)).collect();
     while !pending.is_empty() {
         for id in pending {
             walk.keep_whole(id);

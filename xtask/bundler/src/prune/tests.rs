@@ -82,5 +82,5 @@ fn a_method_serves_only_the_trait_impls_that_are_kept() {
     let graph = Graph::new(&program);
     let kept = prune(&graph, &Selection::default());
     let serving = program.tree.ids().filter(|&id| graph.serves_a_trait_impl(id, &kept));
-    assert_eq!(Vec::from_iter(serving.map(|id| &program.tree[id].name)), ["f"]);
+    assert_eq!(serving.map(|id| &program.tree[id].name).collect::<Vec<_>>(), ["f"]);
 }

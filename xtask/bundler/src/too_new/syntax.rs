@@ -26,7 +26,7 @@ pub fn newer_than(minor: u64, text: &str) -> Vec<(usize, &'static NewSyntax)> {
         ["", " "].iter().any(|space| text.contains(&format!("macro_rules!{space}{name}")))
     };
     let newer = NEW_SYNTAX.iter().filter(|syntax| syntax.minor > minor && !is_defined(syntax));
-    let newer = Vec::from_iter(newer);
+    let newer: Vec<_> = newer.collect();
     let mut found = Vec::new();
     each_place(text.parse().unwrap_or_default(), &mut |before, token, after| {
         let here = newer.iter().filter(|syntax| (syntax.is_at)(before, token, after));
@@ -38,7 +38,7 @@ pub fn newer_than(minor: u64, text: &str) -> Vec<(usize, &'static NewSyntax)> {
 fn is_inferred_length(_: &[TokenTree], token: &TokenTree, _: &[TokenTree]) -> bool {
     let TokenTree::Group(group) = token else { return false };
     group.delimiter() == Delimiter::Bracket
-        && matches!(&Vec::from_iter(group.stream())[..],
+        && matches!(&group.stream().into_iter().collect::<Vec<_>>()[..],
             [.., mark, length] if is(Some(mark), ";") && is(Some(length), "_"))
 }
 

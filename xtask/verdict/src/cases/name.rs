@@ -51,7 +51,7 @@ impl DataName {
 
     /// If `answer` fits this input, how many words before the extension have changed.
     pub fn distance(&self, answer: &Self) -> Option<usize> {
-        let changes = Vec::from_iter(zip(&self.words, &answer.words).filter(|(a, b)| a != b));
+        let changes: Vec<_> = zip(&self.words, &answer.words).filter(|(a, b)| a != b).collect();
         let only_to_answers =
             changes.iter().all(|(a, b)| (a.1, b.1) == (FileKind::Input, FileKind::Answer));
         let has_changed = match (self.extension, answer.extension) {

@@ -76,9 +76,10 @@ impl Compiler<'_> {
         for entry in WalkDir::new(folder).min_depth(1) {
             let entry = entry?;
             let path = copy.join(entry.path().strip_prefix(folder)?);
-            match entry.file_type().is_dir() {
-                true => fs::create_dir(path)?,
-                false => fs::hard_link(entry.path(), path)?,
+            if entry.file_type().is_dir() {
+                fs::create_dir(path)?
+            } else {
+                fs::hard_link(entry.path(), path)?
             }
         }
         Ok(copy)

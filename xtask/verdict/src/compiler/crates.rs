@@ -35,7 +35,7 @@ impl Crates {
     pub(super) fn build(compiler: &Compiler) -> Result<Self> {
         let cargo::BuildOutput { artifacts, scripts, inputs, .. } = cargo::build(compiler)?;
         let judges = compiler.judges_variable();
-        let may_use_local_data = (inputs.iter()).any(|inputs| {
+        let may_use_local_data = inputs.iter().any(|inputs| {
             inputs.may_use_local_data() || !inputs.private_variables(judges).is_empty()
         });
 
@@ -43,7 +43,7 @@ impl Crates {
         // A crate that a build script uses is built for it too. The build for solutions wins.
         let for_solutions = cargo::folder(compiler).join(&compiler.version.host);
         libraries.sort_by_key(|(_, built)| built.file.starts_with(&for_solutions));
-        let mut built = BTreeMap::from_iter(libraries);
+        let mut built: BTreeMap<_, _> = libraries.into_iter().collect();
         let ids = built.keys().cloned().collect_vec();
         for (id, library) in &mut built {
             let uses = dependencies(compiler.project, id).filter(|used| ids.contains(&used.pkg));

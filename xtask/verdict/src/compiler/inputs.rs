@@ -38,8 +38,8 @@ impl Inputs {
 
     /// A hash of what the inputs hold now, and of the `recipe`: all else that shapes the build.
     pub fn digest(&self, recipe: impl Hash) -> u64 {
-        let contents = Vec::from_iter(self.files.iter().map(|file| (file, fs::read(file).ok())));
-        let values = Vec::from_iter(self.variables.iter().map(|(name, _)| env::var_os(name)));
+        let contents: Vec<_> = self.files.iter().map(|file| (file, fs::read(file).ok())).collect();
+        let values: Vec<_> = self.variables.iter().map(|(name, _)| env::var_os(name)).collect();
         hash((recipe, contents, values))
     }
 

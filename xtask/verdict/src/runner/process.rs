@@ -76,11 +76,13 @@ pub fn run(
             (time > limits.time).then_some(ExitReason::OverTime)
         }
     };
-    let check_limits =
-        |time, memory| match PARENT_HAS_EXITED.load(Ordering::Relaxed) || is_cancelled() {
-            true => Some(ExitReason::Stopped),
-            false => passed(time, memory),
-        };
+    let check_limits = |time, memory| {
+        if PARENT_HAS_EXITED.load(Ordering::Relaxed) || is_cancelled() {
+            Some(ExitReason::Stopped)
+        } else {
+            passed(time, memory)
+        }
+    };
     let mut run = platform::run(command, process, &check_limits)
         .with_context(|| format!("cannot run {}", process.program.display()))?;
     run.stderr = stderr.recv_timeout(PIPE_TIMEOUT).unwrap_or_default();
@@ -97,9 +99,10 @@ pub fn run(
 /// What a helper wrote for the solution, as it would be on a judge. On Windows, C++ and Python end
 /// their lines with CRLF.
 pub fn as_input(written: &[u8]) -> Cow<'_, [u8]> {
-    match cfg!(windows) {
-        true => written.iter().copied().filter(|&byte| byte != b'\r').collect(),
-        false => written.into(),
+    if cfg!(windows) {
+        written.iter().copied().filter(|&byte| byte != b'\r').collect()
+    } else {
+        written.into()
     }
 }
 
