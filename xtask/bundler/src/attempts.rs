@@ -156,6 +156,16 @@ impl<'a> Shrinker<'a> {
                 }
                 return Ok(None);
             }
+            // rustc would take minutes to reject a draft of this size.
+            if !self.fits(&draft)
+                && let Some(error) =
+                    refusal::wrong_version(self.program, &draft, self.compiler.site)
+            {
+                if self.leave_out_unneeded_crates()? {
+                    continue;
+                }
+                return Err(error.into());
+            }
             let errors = match self.check_full(&draft)? {
                 Ok(full) => return Ok(Some(full)),
                 Err(errors) => errors,

@@ -64,6 +64,22 @@ pub fn explain(errors: CompileError, program: &Program, draft: &Draft, site: Sit
     Refusal { compile_error: CompileError::new(message), is_final: false }
 }
 
+/// The error for a draft that uses a proc macro of a crate which the judge has in another version.
+pub fn wrong_version(program: &Program, draft: &Draft, site: Site) -> Option<CompileError> {
+    let mut libraries = draft.kept.iter().filter_map(|&id| program.tree.library_of(id));
+    libraries.find_map(|name| match &program.libraries[name].origin {
+        Origin::ProcMacro { dependency, .. } => {
+            version_advice(dependency, site).map(CompileError::new)
+        }
+        _ => None,
+    })
+}
+
+fn version_advice(dependency: &Option<String>, site: Site) -> Option<String> {
+    let name = dependency.as_ref()?;
+    Some(format!("your version of {name} cannot be inlined{}", provided::advice(name, site)?))
+}
+
 fn proc_macro(errors: &CompileError, program: &Program, site: Site) -> Option<String> {
     let texts = errors.spans.iter().map(span_text).collect_vec();
     let words = texts.iter().flat_map(|text| split_words(text));
@@ -74,15 +90,10 @@ fn proc_macro(errors: &CompileError, program: &Program, site: Site) -> Option<St
         if !exports.iter().any(|name| name == word) {
             return None;
         }
-        let advice =
-            dependency.as_ref().and_then(|name| Some((name, provided::advice(name, site)?)));
-        Some(match advice {
-            Some((name, advice)) => format!("your version of {name} cannot be inlined{advice}"),
-            None => format!(
-                "`{word}` is a proc macro of {package}, which cannot be bundled: \
-                 remove it and write out the code that it stands for"
-            ),
-        })
+        version_advice(dependency, site).or(Some(format!(
+            "`{word}` is a proc macro of {package}, which cannot be bundled: \
+             replace it with the code that it generates"
+        )))
     })
 }
 
