@@ -96,8 +96,9 @@ fn solve(reader: &mut Reader, output: &mut Output) -> Result<()> {
     // The solution reads the input from its start.
     *reader = Reader::new(Cursor::new(SEEN.take()).chain(io::stdin()));
     match problem {
-        Ok(Problem { name, solve }) => solve(reader, output)
-            .map_err(|error| error.noting(BY_NAME).noting(format_args!("input taken for {name}"))),
+        Ok(Problem { name, solve }) => solve(reader, output).map_err(|error| {
+            error.noting(BY_NAME).noting(format_args!("read as input for {name}"))
+        }),
         Err(unclear) => refuse(reader, unclear).map_err(|error| error.noting(BY_NAME)),
     }
 }

@@ -54,7 +54,8 @@ fn problem_trials(project: &Project, name: &str, folder: &Path) -> Result<Vec<Tr
         "no case in samples/{name} has an answer: add X.out beside X.in, or set `compare = false`"
     );
 
-    let remark = if matches!(settings.check, Check::Nothing) { " (output unchecked)" } else { "" };
+    let remark =
+        if matches!(settings.check, Check::Nothing) { " (output not checked)" } else { "" };
     let targets = project.package.targets.iter().filter(|target| target.name == name);
     let features = targets.flat_map(|target| &target.required_features).join(",");
     let case_trial = |case: Case| {

@@ -143,7 +143,7 @@ pub fn narrowed(text: &str) -> Cow<'_, str> {
 #[inline]
 pub fn text(bytes: &[u8]) -> Result<&str> {
     let fault = match str::from_utf8(bytes) {
-        _ if bytes.contains(&0) => "holds NUL bytes, as UTF-16 without a BOM does",
+        _ if bytes.contains(&0) => "contains NUL bytes, so it may be UTF-16 without a BOM",
         Err(_) => "is not in UTF-8",
         Ok(text) => return Ok(text),
     };

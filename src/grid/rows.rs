@@ -102,7 +102,7 @@ impl<T> Grid<T> {
         let count = height.saturating_mul(width);
         let mut cells = Vec::new();
         if count.max(height).max(width) > MAX_CELLS || cells.try_reserve_exact(count).is_err() {
-            let error = Error::input(format!("a grid of {height} x {width} is too large to hold"));
+            let error = Error::input(format!("a grid of {height} x {width} is too large"));
             return Err(error.at(reader.last.unwrap_or(LineNumber(1))));
         }
         while cells.len() < count {

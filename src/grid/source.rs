@@ -141,7 +141,7 @@ impl Source {
     fn with_bytes<T>(&mut self, read: impl FnOnce(&mut dyn BufRead) -> io::Result<T>) -> Result<T> {
         if self.is_taken() {
             let remedy = "write `input! { from reader.tokens(), .. }`";
-            return Err(Error::unreadable("plain `input!` has taken it").noting(remedy));
+            return Err(Error::unreadable("plain `input!` has already read it").noting(remedy));
         }
         match &mut self.bytes {
             Some(bytes) => read(bytes),
@@ -199,7 +199,9 @@ fn ends_in_space(byte: u8, token: &mut Vec<u8>) -> bool {
 pub fn count_blanks(count: &mut usize, blank: &[u8]) -> Result<()> {
     *count += blank.len() + 1;
     if *count > MAX_BLANK_MIB << 20 {
-        return Err(Error::unreadable(format_args!("over {MAX_BLANK_MIB} MiB in a row is blank")));
+        return Err(Error::unreadable(format_args!(
+            "over {MAX_BLANK_MIB} MiB of consecutive white space"
+        )));
     }
     Ok(())
 }

@@ -49,11 +49,8 @@ fn mistakes_name_their_line() {
         ("2 2\nS\n..", "line 2: expected a row of length 2, found 1"),
         ("2 2\nS#\n...", "line 3: expected a row of length 2, found a longer one"),
         ("2 2\nS#\n", "line 3: expected row 2 of 2, found the end of the input"),
-        ("\n99999 99999\n", "line 2: a grid of 99999 x 99999 is too large to hold"),
-        (
-            "4294967296 4294967296\n",
-            "line 1: a grid of 4294967296 x 4294967296 is too large to hold",
-        ),
+        ("\n99999 99999\n", "line 2: a grid of 99999 x 99999 is too large"),
+        ("4294967296 4294967296\n", "line 1: a grid of 4294967296 x 4294967296 is too large"),
     ];
     for (text, message) in mazes {
         assert_eq!(error(maze(text)), message);
@@ -155,7 +152,7 @@ fn blank_space_has_a_limit_for_each_read() {
     assert_eq!(reader(blanks(2 << 20)).number("n", 1..=9).unwrap(), 5);
     assert_eq!(
         error(reader(blanks((2 << 20) + 1)).number("n", 1..=9)),
-        "line 1: cannot read the input: over 2 MiB in a row is blank"
+        "line 1: cannot read the input: over 2 MiB of consecutive white space"
     );
 }
 
@@ -163,8 +160,8 @@ fn blank_space_has_a_limit_for_each_read() {
 fn the_largest_grid_has_two_to_the_28_cells() {
     let size = |height, width| error(Grid::values(&mut reader(""), height, width, 0..=1u8));
     assert!(size(1 << 14, 1 << 14).ends_with("the end of the input"));
-    assert!(size(1, (1 << 28) + 1).ends_with("too large to hold"));
-    assert!(size(0, usize::MAX).ends_with("too large to hold"));
+    assert!(size(1, (1 << 28) + 1).ends_with("is too large"));
+    assert!(size(0, usize::MAX).ends_with("is too large"));
 }
 
 #[test]

@@ -243,7 +243,7 @@ fn the_default_binary_says_what_it_took_bad_input_for() {
     ];
     for (input, problem) in inputs {
         let run = run(DEFAULT, input);
-        let remark = format!("(input taken for {problem})");
+        let remark = format!("(read as input for {problem})");
         assert!(run.refusal().ends_with(&remark), "{run:?}");
         assert!(run.refusal().contains("`cargo run --bin NAME`"), "{run:?}");
     }

@@ -40,7 +40,7 @@ fn the_answer_comes_before_the_input_is_closed() {
         drop(stdin);
         let run = finish(child);
         assert_eq!([&start, run.answer().as_bytes()].concat(), answer.as_bytes());
-        assert!(run.stderr.contains("ignored from here on"), "{run:?}");
+        assert!(run.stderr.contains("ignored the rest"), "{run:?}");
     }
 }
 

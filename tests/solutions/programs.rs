@@ -120,9 +120,9 @@ fn a_bad_index_panics_at_the_callers_line() {
 #[test]
 fn bad_tokens_stop_the_program_at_their_line() {
     let inputs: [(&[u8], _); 4] = [
-        (&[b' '; 3 << 20], "line 1: cannot read the input: over 2 MiB in a row is blank"),
+        (&[b' '; 3 << 20], "line 1: cannot read the input: over 2 MiB of consecutive white space"),
         (b"", "line 1: expected a token, found the end of the input"),
-        (b"1\0\n\0", "line 1: the input holds NUL bytes, as UTF-16 without a BOM does"),
+        (b"1\0\n\0", "line 1: the input contains NUL bytes, so it may be UTF-16 without a BOM"),
         (b"\n \xE9\n", "line 2: the input is not in UTF-8"),
     ];
     for (input, message) in inputs {

@@ -24,7 +24,7 @@ pub struct Archive {
     names: Vec<String>,
 }
 
-/// Bring solutions and their samples back from archive/
+/// Move solutions and their samples back from archive/
 #[derive(clap::Args)]
 pub struct Restore {
     /// Solutions, or contests such as cf1352
@@ -71,7 +71,7 @@ pub fn restore_one(project: &Project, name: &str) -> Result<()> {
 pub fn ensure_not_archived(project: &Project, name: &str) -> Result<()> {
     match Entry::find(project.root(), name)? {
         Some(Entry { name, .. }) => {
-            bail!("{name} is archived: `cargo xtask restore {name}` brings it back")
+            bail!("{name} is archived: restore it with `cargo xtask restore {name}`")
         }
         None => Ok(()),
     }

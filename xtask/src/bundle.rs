@@ -16,24 +16,24 @@ use crate::output::Stream;
 use crate::pipeline::{self, Pipeline, Review, Rows, SubmitOptions};
 use crate::{choose, clipboard, output, submission};
 
-/// Make the one file that a judge takes, and check it
+/// Bundle a solution into a single file for the judge, and check that file
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A solution in src/bin/: its name, the end of its name, or its path [default: the one saved last]
+    /// The solution: its name, the end of its name, or its path [default: the last one saved]
     name: Option<String>,
-    /// Every solution
+    /// Bundle every solution
     #[arg(long, conflicts_with_all = ["name", "stdout"])]
     all: bool,
-    /// The judge to make the file for [default: the one that problem.toml names or links to, or luogu]
+    /// The judge to make the file for [default: from problem.toml, or luogu]
     #[arg(long, value_parser = crate::options::site_parser(), ignore_case = true)]
     judge: Option<Site>,
-    /// Print the source, and the report on stderr
+    /// Print the file to stdout, and the report to stderr
     #[arg(long)]
     stdout: bool,
     /// Put the file on the clipboard, if it passes every check
     #[arg(long, conflicts_with_all = ["all", "stdout"])]
     copy: bool,
-    /// Let a file past the checks, if it fits and the compiler does not reject it
+    /// Write the file even if a check fails, unless it is too large or does not compile
     #[arg(long)]
     force: bool,
 }
@@ -88,9 +88,11 @@ fn bundle(project: &Project, solution: Solution, arguments: &Arguments) -> Resul
             output::stderr_line(Message::new(Level::Help, output::SEVERAL_ANSWERS));
         }
         let start = if copy { "Not copied" } else { "Held back" };
-        let help = fault.help(site).unwrap_or("mend what is shown above".into());
-        let force = if fault.can_be_forced() { ", or else add `--force`" } else { "" };
-        output::stderr_line(format!("{start}: {name} {fault}; {help}{force}."));
+        if let Some(help) = fault.help(site) {
+            output::stderr_line(Message::new(Level::Help, help));
+        }
+        let force = if fault.can_be_forced() { " Use `--force` to ignore this." } else { "" };
+        output::stderr_line(format!("{start}: {name} {fault}.{force}"));
         return Ok(1);
     }
 
@@ -121,7 +123,7 @@ fn bundle(project: &Project, solution: Solution, arguments: &Arguments) -> Resul
 fn show_findings(Review { results, findings, .. }: &Review) -> Result<()> {
     for (case, _) in results.0.iter().filter(|(_, report)| report.verdict == Verdict::NoAnswer) {
         output::warning(format!(
-            "{} has no answer, so it went unchecked",
+            "{} has no answer, so its output was not checked",
             display_path(&case.input)
         ));
     }

@@ -42,12 +42,12 @@ pub fn find(project: &Project, name: Option<&str>) -> Result<Solution> {
             archive::ensure_not_archived(project, archived)?;
         }
         let hint = nearest(name, &names).iter().map(|name| format!("{name}, ")).join("");
-        let hint = if hint.is_empty() { hint } else { format!("choose {hint}or ") };
-        bail!("src/bin/ has no solution {name:?}: {hint}start it with `cargo xtask new`");
+        let hint = if hint.is_empty() { hint } else { format!("try {hint}or ") };
+        bail!("src/bin/ has no solution {name:?}: {hint}create it with `cargo xtask new`");
     }
     let candidates = solutions.iter().filter(|solution| candidates.contains(&&*solution.name));
     let chosen = candidates.max_by_key(|solution| saved_at(solution));
-    chosen.cloned().context("src/bin/ has no solution: start one with `cargo xtask new`")
+    chosen.cloned().context("src/bin/ has no solution: create one with `cargo xtask new`")
 }
 
 /// The solution that a source file, or some test data, belongs to.

@@ -9,7 +9,7 @@ use std::{env, thread};
 use anyhow::{Context, Result, ensure};
 use verdict::{Project, progress, runner};
 
-pub const NOT_COPIED: &str = "Not copied: the clipboard still holds an older text.";
+pub const NOT_COPIED: &str = "Not copied: the clipboard was not changed.";
 
 /// The clipboard tool, once this process has asked cargo for it.
 static PROGRAM: Mutex<Option<PathBuf>> = Mutex::new(None);
@@ -25,7 +25,8 @@ pub fn build(project: &Project) -> Result<PathBuf> {
     let mut command = verdict::cargo();
     command.args(["build", "--config=profile.dev.debug=false", "--manifest-path"]);
     command.arg(xtask.join("clipboard/Cargo.toml")).arg("--target-dir").arg(folder);
-    let path = verdict::build_executable(&mut command).context("the clipboard tool is missing")?;
+    let path =
+        verdict::build_executable(&mut command).context("cannot build the clipboard tool")?;
     Ok(program.insert(path).clone())
 }
 

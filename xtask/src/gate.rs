@@ -69,18 +69,17 @@ impl Fault {
     /// What to do about it, unless the user only has to mend the code.
     pub fn help(&self, site: Site) -> Option<String> {
         Some(match self {
-            Self::CompileError | Self::TooLarge | Self::TooNew | Self::Failed(_) => return None,
+            Self::CompileError | Self::TooLarge | Self::TooNew | Self::Failed(_) | Self::OverflowUnchecked => return None,
             Self::Overflow => {
-                "use a wider type, or `wrapping_mul` and its kin for an overflow that is meant"
+                "use a wider type; if the overflow is intended, use a `wrapping_*` method"
                     .into()
             }
             Self::PublishedCrates(_) => {
                 "use only `std` and your own code, as xtask/templates/plain.rs does".into()
             }
-            Self::OverflowUnchecked => "fix the cause that is shown above".into(),
-            Self::ToleranceTooWide => "mend the output, or the `tolerance` in problem.toml".into(),
+            Self::ToleranceTooWide => "fix the output, or reduce `tolerance` in problem.toml".into(),
             Self::NotRun => {
-                "put that code under `#[cfg(unix)]` or `#[cfg(windows)]`, beside a portable way"
+                "put that code under `#[cfg(unix)]` or `#[cfg(windows)]`, and add a portable version"
                     .into()
             }
             Self::MayDiffer => "change the item that is named above".into(),
@@ -89,7 +88,7 @@ impl Fault {
             }
             Self::NoInteractorInput => "save an input for the interactor as 1.in".into(),
             Self::NothingCompared => {
-                "add a sample with its answer, or `compare = false` to problem.toml".into()
+                "add a sample with its answer, or set `compare = false` in problem.toml".into()
             }
         })
     }
@@ -109,9 +108,9 @@ impl Display for Fault {
             }
             Self::Overflow => "overflows",
             Self::OverflowUnchecked => "could not be checked for overflow",
-            Self::ToleranceTooWide => "passes only by a doubtful tolerance",
+            Self::ToleranceTooWide => "passes only because `tolerance` is too wide",
             Self::NotRun => "cannot be compiled and run on this platform",
-            Self::MayDiffer => "may behave differently as one file",
+            Self::MayDiffer => "may behave differently as a single file",
             Self::VersionUnchecked => "cannot be checked for the judge's rustc",
             Self::NoInteractorInput => "has no case to run",
             Self::NothingCompared => "has no sample with an answer",

@@ -11,16 +11,16 @@ use crate::output::Stream;
 use crate::pipeline::{Pipeline, Results, Review, Rows, Step, Target, overflow, parallel};
 use crate::{choose, output};
 
-/// Run a solution on test data and give each case a verdict
+/// Run a solution on test data, and show a verdict for each case
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A solution in src/bin/: its name, the end of its name, or its path [default: the one saved last]
+    /// The solution: its name, the end of its name, or its path [default: the last one saved]
     name: Option<String>,
-    /// A folder of test data, such as X.in with X.out, or one input [default: samples/NAME]
+    /// A folder of test data (such as X.in with X.out), or one input file [default: samples/NAME]
     data: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
-    /// Run the file to be submitted, in place of a build against the crates
+    /// Run the file to submit, instead of a build that links the crates
     #[arg(long)]
     bundle: bool,
     /// Show the input, the output and stderr of every case

@@ -26,7 +26,7 @@ use verdict::{Project, runner};
 
 use output::progress::{self, ReportTo};
 
-/// The contest loop around the solutions
+/// Tools to create, test and submit solutions
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {

@@ -23,10 +23,10 @@ use files::Destination;
 pub use listen::Listener;
 use name::ProblemName;
 
-/// Start a solution, empty or from Competitive Companion
+/// Create a solution, either empty or for a problem from Competitive Companion
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The name of the binary and of its sample folder. Without it, a whole contest is taken
+    /// The name of the binary and of its sample folder. Omit it to import a whole contest
     #[arg(required_unless_present_any = ["from", "listen"])]
     name: Option<String>,
     /// Read Competitive Companion's JSON from a file
@@ -67,7 +67,7 @@ fn start_one(destination: &Destination, arguments: &Arguments) -> Result<ExitCod
     };
     create(destination, &problem)?;
     if size > 1 {
-        let advice = "leave out NAME to take them all";
+        let advice = "omit NAME to import all of them";
         output::note(format!("this was one of a batch of {size} problems; {advice}"));
     }
     print_next_steps(&destination.name)?;
@@ -124,8 +124,8 @@ pub fn take_all(
         let Some(more) = listener.next() else {
             for BatchProgress { size, titles } in batches.values() {
                 output::error(anyhow!(
-                    "the batch stopped short: {} of {size} problems are missing. These came: {titles:?}. \
-                     Click once more for the rest, while `watch` or `new --listen` runs",
+                    "the batch is incomplete: {} of {size} problems are missing (received: {titles:?}). \
+                     To import the rest, click again while `watch` or `new --listen` is running",
                     size - titles.len()
                 ));
             }
@@ -182,7 +182,7 @@ fn create(destination: &Destination, problem: &Problem) -> Result<()> {
     ))?;
     if time.get() > 60_000 || memory.get() < 8 {
         output::warning(format!(
-            "those limits look misread; correct them in samples/{name}/problem.toml"
+            "these limits look wrong; check them in samples/{name}/problem.toml"
         ));
     }
     Ok(())

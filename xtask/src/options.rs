@@ -8,13 +8,13 @@ use verdict::{Limit, Profile, Settings, Site, Solution};
 
 #[derive(clap::Args, Default)]
 pub struct Options {
-    /// In place of the one in problem.toml
+    /// Override the time limit in problem.toml
     #[arg(long, value_name = "MS")]
     time_limit: Option<NonZeroU32>,
-    /// In place of the one in problem.toml
+    /// Override the memory limit in problem.toml
     #[arg(long, value_name = "MIB")]
     memory_limit: Option<NonZeroU32>,
-    /// The judge to build for, in place of the one in problem.toml
+    /// The judge to build for [default: from problem.toml, or luogu]
     #[arg(long, value_parser = site_parser(), ignore_case = true)]
     judge: Option<Site>,
     /// Turn on overflow checks, debug_assert! and backtraces
@@ -30,7 +30,7 @@ impl Options {
     pub fn settings(&self, solution: &Solution) -> Result<Settings> {
         let mut settings = Settings::load(&solution.folder, self.judge)?;
         let limit = |value: Option<NonZeroU32>, flag: &str| {
-            let origin = format!("from {flag}");
+            let origin = format!("set by {flag}");
             value.map(|value| Limit { value, origin })
         };
         settings.time_ms = limit(self.time_limit, "--time-limit").unwrap_or(settings.time_ms);

@@ -133,7 +133,11 @@ pub fn finding(Finding { fault, details }: &Finding, stream: Stream) -> Result<(
 
 /// Ends a command whose build step has returned no program.
 pub fn failed_build(finding: &Finding, stream: Stream) -> Result<ExitCode> {
-    ensure!(finding.fault != Fault::NotRun, "it cannot be run here\n{}", finding.details);
+    ensure!(
+        finding.fault != Fault::NotRun,
+        "the solution cannot run on this platform\n{}",
+        finding.details
+    );
     self::finding(finding, stream)?;
     Ok(ExitCode::FAILURE)
 }

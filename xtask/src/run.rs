@@ -13,9 +13,9 @@ use crate::{choose, output};
 /// Run a solution on typed or piped input, with the judge's build and stack and no time limit
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A solution in src/bin/: its name, the end of its name, or its path [default: the one saved last]
+    /// The solution: its name, the end of its name, or its path [default: the last one saved]
     name: Option<String>,
-    /// The judge to build for, in place of the one in problem.toml
+    /// The judge to build for [default: from problem.toml, or luogu]
     #[arg(long, value_parser = crate::options::site_parser(), ignore_case = true)]
     judge: Option<Site>,
 }

@@ -27,10 +27,10 @@ const ROUNDS: u64 = 1000;
 /// How long the search for a shorter input goes on after the first failure.
 const SHRINKING: Duration = Duration::from_secs(1);
 
-/// Hunt for a failing input with samples/NAME/generator.* and brute.*
+/// Search for a failing input, using samples/NAME/generator.* and brute.*
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A solution in src/bin/: its name, the end of its name, or its path [default: the one saved last]
+    /// The solution: its name, the end of its name, or its path [default: the last one saved]
     name: Option<String>,
     /// How many seeds to try [default: 1000]
     #[arg(long, value_name = "N")]

@@ -18,8 +18,10 @@ pub const GENERATOR: HelperRole =
     HelperRole { stem: "generator", task: "print one small random input" };
 pub const BRUTE: HelperRole =
     HelperRole { stem: "brute", task: "print the answer in the simplest way" };
-const CHECKER: HelperRole = HelperRole { stem: "checker", task: "say whether an output is right" };
-const INTERACTOR: HelperRole = HelperRole { stem: "interactor", task: "play the judge's part" };
+const CHECKER: HelperRole =
+    HelperRole { stem: "checker", task: "decide whether an output is correct" };
+const INTERACTOR: HelperRole =
+    HelperRole { stem: "interactor", task: "talk to the solution as the judge does" };
 
 /// The text of `NAME.rs` as it is now, so that an edit needs no rebuild.
 pub fn read(project: &Project, name: &str) -> Result<String> {
@@ -56,7 +58,7 @@ pub fn create_missing_helpers(
     }
     ensure!(
         tasks.is_empty(),
-        "helpers were missing, so templates were written. Fill them in and run this again:{tasks}"
+        "created the missing helper programs from templates; complete them and run this again:{tasks}"
     );
     Ok(())
 }

@@ -31,16 +31,16 @@ use worker::WorkerId;
 /// How often a port that is taken is tried again.
 const RETRY: Duration = Duration::from_secs(1);
 
-/// Take problems from Competitive Companion, and judge and bundle each save
+/// Import problems from Competitive Companion, and judge and bundle a solution on each save
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Where to wait for Competitive Companion, on 127.0.0.1 [default: 4244]
+    /// The port on 127.0.0.1 on which to listen for Competitive Companion [default: 4244]
     #[arg(long)]
     port: Option<u16>,
     /// Put each file that passes every check on the clipboard
     #[arg(long)]
     copy: bool,
-    /// Open each problem that is clicked with this, such as `code`; it is run without a shell
+    /// Open each imported solution with this command, such as `code`; no shell is used
     #[arg(long, value_name = "COMMAND", value_parser = Editor::parse)]
     open: Option<Editor>,
 }
@@ -64,7 +64,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         ok_or_print(clipboard::build(project));
     }
     output::stdout_line(
-        "Watching. Save a solution to judge it, or type its name. Ctrl-C ends this.",
+        "Watching. Save a solution to judge it, or type its name. Press Ctrl-C to stop.",
     )?;
     loop {
         let event = events.recv_timeout(session.pause());
@@ -85,7 +85,7 @@ fn send_clicks(port: Option<u16>, events: Sender<Event>) {
     let start = move || Listener::start(port, "--port");
     let mut listener = start();
     if let Err(error) = &listener {
-        output::warning(format!("no problem is imported until the port is free: {error:#}"));
+        output::warning(format!("problems cannot be imported until the port is free: {error:#}"));
     }
     thread::spawn(move || {
         loop {

@@ -18,7 +18,7 @@ use workspace::Workspace;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
 struct Arguments {
-    /// Only this part
+    /// Run only this part
     #[arg(value_enum)]
     part: Option<Part>,
     /// Another table-recovery solution to compare with; it is run without a shell

@@ -85,7 +85,7 @@ pub fn check(
             })
             .collect_vec();
         let join = |thread: ScopedJoinHandle<_>| {
-            thread.join().map_err(|_| anyhow!("a check failed to run"))?
+            thread.join().map_err(|_| anyhow!("a thread that runs rustc has panicked"))?
         };
         threads.into_iter().map(join).collect()
     })
@@ -137,12 +137,12 @@ pub fn warnings(checks: Vec<CheckedConfiguration>) -> Result<Vec<String>, Compil
         match requirement {
             Requirement::Foreign => {}
             _ if !is_conclusive => {
-                warnings.push(format!("the code for {name} cannot be checked here"))
+                warnings.push(format!("the code for {name} cannot be checked on this machine"))
             }
             // The check for the judge's platform already warns that it cannot be checked.
             _ if compile_error.needs_judges_platform => {}
             Requirement::Offered => {
-                warnings.push(format!("it will not compile for {name}: {cause}"))
+                warnings.push(format!("the file will not compile for {name}: {cause}"))
             }
             Requirement::Required => {
                 compile_error.message += &format!("(as built for {name})");

@@ -33,15 +33,15 @@ impl Incompatibility {
     pub fn words(self) -> &'static str {
         match self {
             Self::DropOrder => {
-                "may drop a temporary earlier in edition 2024: move its crate to that edition"
+                "may drop a temporary earlier in edition 2024: migrate its crate to that edition"
             }
             Self::OldMacro => {
-                "calls `into_iter`, which changed for arrays in edition 2021: move its crate to \
-                 that edition"
+                "calls `into_iter`, which changed for arrays in edition 2021: migrate its crate \
+            to that edition"
             }
             Self::Feature => {
-                "tests a feature in a way that one file cannot settle, so it may take another \
-                 branch than under cargo"
+                "tests a feature that cannot be resolved in a single file, so it may take a \
+            different branch than it does under cargo"
             }
         }
     }

@@ -121,7 +121,7 @@ impl Bundle {
     /// Compiles the file alone, as the judge would.
     pub fn build(&self, compiler: &Compiler) -> Result<PathBuf> {
         let program = compiler.submission(&self.checked, &links_to(&self.external, compiler)?);
-        program.with_context(|| format!("{compiler} does not compile the bundle"))
+        program.with_context(|| format!("the bundled file does not compile with {compiler}"))
     }
 
     /// Compiles the file so that it panics where it overflows.

@@ -60,7 +60,7 @@ pub fn print(program: &Program, kept: Ids, lints: &BTreeSet<String>, layout: Lay
         };
         let notices = libraries.iter().filter_map(notice).collect_vec();
         printer.out.text += &format!(
-            "\n// What the solution needs of {}{}.\n{}\
+            "\n// The parts of {} that the solution uses{}.\n{}\
              #[allow(unused_imports)]\nuse self::{LIB_MODULE}::*;\n#[allow(warnings, {})]",
             libraries.iter().map(|&id| &tree[id].name).join(", "),
             if layout == Layout::Minified { ", minified" } else { "" },
@@ -84,7 +84,9 @@ fn solution(program: &Program, kept: &Ids) -> String {
     }
     let (head, rest) = program.solution.split_at(program.head_length);
     let gap = if head.is_empty() { "" } else { "\n\n" };
-    format!("{head}{gap}// Debug output is off in this file.\n{macros}{rest}")
+    format!(
+        "{head}{gap}// These macros replace the debug prints, and print nothing.\n{macros}{rest}"
+    )
 }
 
 fn largest_first(sizes: impl Iterator<Item = (String, usize)>) -> Vec<Part> {
@@ -208,7 +210,7 @@ fn the_solution_stays_as_written_and_the_libraries_follow() {
     let libraries = |layout| {
         let draft = print(&program, program.tree.ids().collect(), &BTreeSet::new(), layout);
         let (head, libraries) = draft.source.text().split_once("\nmod __lib").unwrap();
-        assert!(head.starts_with(&format!("{solution}\n// What the solution needs of kit")));
+        assert!(head.starts_with(&format!("{solution}\n// The parts of kit that")));
         libraries.to_owned()
     };
     assert_eq!(

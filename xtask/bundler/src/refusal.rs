@@ -11,7 +11,7 @@ use crate::provided;
 use crate::tokens::split_words;
 use crate::tree::Id;
 
-const HELP: &str = "write what you need of it in the solution";
+const HELP: &str = "write the part that you need in the solution itself";
 
 pub struct Refusal {
     pub compile_error: CompileError,
@@ -51,12 +51,16 @@ pub fn explain(errors: CompileError, program: &Program, draft: &Draft, site: Sit
     }
     let first = errors.message.lines().next().unwrap_or_default();
     let mut message = match errors.spans.iter().find_map(|span| draft.item_at(bytes(span).start)) {
-        Some(id) => blame(id, &format!("does not compile in one file: {first}"), program),
-        None => format!("cargo builds the solution, but one file does not: {first}\n{errors}"),
+        Some(id) => {
+            blame(id, &format!("does not compile as part of a single file: {first}"), program)
+        }
+        None => format!(
+            "cargo builds the solution, but the bundled file does not compile: {first}\n{errors}"
+        ),
     };
     let sizes = draft.sizes(program);
     if sizes.total > site.rules().max_source_bytes {
-        let note = format!("with its dead code, {}", too_large(&sizes, site));
+        let note = format!("before unused code is removed, {}", too_large(&sizes, site));
         Message::new(Level::Note, note).append_to(&mut message);
     } else {
         message += &advice;
@@ -103,7 +107,7 @@ fn outside_data(errors: &CompileError, program: &Program, draft: &Draft) -> Opti
         let (name, arguments) = call.split_once('!')?;
         let what = match name {
             "env" if arguments.contains("OUT_DIR") => "a build script's output",
-            "env" => "a variable with `env!`",
+            "env" => "an environment variable with `env!`",
             "include" | "include_str" | "include_bytes" => &format!("a file with `{name}!`"),
             _ => return None,
         };
@@ -116,5 +120,5 @@ fn blame(id: Id, fault: &str, program: &Program) -> String {
     let name = program.dependency_of(id).or(program.tree.library_of(id)).unwrap_or_default();
     let item = program.tree.describe(id);
     let help = Message::new(Level::Help, HELP);
-    format!("the crate {name} cannot be bundled, since {item} {fault}\n{help}")
+    format!("the crate {name} cannot be bundled, because {item} {fault}\n{help}")
 }

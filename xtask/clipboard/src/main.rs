@@ -12,7 +12,7 @@ fn main() {
 }
 
 fn copy() -> Result<(), Box<dyn Error>> {
-    let text = fs::read_to_string(env::args_os().nth(1).ok_or("name a file")?)?;
+    let text = fs::read_to_string(env::args_os().nth(1).ok_or("expected the path of a file")?)?;
     let uses_x11 = cfg!(all(unix, not(target_os = "macos")));
     if uses_x11 && env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
         return Err("there is no display (DISPLAY is not set)".into());

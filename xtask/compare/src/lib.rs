@@ -72,7 +72,9 @@ impl Comparison {
             .collect();
         keys.extend(has_case.then(|| "`ignore_case = true`".into()));
         let keys = if keys.is_empty() { "`tokens = true`".into() } else { keys.join(" and ") };
-        Some(format!("{keys} in problem.toml would accept it, if the statement does"))
+        Some(format!(
+            "{keys} in problem.toml would accept this output; check that the statement allows it"
+        ))
     }
 
     /// For an output that passes: why the tolerance may have let a wrong one through.
@@ -83,20 +85,24 @@ impl Comparison {
             let differs =
                 || is_close(expected, found, tolerance) && !is_same_number(expected, found);
             let cause = if is_nan_or_inf(found) {
-                "it is no number, and a judge's checker may refuse it".into()
+                "it is not a finite number, and the judge's checker may reject it".into()
             } else if expected == found {
                 return None;
             } else if tolerance >= 1.0 && differs() {
                 format!(
-                    "the tolerance is {tolerance:e}; was {:e} meant?",
+                    "the tolerance is {tolerance:e}; did you mean {:e}?",
                     tolerance.max(10.0).recip()
                 )
             } else if is_integer(expected) && is_integer(found) && differs() {
-                "the tolerance is relative, and holds for integers too".into()
+                "the tolerance is relative, and also applies to integers".into()
             } else {
                 return None;
             };
-            let text = format!("{} passed for {}: {cause}", cell(found, 0), cell(expected, 0));
+            let text = format!(
+                "{} was accepted for the answer {}: {cause}",
+                cell(found, 0),
+                cell(expected, 0)
+            );
             let severity = if expected == found { Severity::Minor } else { Severity::Serious };
             Some(Warning { text, severity })
         });

@@ -125,10 +125,10 @@ fn a_pass_that_needs_too_wide_a_tolerance_gets_a_warning() {
             1e-6,
             "1000000007",
             "1000000001",
-            Some("1000000001 passed for 1000000007: the tolerance is relative"),
+            Some("1000000001 was accepted for the answer 1000000007: the tolerance is relative"),
         ),
-        (1e-6, "NaN", "NaN", Some("no number")),
-        (1e6, "700.25", "5.5", Some("was 1e-6 meant?")),
+        (1e-6, "NaN", "NaN", Some("not a finite number")),
+        (1e6, "700.25", "5.5", Some("did you mean 1e-6?")),
         (1e6, "5.5", "5.50", None),
         (1e-6, "0.3333333 7 0 Nancy", "0.33333334 7.0000001 -0 Nancy", None),
     ];

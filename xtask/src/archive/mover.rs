@@ -85,7 +85,7 @@ impl<'a> Mover<'a> {
         for Reference { file, user, .. } in uses.into_iter().sorted_by_key(is_waiting) {
             user.iter().for_each(|user| self.move_or_report(user));
             if !user.is_some_and(|user| self.moved.contains(&user)) {
-                bail!("{} needs it, so it stays", display_path(&file));
+                bail!("{} needs it, so it was not archived", display_path(&file));
             }
         }
         entry.archive(self.project.root(), &mut self.listings)?;

@@ -12,7 +12,7 @@ use verdict::{Bytes, ProblemToml};
 use super::address::{self, ProblemId};
 
 const MAX_SIZE: Bytes = Bytes(16_000_000);
-const MALFORMED: &str = "malformed JSON for a problem, or not in UTF-8 or UTF-16 with a BOM";
+const MALFORMED: &str = "malformed JSON: expected a problem, in UTF-8 or in UTF-16 with a BOM";
 
 /// One problem as it arrived. Even one that is refused counts toward its batch.
 pub struct Payload {
@@ -93,7 +93,7 @@ impl Problem {
         for (stream, standard) in [(&json.input, "stdin"), (&json.output, "stdout")] {
             ensure!(
                 stream.as_ref().is_none_or(|stream| stream.r#type == standard),
-                "the problem uses a file in place of {standard}, and file I/O is not supported"
+                "the problem uses a file instead of {standard}, and file I/O is not supported"
             );
         }
         // Where a page gives no limit, the extension sends nothing, null or 0.

@@ -26,7 +26,7 @@ const USUAL_KEYS: &str = "
 ";
 
 const NEEDS_INTERACTOR: &str = "
-# Take the # off the next line, and `judge` starts that file from a template. Its cases are 1.in and so on.
+# Uncomment the next line, and `judge` creates that file from a template. Save its input as 1.in.
 # interactor = \"interactor.rs\"
 ";
 
@@ -74,10 +74,7 @@ impl<'a> Destination<'a> {
     pub fn ensure_free(&self) -> Result<()> {
         match self.existing_path()? {
             Some(path) => {
-                bail!(
-                    "{} already exists: choose another name, or move that away",
-                    display_path(&path)
-                )
+                bail!("{} already exists: choose another name, or move it", display_path(&path))
             }
             None => archive::ensure_not_archived(self.project, &self.name.to_string()),
         }

@@ -29,11 +29,11 @@ impl Listener {
     pub fn start(port: Option<u16>, flag: &str) -> Result<Self> {
         let port = port.unwrap_or(DEFAULT_PORT);
         let server = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
-            let help = format!("if it is in use, name another with `{flag} PORT`");
+            let help = format!("if it is in use, choose another port with `{flag} PORT`");
             anyhow!("cannot listen on port {port}; {help}: {error}")
         })?;
         let setting =
-            if port == DEFAULT_PORT { "" } else { " That port must be among its custom ports." };
+            if port == DEFAULT_PORT { "" } else { " Add this port to its custom ports first." };
         output::stdout_line(format!(
             "Listening on {}. Click Competitive Companion's button on the problem's or the contest's page.{setting}",
             server.local_addr()?

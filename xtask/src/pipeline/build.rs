@@ -95,7 +95,9 @@ impl Pipeline<'_> {
             && let Err(error) = self.compiler.solution(&self.solution.source)
             && error.is::<CompileError>()
         {
-            return Err(error.context(format!("{} rejects it", self.compiler)));
+            return Err(
+                error.context(format!("the solution does not compile with {}", self.compiler))
+            );
         }
         result
     }

@@ -55,7 +55,7 @@ impl Pipeline<'_> {
             Err(finding) if finding.fault == Fault::CompileError => return Ok(finding.into()),
             Err(finding) => {
                 review.findings.push(finding);
-                "unchecked: it was neither compiled nor run".into()
+                "not checked: the file was neither compiled nor run".into()
             }
             Ok(program) => {
                 review.findings.extend(match &too_new {
@@ -122,13 +122,16 @@ impl Pipeline<'_> {
     fn describe_samples(&self, results: &Results) -> String {
         match (results.count(Verdict::Accepted), results.count(Verdict::Unchecked)) {
             _ if results.0.is_empty() => {
-                format!("output unchecked: {} has no samples", display_path(&self.solution.folder))
+                format!(
+                    "output not checked: {} has no samples",
+                    display_path(&self.solution.folder)
+                )
             }
             (0, 0) if results.failures().next().is_none() => {
-                "output unchecked: no sample has an answer".into()
+                "output not checked: no sample has an answer".into()
             }
             (passed, 0) => format!("samples passed locally: {passed}"),
-            (_, ran) => format!("samples run: {ran}, output unchecked (compare = false)"),
+            (_, ran) => format!("samples run: {ran}, output not compared (compare = false)"),
         }
     }
 

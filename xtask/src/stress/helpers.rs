@@ -28,7 +28,7 @@ fn file_of(role: &HelperRole, folder: &Path) -> Result<PathBuf> {
     match Helper::EXTENSIONS.map(file).into_iter().filter(|file| file.exists()).at_most_one() {
         Ok(found) => Ok(found.unwrap_or(file("rs"))),
         Err(files) => {
-            bail!("keep only one of {}", files.map(|file| display_path(&file)).join(" and "))
+            bail!("expected only one of {}", files.map(|file| display_path(&file)).join(" and "))
         }
     }
 }

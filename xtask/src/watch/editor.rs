@@ -22,13 +22,16 @@ impl Editor {
             return Ok(Self { program: command.into(), arguments: Vec::new() });
         }
         let mut words = command.split_whitespace().map(String::from);
-        Ok(Self { program: words.next().context("it is empty")?, arguments: words.collect() })
+        Ok(Self {
+            program: words.next().context("the command is empty")?,
+            arguments: words.collect(),
+        })
     }
 
     /// It does not wait, and the editor outlasts a Ctrl-C.
     pub fn open(&self, file: &Path) -> Result<()> {
         let name = format!("--open {:?}", self.program);
-        let failure = || format!("{name} cannot be run");
+        let failure = || format!("cannot run {name}");
         // `Command` looks for `code.exe` alone, and VS Code's launcher is `code.cmd`.
         let mut command = Command::new(which::which(&self.program).with_context(failure)?);
         command.args(&self.arguments).arg(file);

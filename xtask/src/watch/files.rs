@@ -121,7 +121,7 @@ impl FileWatcher {
             && cause.kind() == ErrorKind::PermissionDenied
             && self.unreadable.insert(path.into())
         {
-            output::warning(format!("{} cannot be watched: {cause}", display_path(path)));
+            output::warning(format!("cannot watch {}: {cause}", display_path(path)));
         }
     }
 }

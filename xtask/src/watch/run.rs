@@ -28,7 +28,9 @@ pub fn judge_and_submit(pipeline: &Pipeline, options: SubmitOptions) -> Result<O
     let cases = pipeline.samples()?;
     let mut review = preview(pipeline, &cases, options)?;
     if may_be_slowed_by_debug_output(&review.results) {
-        output::note("the submitted file has no debug output, so its verdict decides:");
+        output::note(
+            "debug output may have caused the TLE; running the file to submit, which has none",
+        );
         review = pipeline.review(&cases, options, Rows::Brief)?;
     } else if gate::decide(&review.findings, options.force).is_some() {
         let with_checks = overflow::build_linked(&pipeline.solution.source, &pipeline.compiler);

@@ -93,7 +93,7 @@ impl Session {
         let source = Solution::find(self.project.root(), &name).map(|solution| solution.source);
         match (duplicate, &source) {
             (Some(_), Some(source)) => {
-                output::note(format!("{} is there already", display_path(source)));
+                output::note(format!("{} already exists", display_path(source)));
             }
             (Some(error), None) => output::error(error),
             (None, _) => self.ignore_changes_of(&name),
@@ -144,7 +144,7 @@ impl Session {
         ));
         self.warm_up_for(name);
         if !others.is_empty() {
-            output::note(format!("also changed, and not judged: {}", others.join(", ")));
+            output::note(format!("these also changed, but were not judged: {}", others.join(", ")));
         }
         ok_or_print(submission::remove(&self.project, |other| other == name));
         let task = worker::Arguments { name: name.into(), copy: self.copies || force, force };
@@ -203,9 +203,9 @@ fn describe(names: &[String], project: &Project) -> String {
     match names {
         [] => "src/bin/ has no solution".into(),
         [name] => {
-            format!("{} is not there", display_path(&Solution::at(project.root(), name).source))
+            format!("{} was removed", display_path(&Solution::at(project.root(), name).source))
         }
-        _ if names.iter().all(is_gone) => format!("{} are not there", names.join(", ")),
-        _ => format!("{} changed at once, so none was judged", names.join(", ")),
+        _ if names.iter().all(is_gone) => format!("{} were removed", names.join(", ")),
+        _ => format!("{} changed at the same time, so none was judged", names.join(", ")),
     }
 }

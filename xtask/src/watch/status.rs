@@ -76,9 +76,11 @@ impl Status {
 
     fn not_copied(&self, colour: AnsiColor, reason: &str, name: Option<&str>, advice: &str) {
         let last = match self.last_copied.as_deref() {
-            None => "Nothing was copied yet.".into(),
-            Some(last) if Some(last) == name => format!("Last copied: {last}, in an earlier run."),
-            Some(last) => format!("Last copied: {last}."),
+            None => "Nothing has been copied yet.".into(),
+            Some(last) if Some(last) == name => {
+                format!("The clipboard has an older version of {last}.")
+            }
+            Some(last) => format!("The clipboard has {last}."),
         };
         ok_or_print(output::status(colour, &format!("Not copied: {reason}. {last}{advice}")));
     }

@@ -51,7 +51,8 @@ impl Worker {
         runner::own_group(&mut command);
         let mut child =
             command.spawn().with_context(|| format!("cannot run {}", xtask.display()))?;
-        let (id, stdin) = (WorkerId(child.id()), child.stdin.take().context("no pipe")?);
+        let (id, stdin) =
+            (WorkerId(child.id()), child.stdin.take().context("the child process has no pipe")?);
         let waiter = thread::spawn(move || {
             let _ = child.wait();
             let _ = events.send(Event::Ended(id));

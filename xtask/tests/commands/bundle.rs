@@ -108,8 +108,8 @@ fn a_failure_names_its_cause_and_leaves_no_file() {
             "fn main() { loop {} }",
             "of 2000 ms (the default; set time_limit_ms in samples/a/problem.toml)",
         ),
-        ("fn main() {}", "Held back: a has 1 WA; mend what is shown above, or else add `--force`."),
-        ("fn main() { env!(\"MINE\"); }", "reads what a judge does not have"),
+        ("fn main() {}", "Held back: a has 1 WA. Use `--force` to ignore this."),
+        ("fn main() { env!(\"MINE\"); }", "reads local data"),
         ("fn main() { panic!() }", "RE on samples"),
         ("fn main() {\nlet a: u8 = \"\"; }", "a.rs:2:13"),
         ("fn main( {", "unclosed delimiter"),
@@ -119,7 +119,7 @@ fn a_failure_names_its_cause_and_leaves_no_file() {
             "`derive_readable` is a proc macro of proconio-derive",
         ),
         ("use ac_library::Dsu;\nfn main() {}", "`cargo add ac-library-rs`"),
-        (&outside, "`include_str!` reads what a judge does not have"),
+        (&outside, "`include_str!` reads local data"),
         (&large, "limit of 50000. The largest parts:\n   50016  the solution"),
     ];
     for (source, cause) in failures {
@@ -223,7 +223,7 @@ fn code_that_only_the_judges_platform_compiles_is_held_back() {
     assert!(!workspace.has("target/submit/a.rs"));
     xtask("bundle --force", judge).succeeds().says("neither compiled nor run");
     assert!(workspace.read("target/submit/a.rs").contains("mod proconio"));
-    xtask("judge", judge).exits(2).says("it cannot be run here").omits("CE ");
+    xtask("judge", judge).exits(2).says("the solution cannot run on this platform").omits("CE ");
     xtask("judge", other).exits(1).says("CE ");
     xtask("bundle", other).exits(1).says("in `os`");
 

@@ -50,7 +50,7 @@ fn cargo_test_agrees_with_judge() {
     workspace.write("samples/a/pasted.in", "say 1");
     test("pasted").succeeds().says("ignored (the input has no answer)");
     workspace.write("samples/a/problem.toml", "compare = false");
-    test("pasted").succeeds().says("a/pasted (output unchecked)").says("1 passed");
+    test("pasted").succeeds().says("a/pasted (output not checked)").says("1 passed");
     fs_err::remove_file(workspace.root.join("src/bin/checked.rs")).unwrap();
     test("checked").exits(101).says("samples/checked has no solution");
 

@@ -22,8 +22,8 @@ fn a_checker_gives_the_verdict_unless_it_fails() {
 
     let mut faults = vec![
         ("c.rs", "fn main() { panic!() }", "c.rs failed: exit code 101"),
-        ("c.rs", "fn main() { loop { std::thread::park() } }", "it hangs"),
-        ("c.rs", "fn main( {", "c.rs does not build"),
+        ("c.rs", "fn main() { loop { std::thread::park() } }", "did not finish"),
+        ("c.rs", "fn main( {", "c.rs does not compile"),
     ];
     if has_tool(PYTHON) {
         faults.extend([
@@ -33,14 +33,14 @@ fn a_checker_gives_the_verdict_unless_it_fails() {
                 "from threading import *\nThread(target=lambda: 1 / 0).start()",
                 "ZeroDivisionError",
             ),
-            ("c.py", "if", "c.py does not build"),
+            ("c.py", "if", "c.py does not compile"),
         ]);
     }
     for (file, source, cause) in faults {
         workspace.write(&format!("samples/a/{file}"), source);
         assert_eq!(judge(file).exits(2).says(cause).stdout, "");
     }
-    workspace.xtask("bundle a").exits(2).says("does not build");
+    workspace.xtask("bundle a").exits(2).says("does not compile");
     workspace.write("samples/a/crash.rs", "fn main() { panic!() }");
     judge("crash.rs").exits(2).says("input: say 3 4").says("output: 3 4");
     judge("gone.py").exits(2).says("gone.py does not exist");
@@ -78,11 +78,11 @@ fn an_interactor_is_heard_whichever_side_goes_wrong() {
         assert_eq!(run.rows(), format!("1={verdict}"), "{manner}");
         said += &run.stdout;
     }
-    for words in ["interactor: it was 37", "solution:   ! 1\n", "flushed"] {
+    for words in ["interactor: it was 37", "solution:   ! 1\n", "flush it"] {
         assert!(said.contains(words), "{said}");
     }
 
-    for (fault, cause) in [("die", "exit code 101"), ("babble", "it floods")] {
+    for (fault, cause) in [("die", "exit code 101"), ("babble", "it wrote more than")] {
         workspace.write("samples/a/1.in", format!("37 {fault}"));
         workspace.xtask("judge a").exits(2).says(cause);
     }

@@ -49,7 +49,7 @@ fn added_crates_come_along_or_are_refused_by_name() {
             assert_eq!(text.contains("mod my_toolkit"), name == "own-crate");
         }
     }
-    assert!(workspace.read("target/submit/habits.rs").contains("needs of proconio.\n"));
+    assert!(workspace.read("target/submit/habits.rs").contains("parts of proconio that"));
     assert!(
         workspace
             .read("target/submit/small-crates.rs")
@@ -66,7 +66,7 @@ fn added_crates_come_along_or_are_refused_by_name() {
         ("fn main() { num::BigInt::from(3).pow(99); }", "The crate num takes"),
         (
             "fn main() { print!(\"{}\", my_toolkit::BUILT_IN) }",
-            "`my_toolkit::BUILT_IN` reads a variable",
+            "`my_toolkit::BUILT_IN` reads an environment variable",
         ),
     ];
     for (source, cause) in refusals {

@@ -38,7 +38,7 @@ fn an_overflow_holds_the_file_back_wherever_it_happens() {
         ("{ for i in 0..200_000_000 { eprintln!(\"{i}\") } a * b }", "src/bin/a.rs:2:"),
     ] {
         solve(product);
-        is_held(&workspace, "", place, "overflows; use a wider type, or `wrapping_mul`");
+        is_held(&workspace, "", place, "a overflows.");
     }
     solve("a.wrapping_mul(b)");
     workspace.xtask("bundle a").succeeds().omits("warning").omits("forced");
@@ -72,7 +72,7 @@ fn the_clipboard_needs_a_case_that_was_compared() {
     workspace.write("src/bin/a.rs", "fn main() { print!(\"1000001\") }");
     let sentence = "Not copied: a has no sample with an answer";
     is_held(&workspace, "--copy", "`compare = false`", sentence);
-    workspace.xtask("bundle a").succeeds().says("output unchecked").omits("warning");
+    workspace.xtask("bundle a").succeeds().says("output not checked").omits("warning");
     workspace.write("samples/a/i.rs", "fn main() {}");
     workspace.write("samples/a/problem.toml", "interactor = 'i.rs'");
     for command in ["bundle a --copy", "judge a"] {
@@ -81,11 +81,11 @@ fn the_clipboard_needs_a_case_that_was_compared() {
     workspace.write("samples/a/problem.toml", "");
     workspace.write("samples/a/1.in", "");
     is_held(&workspace, "--copy", "1.in has no answer", sentence);
-    workspace.xtask("bundle a").succeeds().says("output unchecked");
+    workspace.xtask("bundle a").succeeds().says("output not checked");
 
     workspace.write("samples/a/1.out", "1000000");
     workspace.write("samples/a/problem.toml", "tolerance = 1e-4");
-    is_held(&workspace, "", "passed for", "a doubtful tolerance");
+    is_held(&workspace, "", "accepted for", "`tolerance` is too wide");
 }
 
 #[test]

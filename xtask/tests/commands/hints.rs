@@ -50,7 +50,7 @@ fn the_compilers_warnings_are_shown_briefly() {
     // The second run reuses the build.
     for _ in 0..2 {
         let run = workspace.xtask("judge a");
-        run.succeeds().says("warning: src/bin/a.rs:2: unused `Map`").says("more");
+        run.succeeds().says("warning: src/bin/a.rs:2: unused `Map`").says("more warnings");
         assert!(run.stderr.lines().filter(|line| line.starts_with("warning")).count() == 6);
     }
     workspace.write("src/bin/a.rs", "use std::fmt;\nfn main() { let _: u8 = \"\"; }");
@@ -121,11 +121,7 @@ fn a_missing_helper_is_started_from_a_template_that_accepts_nothing() {
     workspace.add("samples/a/1", "say 1|\n", "1");
     for role in ["checker", "interactor"] {
         workspace.write("samples/a/problem.toml", format!("{role} = '{role}.rs'"));
-        workspace
-            .xtask("judge a")
-            .exits(2)
-            .says("templates were written")
-            .says(&format!("{role}.rs must"));
+        workspace.xtask("judge a").exits(2).says("from templates").says(&format!("{role}.rs must"));
         workspace.xtask("judge a").exits(1).says(&format!("the {role} is not written yet"));
     }
 }
@@ -164,7 +160,7 @@ fn the_commented_keys_and_the_checker_template_work_as_they_stand() {
     };
     judge("tolerance", "0.5000001", "0.5").succeeds();
     judge("ignore_case", "yes", "YES").succeeds();
-    judge("checker", "1", "2").exits(2).says("templates were written");
+    judge("checker", "1", "2").exits(2).says("from templates");
     judge("checker", "1", "2").exits(1).says("it read 5, 2 and 1");
     judge("checker", "", "2").exits(1).says("cannot read the output");
     judge("checker", "1 1", "2").exits(1).says("not written yet");

@@ -66,7 +66,7 @@ fn bundle_installs_the_judges_rustc_once_and_then_uses_it() {
         "use std::iter::chain;",
     ] {
         workspace.write("src/bin/a.rs", format!("fn main() {{ {line} }}"));
-        run(&mut bundle()).exits(1).says("rustc 1.88.0 rejects it");
+        run(&mut bundle()).exits(1).says("does not compile with rustc 1.88.0");
     }
     assert_eq!(workspace.read("data/installs").trim_end(), ARGUMENTS);
 }

@@ -45,7 +45,7 @@ fn time_and_output_are_limited() {
         workspace
             .xtask("judge a")
             .exits(1)
-            .says("of 300 ms (from time_limit_ms in samples/a/problem.toml)")
+            .says("of 300 ms (set by time_limit_ms in samples/a/problem.toml)")
             .says("xxxxx")
             .rows(),
         "complain=TLE sleep=TLE spin=TLE"
@@ -77,7 +77,7 @@ fn resident_memory_is_limited_and_the_stack_may_use_it() {
     let verdicts =
         "abort=RE bottomless=MLE deep=AC grab=MLE hoard=MLE large=AC reserve=AC tiny=AC touch=MLE";
     let abort = if cfg!(windows) { "abort (0xC0000409)" } else { "SIGABRT" };
-    assert_eq!(run.says(abort).says("of 128 MiB (from --memory-limit)").rows(), verdicts);
+    assert_eq!(run.says(abort).says("of 128 MiB (set by --memory-limit)").rows(), verdicts);
     let peak = |case| -> f64 {
         let row = run.stdout.lines().find(|row| row.starts_with(case)).unwrap();
         row.split_whitespace().nth(4).unwrap().parse().unwrap()
@@ -147,7 +147,7 @@ fn folders_and_settings_are_read_strictly() {
     workspace.xtask("bundle a").exits(2).says("unknown field `time_limit`");
     workspace.write("samples/a/problem.toml", "ignore_case = true");
     workspace.add("samples/a/1", "say yes|1.0000001", "YES 1");
-    workspace.xtask("judge a").exits(1).says("hint: `tolerance = 1e-7` in problem.toml");
+    workspace.xtask("judge a").exits(1).says("help: `tolerance = 1e-7` in problem.toml");
 
     workspace.write("samples/a/problem.toml", "compare = false");
     let run = judge();
@@ -157,7 +157,7 @@ fn folders_and_settings_are_read_strictly() {
     );
     assert!(!run.stdout.contains("AC"));
     workspace.add("samples/a/1", "say 1", "2");
-    workspace.xtask("bundle a").succeeds().says("output unchecked");
+    workspace.xtask("bundle a").succeeds().says("output not checked");
     workspace.add("samples/a/1", "panic", "2");
     assert_eq!(workspace.xtask("judge a").exits(1).rows(), "1=RE");
 }
@@ -242,7 +242,7 @@ fn our_own_failures_are_no_verdicts() {
     let small = "trap '' XFSZ; ulimit -f 200;";
     for (before, after, cause) in [
         ("", "> /dev/full", "cannot write to stdout"),
-        (small, "", "no room for the program's output"),
+        (small, "", "cannot write the program's output"),
         (small, "--bundle", "File too large"),
     ] {
         let mut shell = workspace.command("sh", "-c");
@@ -258,7 +258,7 @@ fn the_comparison_is_the_judges_own() {
     workspace.add("samples/a/echo", "say 1\u{A0}2", "1\u{A0}2");
     workspace.add("samples/a/pasted", "say 1 2", "1\u{A0}2\u{A0}\n");
     let run = workspace.xtask("judge a");
-    assert_eq!(run.exits(1).says("hint: `tokens = true`").rows(), "broken=WA echo=AC pasted=AC");
+    assert_eq!(run.exits(1).says("help: `tokens = true`").rows(), "broken=WA echo=AC pasted=AC");
     workspace.xtask("judge a --judge codeforces").succeeds().omits("warning");
 
     let utf16 = "\u{FEFF}tokens = true".encode_utf16().flat_map(u16::to_le_bytes);
@@ -272,7 +272,7 @@ fn the_comparison_is_the_judges_own() {
     workspace.write("samples/a/problem.toml", "tolerance = 1e-6\nurl = \"\\u001B[2J\"");
     workspace.add("samples/a/large", "say 1000000001", "1000000007");
     let run = workspace.xtask("bundle a --force");
-    run.succeeds().says("warning: large: 1000000001 passed").says(r"\u{1b}[2J").omits("\x1B");
+    run.succeeds().says("warning: large: 1000000001 was accepted").says(r"\u{1b}[2J").omits("\x1B");
     workspace.write("samples/a/problem.toml", "\"a\\u001b[31m\" = 1");
     workspace.xtask("judge a").exits(2).says("[31m").omits("\x1B");
     workspace.xtask("new --from data/\x1B[31m").exits(2).says("[31m").omits("\x1B");

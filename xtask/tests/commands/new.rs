@@ -134,8 +134,8 @@ fn a_problem_that_cannot_be_imported_leaves_nothing() {
         ("{\"name\": ".into(), "malformed JSON"),
         ("{\"name\": \"A\"}".into(), "missing field `tests`"),
         (with("group", "x".repeat(16_000_000).into()), "over 16 MB"),
-        (with("input", json!({"type": "file", "fileName": "a.in"})), "in place of stdin"),
-        (with("output", json!({"type": "file", "fileName": "a.out"})), "in place of stdout"),
+        (with("input", json!({"type": "file", "fileName": "a.in"})), "instead of stdin"),
+        (with("output", json!({"type": "file", "fileName": "a.out"})), "instead of stdout"),
     ];
     for (text, cause) in files {
         workspace.write("data/problem.json", text);

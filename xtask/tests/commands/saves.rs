@@ -45,9 +45,9 @@ fn a_typed_name_or_a_change_of_content_chooses_the_solution() {
     assert!(!has(watch.types(""), "cf1b for Luogu is in").contains("cf1a"));
 
     save(&["cf1a", "cf1b", "cf1c"], 2);
-    has(has(watch.until("cf1b for Luogu has 1 WA"), "not judged: cf1a, cf1c"), "Type `copy`");
+    has(has(watch.until("cf1b for Luogu has 1 WA"), "were not judged: cf1a, cf1c"), "Type `copy`");
     save(&["cf1a", "cf1c"], 3);
-    watch.until("Not copied: cf1a, cf1c changed at once");
+    watch.until("Not copied: cf1a, cf1c changed at the same time");
     has(watch.types(""), "cf1b for Luogu has 1 WA");
 }
 

@@ -47,7 +47,7 @@ fn a_helper_at_fault_is_named_and_a_checker_needs_no_brute() {
     workspace.write("samples/a/check.rs", "fn main() { std::process::exit(1) }");
     for (source, cause) in [
         ("fn main() { std::process::exit(1) }", "exit code 1"),
-        ("fn main() { loop { print!(\"{:9999}\", 0) } }", "it floods"),
+        ("fn main() { loop { print!(\"{:9999}\", 0) } }", "it wrote more than"),
     ] {
         workspace.write("samples/a/generator.rs", source);
         workspace.xtask("stress a").exits(2).says(&format!("generator.rs failed: {cause}"));

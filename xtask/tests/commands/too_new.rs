@@ -84,7 +84,11 @@ fn the_judges_own_rustc_is_used_if_it_is_named_or_installed() {
     workspace.write("src/lib.rs", "");
     solve(&workspace, WINDOWS);
     workspace.xtask("judge a").exits(1).says("CE  ").says("a.rs:3:");
-    workspace.xtask("bundle a --force").exits(1).says("rustc 1.88.0 rejects it").says("a.rs:3:");
+    workspace
+        .xtask("bundle a --force")
+        .exits(1)
+        .says("does not compile with rustc 1.88.0")
+        .says("a.rs:3:");
 }
 
 #[test]

@@ -166,7 +166,7 @@ fn no_error_ends_it() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port();
     let watch = Watch::start(workspace.xtask_command(&format!("watch --port {port}")));
-    assert!(watch.until("Watching").contains("name another with `--port PORT`"));
+    assert!(watch.until("Watching").contains("choose another port with `--port PORT`"));
     drop(taken);
     watch.until(&format!("Listening on 127.0.0.1:{port}"));
 
@@ -180,7 +180,7 @@ fn no_error_ends_it() {
     workspace.write("Cargo.toml", manifest);
     watch.until("could not be judged");
     fs::remove_file(workspace.root.join("src/bin/sum.rs")).unwrap();
-    watch.until("src/bin/sum.rs is not there");
+    watch.until("src/bin/sum.rs was removed");
 
     fs::remove_dir_all(workspace.root.join("samples")).unwrap();
     workspace.add("samples/sum/1", "2\n1 2\n", "3\n");
@@ -252,13 +252,13 @@ fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
     let mut watch =
         Watch::with_keyboard(on_display(workspace.xtask_command("watch --port 0 --copy")));
     workspace.write("src/bin/sum.rs", SUM.replace("+ grid", "* grid"));
-    let last = "Not copied: sum for Luogu has 1 WA. Nothing was copied yet. Type `copy` to copy it anyway.";
+    let last = "Not copied: sum for Luogu has 1 WA. Nothing has been copied yet. Type `copy` to copy it anyway.";
     assert!(watch.screen().ends_with(last));
     assert_eq!(pasted().stdout, first);
     assert!(watch.types("copy").contains("Copied sum for Luogu by force: it has 1 WA"));
     pasted().says("* grid");
     workspace.write("src/bin/other.rs", "fn main( {");
-    assert!(watch.screen().ends_with("other for Luogu does not compile. Last copied: sum."));
+    assert!(watch.screen().ends_with("other for Luogu does not compile. The clipboard has sum."));
     assert!(watch.types("copy").contains("Not copied"));
 
     // As after `cargo clean`.

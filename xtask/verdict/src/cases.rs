@@ -48,7 +48,7 @@ pub struct TestData {
 pub fn cases(folder: &Path, settings: &Settings) -> Result<TestData> {
     ensure!(
         !(folder.is_file() && unused_files::is_archive(folder)),
-        "{} is an archive: unpack it, and name the folder",
+        "{} is an archive: unpack it, and pass the folder instead",
         display_path(folder)
     );
     ensure!(folder.exists(), "there is no folder or file {}", display_path(folder));
@@ -63,7 +63,7 @@ pub fn cases(folder: &Path, settings: &Settings) -> Result<TestData> {
         (mismatch, &settings.check)
     {
         bail!(
-            "{} has no answer, and {} has no input: rename one",
+            "{} has no answer, and {} has no input: rename one of them",
             display_path(&input),
             display_path(&answer)
         );
@@ -136,7 +136,7 @@ impl Case {
         for other in others {
             ensure!(
                 Comparison::Lines.difference(&answer, &decode(fs::read(other)?)).is_none(),
-                "{} and {} are different answers to one input: remove one",
+                "{} and {} are different answers to the same input: remove one of them",
                 display_path(first),
                 display_path(other)
             );

@@ -24,8 +24,8 @@ const MUCH_DEBUG_OUTPUT: usize = 16 << 10;
 const SLOW_DEBUG_OUTPUT: &str = "debug output probably took the time; `dbg!` and `eprintln!` are \
     silent in the submitted file, which `judge --bundle` runs";
 
-const UNCHECKED: &str = "the interactor wrote to its OUTPUT file, and nothing checked that: \
-    name a `checker` in problem.toml";
+const UNCHECKED: &str = "the interactor wrote to its OUTPUT file, but nothing checked it: \
+            set `checker` in problem.toml";
 const NO_ANSWER: &str = "the case has no answer file, so the checker got an empty one";
 
 /// How many times the judge's time and stack a program may take.
@@ -126,7 +126,7 @@ impl<'a> Grader<'a> {
         Ok(Report { verdict, run, warning, reason, input, output, answer, dialogue })
     }
 
-    /// Runs a case, and leaves its output unchecked. `limits` changes the judge's limits.
+    /// Runs a case, and leaves its output not checked. `limits` changes the judge's limits.
     pub fn run(&self, program: &Path, case: &Case, limits: fn(Limits) -> Limits) -> Result<Run> {
         let answer = case.answer().unwrap_or_default();
         let files = self.files(case, answer.as_deref())?;
@@ -265,13 +265,16 @@ impl<'a> Grader<'a> {
             ExitReason::OverTime => {
                 let mut reason = format!("{exit_reason} of {} ms ({})", time.value, time.origin);
                 if self.factors.time > 1 {
-                    reason += &format!(", even {} times over for a debug build", self.factors.time);
+                    reason += &format!(
+                        ", which was multiplied by {} for a debug build",
+                        self.factors.time
+                    );
                 }
                 if run.stderr.len() > MUCH_DEBUG_OUTPUT {
-                    Message::new(Level::Hint, SLOW_DEBUG_OUTPUT).append_to(&mut reason);
+                    Message::new(Level::Help, SLOW_DEBUG_OUTPUT).append_to(&mut reason);
                 } else if matches!(self.check, Check::Interactor(..)) {
-                    let hint = "both sides wait for ever if a line is not ended and flushed";
-                    Message::new(Level::Hint, hint).append_to(&mut reason);
+                    let hint = "end each line and flush it, or both programs wait forever";
+                    Message::new(Level::Help, hint).append_to(&mut reason);
                 }
                 CheckResult::new(Verdict::TimeLimit, reason)
             }
@@ -289,7 +292,7 @@ impl<'a> Grader<'a> {
                     format!("{exit_reason}: it overflowed a stack of {:.0} MiB", wanted.min(most));
                 if most < wanted {
                     let note = format!(
-                        "that is the most here (on Unix, by `ulimit -s`); the judge gives {wanted:.0} MiB"
+                        "that is the maximum on this machine (on Unix, see `ulimit -s`); the judge allows {wanted:.0} MiB"
                     );
                     Message::new(Level::Note, note).append_to(&mut reason);
                 }
@@ -309,7 +312,7 @@ fn compare(comparison: Comparison, answer: &[u8], output: &[u8]) -> CheckResult 
         return compare(comparison, &answer, output);
     }
     if let Some(hint) = comparison.hint(answer, output) {
-        Message::new(Level::Hint, hint).append_to(&mut difference);
+        Message::new(Level::Help, hint).append_to(&mut difference);
     }
     CheckResult::new(Verdict::WrongAnswer, difference)
 }

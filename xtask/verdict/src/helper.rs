@@ -68,7 +68,7 @@ impl Helper {
             _ => bail!("{name} is not a .rs, .py, .cpp or .cc file"),
         };
         // Flattened to text, so that nobody takes it for the solution's own CE.
-        let program = program.map_err(|error| anyhow!("{name} does not build: {error:#}"))?;
+        let program = program.map_err(|error| anyhow!("{name} does not compile: {error:#}"))?;
         Ok(Self { name, program, arguments })
     }
 
@@ -86,10 +86,10 @@ impl Helper {
     pub fn failure(&self, run: &Run) -> Error {
         let cause = match &run.exit_reason {
             ExitReason::OverTime => {
-                format!("it hangs, and was stopped after {} s", run.time.as_secs())
+                format!("it did not finish within {} s", run.time.as_secs())
             }
             ExitReason::OverOutput => {
-                format!("it floods its output, past {} MiB", LIMITS.output.in_mib())
+                format!("it wrote more than {} MiB", LIMITS.output.in_mib())
             }
             exit_reason => exit_reason.to_string(),
         };

@@ -8,7 +8,6 @@ pub enum Level {
     Warning,
     Note,
     Help,
-    Hint,
 }
 
 pub struct Message {
@@ -34,7 +33,6 @@ impl Display for Message {
             Level::Warning => "warning",
             Level::Note => "note",
             Level::Help => "help",
-            Level::Hint => "hint",
         };
         write!(f, "{level}: {}", self.text)
     }

@@ -152,7 +152,7 @@ pub fn build_executable(command: &mut Command) -> Result<PathBuf> {
         _ => None,
     });
     let executable = executables.next().filter(|_| output.status.success());
-    Ok(executable.context("cargo could not build it")?.into())
+    Ok(executable.context("`cargo build` failed")?.into())
 }
 
 /// The rustc that this cargo calls. As cargo does, it goes past rustup's slow proxy.

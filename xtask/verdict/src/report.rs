@@ -173,7 +173,7 @@ pub(crate) fn section(title: &str, text: &str) -> String {
     let mut lines = text.lines().filter(|line| !line.is_empty()).collect_vec();
     if lines.len() > STDERR_LINES {
         let middle = STDERR_LINES / 2..lines.len() - STDERR_LINES / 2;
-        lines.splice(middle, ["… lines are cut here; `judge --verbose` shows more …"]);
+        lines.splice(middle, ["… lines omitted; use `judge --verbose` to see more …"]);
     }
     block(title, &lines, false)
 }

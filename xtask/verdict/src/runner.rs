@@ -129,12 +129,16 @@ impl Runner {
     fn ask<T: DeserializeOwned>(&self, request: &RunRequest) -> Result<T> {
         let supervisor = &mut *self.supervisor.borrow_mut();
         let Child { stdin, stdout, .. } = supervisor;
-        let (stdin, stdout) = stdin.as_mut().zip(stdout.as_mut()).context("no pipe")?;
+        let (stdin, stdout) =
+            stdin.as_mut().zip(stdout.as_mut()).context("the child process has no pipe")?;
         stdin.write_all((serde_json::to_string(request)? + "\n").as_bytes())?;
         match BufReader::new(stdout).lines().next() {
             Some(reply) => serde_json::from_slice::<Result<T, String>>(reply?.as_bytes())?
                 .map_err(|e| anyhow!(e)),
-            None => Err(anyhow!("the supervisor gave no report ({})", supervisor.wait()?)),
+            None => Err(anyhow!(
+                "the supervisor process ended without a result ({})",
+                supervisor.wait()?
+            )),
         }
     }
 }

@@ -102,7 +102,7 @@ impl ProblemToml {
         let (tolerance, ignore_case) = (self.tolerance, self.ignore_case == Some(true));
         ensure!(
             tolerance.is_none_or(|error| error.is_finite() && error >= 0.0),
-            "tolerance must be a number from 0 up, such as 1e-6"
+            "`tolerance` must be a non-negative number, such as 1e-6"
         );
         let locate = |file: &PathBuf| {
             let is_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
@@ -134,7 +134,7 @@ impl ProblemToml {
         let mut ways = ways.into_iter().flatten();
         match (ways.next(), ways.next()) {
             (Some((a, _)), Some((b, _))) => {
-                bail!("`{a}` and `{b}` contradict each other: remove one")
+                bail!("`{a}` and `{b}` contradict each other: remove one of them")
             }
             (Some((_, check)), None) => Ok(check),
             (None, _) => Ok(if site.rules().compares_tokens { tokens } else { lines }),
@@ -171,7 +171,7 @@ impl Settings {
         let limit = |key: &str, value: Option<NonZeroU32>, default| Limit {
             value: value.unwrap_or(default),
             origin: match value {
-                Some(_) => format!("from {key} in {file}"),
+                Some(_) => format!("set by {key} in {file}"),
                 None => format!("the default; set {key} in {file}"),
             },
         };
@@ -237,7 +237,7 @@ fn keys_that_make_no_sense_are_refused() {
         ("compare = false\ninteractor = 'c.rs'", "`interactor` and `compare = false` contradict"),
         ("tokens = false\ntolerance = 1e-6", "`tolerance` and `tokens = false` contradict"),
         ("tokens = true\nchecker = 'c.rs'", "`checker` and `tokens = true` contradict"),
-        ("tolerance = -1", "from 0 up"),
+        ("tolerance = -1", "non-negative"),
         ("checker = '../c.rs'", "not in the problem's folder"),
         ("judge = 'other'", "expected one of `luogu`"),
         ("time_limit = 5", "unknown field `time_limit`"),

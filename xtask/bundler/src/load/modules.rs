@@ -221,7 +221,7 @@ impl Visit<'_> for Flattener<'_> {
         let outcome = match paths.first() {
             _ if module.content.is_none() => self.include(module, paths),
             Some((_, Some(_))) => Err(CompileError::new(format!(
-                "`mod {} {{ .. }}` has its `path` under `cfg_attr`, which cannot be bundled: give its modules their own paths",
+                "`mod {} {{ .. }}` has its `path` under `cfg_attr`, which cannot be bundled: set `path` on its inner modules instead",
                 module.ident
             )).into()),
             given => {

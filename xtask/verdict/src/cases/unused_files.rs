@@ -51,18 +51,18 @@ fn advice(file: &Path, folder: &Path) -> Option<String> {
         || DataName::of(&name).kind().is_some();
     let settings = ProblemToml::FILE;
     if is_archive(file) {
-        Some("not read: unpack an archive to have its cases run".into())
+        Some("not read: unpack the archive to run its cases".into())
     } else if is_among(file.file_name(), LIMITS) {
         Some(format!("not read: limits come from the problem's own {settings}"))
     } else if name.starts_with("output_validator") {
-        Some("not run: a Kattis validator is not supported, but a testlib `checker` is".into())
+        Some("not run: Kattis validators are not supported; use a testlib `checker`".into())
     } else if is_among(file.extension(), PROGRAMS) {
         is_among(file.file_stem(), CHECKERS).then(|| {
-            format!("not run: put it beside the problem's {settings}, and name it there as `checker` or `interactor`")
+            format!("not run: put it next to the problem's {settings}, and set `checker` or `interactor` there")
         })
     } else {
         (seems_data && !is_among(file.extension(), DOCUMENTS)).then(|| {
-            "not run: it has no input beside it, or is not named like X.in and X.out".into()
+            "not used: it has no matching input, or its name is not like X.in or X.out".into()
         })
     }
 }

@@ -9,10 +9,11 @@ use itertools::Itertools;
 use crate::diagnostic::{Diagnostic, Span, code, primary_spans, split};
 use crate::{Level, Message, Site};
 
-pub const OUTSIDE_DATA: &str = "`env!`, `include!`, `include_bytes!` or `include_str!` reads what \
-    a judge does not have: put the content in the source";
+pub const OUTSIDE_DATA: &str = "`env!`, `include!`, `include_bytes!` or `include_str!` reads local \
+            data that the judge does not have: put the content in the source";
 
-const OTHER_PLATFORM: &str = "the judge has this part of `std::os` and this machine does not";
+const OTHER_PLATFORM: &str =
+    "this part of `std::os` exists on the judge's platform, but not on this one";
 
 /// The source is at fault, not the tools: a judge would say CE.
 #[derive(Debug)]

@@ -27,7 +27,7 @@ pub fn brief(diagnostics: &[Diagnostic]) -> Vec<String> {
     let mut lines = warnings.sorted_by_key(is_noisy).filter_map(line).unique().collect_vec();
     if lines.len() > MAX_WARNINGS {
         let more = lines.drain(MAX_WARNINGS..).count();
-        lines.push(format!("and {more} more, which `cargo check` shows"));
+        lines.push(format!("{more} more warnings; run `cargo check` to see them"));
     }
     lines
 }

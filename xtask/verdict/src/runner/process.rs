@@ -36,7 +36,7 @@ pub fn run_on_files(process: &Process, input: &Path, output: &Path, scratch: &Pa
     // A program that could not write is not at fault, so see whether there was room for more.
     if file.metadata().is_ok_and(|file| file.is_file()) {
         let length = file.seek(SeekFrom::End(0))?;
-        file.write_all(&[0; 8192]).context("no room for the program's output")?;
+        file.write_all(&[0; 8192]).context("cannot write the program's output")?;
         file.set_len(length)?;
     }
     Ok(run)
@@ -131,7 +131,7 @@ fn keep_ends(pipe: io::PipeReader) -> Receiver<String> {
             }
         });
         if is_cut {
-            kept.splice(STDERR_KEPT..STDERR_KEPT, "\n… too long to keep …\n".bytes());
+            kept.splice(STDERR_KEPT..STDERR_KEPT, "\n… output omitted …\n".bytes());
         }
         sender.send(String::from_utf8_lossy(&kept).into_owned())
     });

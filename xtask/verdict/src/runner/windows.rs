@@ -91,7 +91,7 @@ fn follow(child: &mut Child, check_limits: &LimitCheck) -> io::Result<Run> {
     let (handle, start) = (child.as_raw_handle(), Instant::now());
     // SAFETY: the handle is open.
     if unsafe { NtResumeProcess(handle) } < 0 {
-        return Err(io::Error::other("it cannot be resumed"));
+        return Err(io::Error::other("cannot resume the process"));
     }
     let mut peak = None;
     let exit_reason = loop {
