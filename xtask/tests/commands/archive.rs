@@ -36,7 +36,11 @@ fn with_problems(name: &str) -> Workspace {
 fn a_problem_leaves_with_its_builds_and_comes_back_whole() {
     let workspace = with_problems("archive");
     let before = contents(&workspace, "src samples");
-    run(&mut workspace.command(env!("CARGO"), "build --bin cf1a --bin cf12a")).succeeds();
+    let host = rustc_version::version_meta().unwrap().host;
+    for platform in [String::new(), format!("--target {host}")] {
+        run(&mut workspace.command(env!("CARGO"), &format!("build --bin cf1a {platform}")))
+            .succeeds();
+    }
     workspace.xtask("bundle cf1a").succeeds();
     let is_built = |name: &str| {
         let files = files_under(&workspace.root.join("target"));

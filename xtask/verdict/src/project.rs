@@ -3,9 +3,9 @@
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Message, Metadata, MetadataCommand, Package, Target};
 use itertools::Itertools;
 use rustc_version::VersionMeta;
@@ -145,14 +145,14 @@ pub fn cargo() -> Command {
 /// Runs a `cargo build` of one binary, and returns the path that cargo reports for it.
 pub fn build_executable(command: &mut Command) -> Result<PathBuf> {
     command.args(["--quiet", "--message-format=json-render-diagnostics"]);
-    let output = command.stderr(Stdio::inherit()).output().context("cannot run cargo")?;
+    let output = command.output().context("cannot run cargo")?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim_end());
     let messages = Message::parse_stream(&output.stdout[..]).flatten();
     let mut executables = messages.filter_map(|message| match message {
         Message::CompilerArtifact(artifact) => artifact.executable,
         _ => None,
     });
-    let executable = executables.next().filter(|_| output.status.success());
-    Ok(executable.context("`cargo build` failed")?.into())
+    Ok(executables.next().context("cargo reported no executable")?.into())
 }
 
 /// The rustc that this cargo calls. As cargo does, it goes past rustup's slow proxy.
