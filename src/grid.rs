@@ -1,7 +1,7 @@
-//! Grids, and the checked input that they are read from.
+//! A grid type, with checked and fast input and output around it.
 //!
-//! Data goes one way. A `source` cuts bytes into lines or tokens, and the [`Reader`] makes `fields`
-//! or a grid's `rows` of them. A mistake becomes an [`Error`] that names its line.
+//! `source` splits bytes into lines or tokens, and the [`Reader`] parses them as `fields` or as the
+//! `rows` of a grid. Bad input becomes an [`Error`] that names its line.
 
 #![warn(missing_docs)]
 
@@ -80,7 +80,7 @@ impl<T> Grid<T> {
         &cells[row * width..][..*width]
     }
 
-    /// What a cell holds, if it is inside the grid.
+    /// What a cell contains, if it is inside the grid.
     pub fn get(&self, cell: Cell) -> Option<&T> {
         self.step(cell, (0, 0)).map(|cell| &self[cell])
     }
@@ -101,7 +101,8 @@ impl<T> Grid<T> {
         SIDES.iter().filter_map(move |&by| step(height, width, cell, by))
     }
 
-    /// The up to eight cells that touch a cell at a side or a corner, in row-major order.
+    /// The cells that touch a cell at a side or a corner, in row-major order. There are up to
+    /// eight.
     pub fn neighbours8(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<T> {
         let Self { height, width, .. } = *self;
         AROUND.iter().filter_map(move |&by| step(height, width, cell, by))
@@ -113,7 +114,7 @@ impl<T> Grid<T> {
         Grid { height: self.height, width: self.width, cells }
     }
 
-    /// Where a cell lies in `cells`.
+    /// Where a cell is in `cells`.
     #[track_caller]
     fn offset(&self, (row, column): Cell) -> usize {
         if row >= self.height || column >= self.width {
@@ -142,7 +143,7 @@ impl<T: Clone> Grid<T> {
 }
 
 impl<T: PartialEq> Grid<T> {
-    /// The first cell that holds `value`, in row-major order. It takes O(height x width).
+    /// The first cell that contains `value`, in row-major order. It takes O(height x width).
     pub fn find(&self, value: &T) -> Option<Cell> {
         let row = (0..self.height).find(|&row| self.row(row).contains(value))?;
         Some((row, self.row(row).iter().position(|cell| cell == value)?))
@@ -159,7 +160,7 @@ fn step(height: usize, width: usize, (row, column): Cell, (down, right): Step) -
     (cell.0 < height && cell.1 < width).then_some(cell)
 }
 
-/// A function of its own keeps the message out of a recursion's stack frames.
+/// This is a separate function so that the message takes no space in the caller's stack frame.
 #[cold]
 #[track_caller]
 fn outside(row: usize, column: usize, height: usize, width: usize) -> ! {
@@ -181,8 +182,8 @@ impl<T> IndexMut<Cell> for Grid<T> {
     }
 }
 
-/// One row a line, with no line end after the last. Characters are joined, and anything else has
-/// spaces between. A width or a precision applies to each cell.
+/// Prints one row per line, with no newline after the last. Characters are joined, and other values
+/// are separated by spaces. A width or a precision applies to each cell.
 impl<T: Display + 'static> Display for Grid<T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let gap = if TypeId::of::<T>() == TypeId::of::<char>() { "" } else { " " };
@@ -196,7 +197,7 @@ impl<T: Display + 'static> Display for Grid<T> {
     }
 }
 
-/// One row a line.
+/// Prints one row per line.
 impl<T: Debug> Debug for Grid<T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "Grid of {} x {}:", self.height, self.width)?;

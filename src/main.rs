@@ -1,4 +1,4 @@
-//! A bare `cargo run < FILE`: tells the problem from the first lines, then runs its solution.
+//! `cargo run < FILE`: recognises the problem from the first lines, and runs its solution.
 
 #[expect(dead_code, reason = "its `main` serves its own binary")]
 #[path = "bin/rotated-blocks.rs"]
@@ -48,7 +48,7 @@ const SUDOKU_OPS: Problem = Problem { name: "sudoku-ops", solve: sudoku_ops::sol
 const ROTATED_BLOCKS: Problem = Problem { name: "rotated-blocks", solve: rotated_blocks::solve };
 const TABLE_RECOVERY: Problem = Problem { name: "table-recovery", solve: table_recovery::solve };
 
-/// What fits none of the problems, or two.
+/// The part of the input that matches no problem, or matches two.
 enum Unclear {
     Header,
     Rows,
@@ -59,7 +59,7 @@ struct Recorded;
 
 thread_local!(static SEEN: RefCell<Vec<u8>> = RefCell::default());
 
-/// More than the titles and the blank space that a solution takes.
+/// These limits exceed the titles and the white space that a solution accepts.
 const MAX_SEEN_LINES: usize = 14;
 const MAX_SEEN_BYTES: u64 = 4 << 20;
 
@@ -105,7 +105,7 @@ fn solve(reader: &mut Reader, output: &mut Output) -> Result<()> {
 
 /// The fields of each line below the titles. A line is read only when it is asked for.
 fn first_lines() -> impl Iterator<Item = Vec<String>> {
-    // After one end of the input, the chain does not ask a terminal again.
+    // The chain stops the reader from waiting on a terminal again after the end of the input.
     let mut reader = Reader::new(Recorded.take(MAX_SEEN_BYTES).chain(io::empty()));
     let fields = |line: &mut Line| Ok(iter::from_fn(|| Some(line.next_token()?.into())).collect());
     (0..MAX_SEEN_LINES)
@@ -113,7 +113,7 @@ fn first_lines() -> impl Iterator<Item = Vec<String>> {
         .skip_while(|fields: &Vec<String>| grid::is_title(&fields.join(" ")))
 }
 
-/// Goes by shape alone, so that a mistake in the input gets its own problem's message.
+/// Uses only the shape of the input, so that a mistake in it is reported by the right solution.
 fn recognise(
     mut lines: impl Iterator<Item = Vec<String>>,
 ) -> std::result::Result<Problem, Unclear> {
@@ -141,7 +141,7 @@ fn recognise(
     Ok(if is_table { TABLE_RECOVERY } else { ROTATED_BLOCKS })
 }
 
-/// Gives the error that names and quotes the unclear line.
+/// Returns the error that names and quotes the unclear line.
 fn refuse(reader: &mut Reader, unclear: Unclear) -> Result<()> {
     let [a, b, c] = [SUDOKU_OPS, ROTATED_BLOCKS, TABLE_RECOVERY]
         .map(|problem| format!("`cargo run --bin {}`", problem.name));

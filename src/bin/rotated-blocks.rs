@@ -78,7 +78,7 @@ fn best_plan(sudoku: &Grid<Symbol>, order: usize) -> Option<Plan> {
     search.best
 }
 
-/// The block with this top left corner, if it holds each of the n² symbols once.
+/// The block with this top left corner, if it contains each of the n² symbols once.
 fn block(sudoku: &Grid<Symbol>, order: usize, (top, left): Cell) -> Option<Grid<Value>> {
     let mut block = Grid::filled(order, order, 0);
     for (row, column) in block.positions() {

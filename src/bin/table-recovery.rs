@@ -22,10 +22,10 @@ use std::process::ExitCode;
 use grid_solvers::grid::{self, Cell, Error, Grid, Output, Reader, Result};
 use itertools::{Itertools, chain};
 
-/// A slice this long needs no bounds check. Its untouched pages cost nothing.
+/// A slice of this length needs no bounds check for a `u16` index. Unused pages cost no memory.
 const ANY_U16: usize = 1 << u16::BITS;
 
-/// A value as it stands in the input.
+/// A value as it is in the input.
 type Label = u16;
 
 /// The place of a row or a column in the original table, from 1.

@@ -1,12 +1,12 @@
-//! Why a run stopped, in one line.
+//! The error type, whose message is a single line.
 
 use std::fmt::{self, Display};
 use std::io;
 
-/// The most characters of a bad token that a message quotes.
+/// The maximum number of characters of a bad token that a message quotes.
 const QUOTED: usize = 24;
 
-/// A value, or the reason that there is none.
+/// A result with this module's [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Bad input, or a failure to write the answer.
@@ -27,13 +27,14 @@ impl Error {
         Self { message: message.to_string(), failed_write: None }
     }
 
-    /// Bad input: `found` stands where `what` should. An empty `found` is the end of the line.
+    /// Bad input: `what` was expected, but `found` was there. An empty `found` means the end of the
+    /// line.
     pub fn expected(what: impl Display, found: &str) -> Self {
         let found = if found.is_empty() { "the end of the line".into() } else { quoted(found) };
         Self::input(format_args!("expected {what}, found {found}"))
     }
 
-    /// Adds a remark in parentheses.
+    /// Adds a note in parentheses.
     pub fn noting(self, remark: impl Display) -> Self {
         Self { message: format!("{self} ({remark})"), ..self }
     }
@@ -74,7 +75,7 @@ impl From<io::Error> for Error {
     }
 }
 
-/// For `?` in a `main` that gives an [`io::Result`].
+/// Allows `?` in a `main` that returns an [`io::Result`].
 impl From<Error> for io::Error {
     fn from(error: Error) -> Self {
         Self::other(error.message)

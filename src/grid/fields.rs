@@ -1,4 +1,4 @@
-//! The fields of one line, however it was typed.
+//! Splits a line into fields, accepting the separators and characters that people type.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -10,7 +10,7 @@ use proconio::source::{RuntimeReadable, Source};
 
 use super::{Error, Result};
 
-/// This much of a line decides whether it is a title.
+/// Only this many bytes of a line are used to decide whether it is a title.
 const TITLE_BYTES: usize = 1000;
 
 /// The fields of one line, as a source for `input!`. There is at least one.
@@ -21,7 +21,7 @@ pub struct Line {
     pub(super) taken: usize,
 }
 
-/// What a number is called and where it must lie, for `input!`.
+/// What a number is called and where it must be, for `input!`.
 ///
 /// `row: with Number("a row", 1..=9)` makes `row` a [`Result`].
 pub struct Number<T>(pub &'static str, pub RangeInclusive<T>);
@@ -84,14 +84,14 @@ where
     end(fields.next()).map(|()| Some(numbers))
 }
 
-/// Refuses a field that stands where the line should end.
+/// Returns an error if there is an extra field at the end of the line.
 pub fn end(extra: Option<&str>) -> Result<()> {
     extra.map_or(Ok(()), |extra| Err(Error::expected("the end of the line", extra)))
 }
 
-/// Whether a line holds a word, or begins like neither a number nor a border.
+/// Whether a line contains a word, or begins like neither a number nor a border.
 ///
-/// A word has two letters or more, or is not in ASCII. So `1e5` and `3 x` are no titles.
+/// A word has at least two letters, or is not ASCII. So `1e5` and `3 x` are not titles.
 pub fn is_title(line: &str) -> bool {
     let line = line.trim_start_matches(is_separator);
     let is_word =
@@ -121,12 +121,13 @@ pub fn is_separator(char: char) -> bool {
     matches!(char, ',' | ';') || is_space(char)
 }
 
-/// White space, Ctrl-Z, and the two characters of no width that pages and editors leave in a text.
+/// White space, Ctrl-Z, and the two zero-width characters that web pages and editors leave in a
+/// text.
 pub fn is_space(char: char) -> bool {
     char.is_whitespace() || matches!(char, '\x1A' | '\u{200B}' | '\u{FEFF}')
 }
 
-/// ASCII for its full-width form and for the minus sign.
+/// Converts a full-width character or the minus sign to ASCII.
 pub fn narrow(char: char) -> char {
     match char {
         '\u{FF01}'..='\u{FF5E}' => char::from((char as u32 - 0xFEE0) as u8),

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::mem;
 
-/// Writes that end in mid-page cost the kernel extra, so they should be few.
+/// A write that ends inside a memory page is slower, so the output is written in large blocks.
 const OUTPUT_BUFFER: usize = 256 << 10;
 
 /// Filling the table takes about as long as rendering this many bytes, so a shorter output has none.
@@ -13,10 +13,10 @@ const SHORT_OUTPUT: usize = 128 << 10;
 type Numeral = u64;
 const LENGTH_SHIFT: u32 = Numeral::BITS - 3;
 
-/// A table this long needs no bounds check. Its untouched pages cost nothing.
+/// A table of this length needs no bounds check for a `u16` index. Unused pages cost no memory.
 const ANY_U16: usize = 1 << u16::BITS;
 
-/// Numbers copied under one bounds check of the text.
+/// How many numbers are copied for each bounds check of the text.
 const BATCH: usize = 16;
 
 /// Writes each row as a line of numbers with single spaces between them.
@@ -61,7 +61,7 @@ fn write_with_table(
     for row in rows {
         numbers.clear();
         numbers.extend(row);
-        // No number is larger than all their bits together.
+        // The bitwise OR is an upper bound, and is faster to compute than the maximum.
         let bound = numbers.iter().fold(0, |bits, number| bits | number);
         while rendered <= bound.into() {
             numerals[rendered] = render(rendered as u16);
@@ -82,7 +82,7 @@ fn write_with_table(
     output.write_all(&text[..end])
 }
 
-/// Copies up to a batch of numbers to the start of `text`, and gives their length.
+/// Copies up to a batch of numbers to the start of `text`, and returns their length.
 fn copy(numbers: &[u16], numerals: &[Numeral], text: &mut [u8]) -> usize {
     let numerals = &numerals[..ANY_U16];
     let text = &mut text[..BATCH * size_of::<Numeral>()];

@@ -14,10 +14,10 @@ use super::{Error, Line, LineNumber, Result, report};
 
 const MAX_TITLES: usize = 10;
 
-/// Hands out the lines of the data, skips blank ones, and puts their numbers on errors.
+/// Reads the input line by line, skips blank lines, and adds the line number to each error.
 ///
-/// If the first read wants numbers or symbols, it also skips each line that it refuses and that
-/// [looks like a title](is_title). A note on stderr names those lines.
+/// If the first read expects numbers or symbols, it also skips each line that it cannot parse and
+/// that [looks like a title](is_title). A note on stderr lists those lines.
 pub struct Reader {
     source: Source,
     /// The last line or token that was read.
@@ -35,11 +35,11 @@ pub(super) enum Titles {
     Data,
 }
 
-/// What [`Reader::tokens`] gives.
+/// The source that [`Reader::tokens`] returns.
 pub struct Tokens<'a>(&'a mut Reader);
 
 impl Reader {
-    /// A reader of `bytes` in place of stdin.
+    /// A reader of `bytes` instead of stdin.
     pub fn new(bytes: impl Read + 'static) -> Self {
         Self { source: Source::new(Some(Box::new(BufReader::new(bytes)))), ..Self::stdin() }
     }
@@ -48,7 +48,7 @@ impl Reader {
         Self { source: Source::new(None), bytes: Vec::new(), last: None, may_be_interactive: false }
     }
 
-    /// Reads a line that holds one number within `range`.
+    /// Reads a line that contains one number within `range`.
     pub fn number<T>(&mut self, name: &str, range: RangeInclusive<T>) -> Result<T>
     where
         T: FromStr + PartialOrd + Display + Copy,
@@ -56,7 +56,7 @@ impl Reader {
         self.numbers([name], range).map(|[number]| number)
     }
 
-    /// Reads a line that holds a number for each of `names`, all within `range`.
+    /// Reads a line that contains a number for each of `names`, all within `range`.
     pub fn numbers<T, const N: usize>(
         &mut self,
         names: [&str; N],
@@ -66,7 +66,7 @@ impl Reader {
         T: FromStr + PartialOrd + Display + Copy,
     {
         self.read(&|| names.join(" and "), Titles::Skipped, |line, _| {
-            // Most lines are plain, and need no look at each character.
+            // Most lines are plain ASCII, and do not need the slower conversion.
             let plain = str::from_utf8(line).unwrap_or("").split_ascii_whitespace();
             match fields::numbers(names, &range, plain) {
                 Ok(Some(numbers)) => Ok(Some(numbers)),
@@ -83,7 +83,7 @@ impl Reader {
         })
     }
 
-    /// Gives the next line to `parse`, which must use all of it. `what` names a missing line.
+    /// Passes the next line to `parse`, which must use all of it. `what` names a missing line.
     pub fn line<T>(
         &mut self,
         what: impl Display,
@@ -167,7 +167,7 @@ impl Reader {
         }
     }
 
-    /// Tells whether this read is the first. Until then, stdin is left alone.
+    /// Returns whether this is the first read. Before that, the reader does not touch stdin.
     fn begin(&mut self) -> Result<bool> {
         if self.last.is_none() {
             self.source.decode().map_err(|error| error.at(self.source.line))?;

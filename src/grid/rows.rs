@@ -1,4 +1,4 @@
-//! The ways a grid is written. Each turns one line into cells, and `Grid::read` does the rest.
+//! The text formats of a grid. Each parses one line into cells, and `Grid::read` does the rest.
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
@@ -14,7 +14,7 @@ const MAX_CELLS: usize = 1 << 28;
 /// The bytes of the longest `i64` and a few spaces. A longer line is not scanned as a whole.
 const MAX_CELL_BYTES: usize = 24;
 
-/// A one-character cell, and where it stood.
+/// A one-character cell, with its line number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Symbol {
     /// An ASCII letter or digit.
@@ -43,8 +43,8 @@ impl<T: TryFrom<i64> + FromStr + PartialOrd + Display + Copy> Grid<T> {
 }
 
 impl Grid<char> {
-    /// Reads `height` rows of `width` characters from `alphabet`. Separators that are not in it
-    /// may stand between them. No row is taken for a title.
+    /// Reads `height` rows of `width` characters from `alphabet`. Separators that are not in it may
+    /// appear between them. No row is skipped as a title.
     pub fn chars(reader: &mut Reader, height: usize, width: usize, alphabet: &str) -> Result<Self> {
         let mut is_letter = [false; 256];
         for byte in alphabet.bytes().filter(u8::is_ascii) {
@@ -109,7 +109,7 @@ impl<T> Grid<T> {
             let start = cells.len();
             let what = || format!("row {} of {height}", start / width + 1);
             reader.read(&what, titles, |line, number| {
-                // A title may have left cells.
+                // Remove any cells that were parsed from a title.
                 cells.truncate(start);
                 parse(line, number, &mut cells)?;
                 match cells.len() - start {

@@ -27,8 +27,8 @@ pub fn run(solve: impl FnOnce(&mut Reader, &mut Output) -> Result<()>) -> ExitCo
 }
 
 impl Error {
-    /// Reports the error and gives its exit code: 2 for bad input, 1 for a failed write.
-    /// A closed pipe is a quiet success.
+    /// Reports the error and returns its exit code: 2 for bad input, 1 for a failed write. A closed
+    /// pipe is a quiet success.
     pub fn exit(self) -> ExitCode {
         let code = match self.failed_write {
             Some(io::ErrorKind::BrokenPipe) => return ExitCode::SUCCESS,
@@ -46,7 +46,7 @@ impl Error {
     }
 }
 
-/// Writes a line to stderr. Unlike `eprintln!`, it does not panic when nobody listens.
+/// Writes a line to stderr. Unlike `eprintln!`, it does not panic if stderr is closed.
 pub fn report(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }

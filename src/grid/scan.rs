@@ -1,10 +1,10 @@
-//! Tuned reading: loops with few branches, shaped so that the compiler vectorises them.
+//! Fast reading: loops with few branches, written so that the compiler can vectorise them.
 
 use std::ops::RangeInclusive;
 
-/// Bytes looked at together: one for each bit of a mask.
+/// The number of bytes that are processed together: one for each bit of a mask.
 const BLOCK: usize = 64;
-/// The most digits of a short number: what one `u32` holds.
+/// The maximum number of digits in a short number, which is how many bytes fit in a `u32`.
 const WORD: usize = 4;
 /// Numbers taken from a block at a time: all of them, if they have three digits or more.
 const BATCH: usize = 15;
@@ -26,8 +26,8 @@ pub fn line_length(bytes: &[u8]) -> usize {
     length + bytes[length..].iter().take_while(|&&byte| byte != b'\n' && byte != b'\r').count()
 }
 
-/// Adds the integers of a line to `cells`, if it holds only spaces and plain integers in `range`.
-/// Otherwise it adds nothing and gives `false`.
+/// Adds the integers of a line to `cells`, if it contains only spaces and plain integers in
+/// `range`. Otherwise it adds nothing and returns `false`.
 pub fn integers<T>(line: &[u8], range: &RangeInclusive<T>, cells: &mut Vec<T>) -> bool
 where
     T: TryFrom<i64> + PartialOrd + Copy,
@@ -56,7 +56,8 @@ where
     is_good
 }
 
-/// Hands out each number, and tells whether `line` holds only spaces and numbers that fit an `i64`.
+/// Yields each number, and returns whether `line` contains only spaces and numbers that fit an
+/// `i64`.
 fn long_numbers(mut line: &[u8], mut found: impl FnMut(i64)) -> bool {
     while let [first, ..] = *line {
         let is_negative = first == b'-';
@@ -90,9 +91,11 @@ fn eight_digits(bytes: &[u8; 8]) -> Option<u64> {
     (over_nine == 0).then_some(fours.wrapping_mul(10_000 << 32 | 1) >> 32)
 }
 
-/// The last four bytes of each number, if `line` holds only spaces and runs of up to four digits.
+/// The last four bytes of each number, if `line` contains only spaces and runs of up to four
+/// digits.
 fn short_numbers(line: &[u8]) -> Option<Vec<u32>> {
-    // Zero for a digit and for a space. A line with signs is given up after its first chunk.
+    // This is zero for a digit or a space. A line with other bytes is usually rejected in its first
+    // chunk.
     let foreign = |byte: &u8| (byte ^ b'0').saturating_sub(9).min(byte ^ b' ');
     let has_foreign = |chunk: &[u8]| chunk.iter().fold(0, |bits, byte| bits | foreign(byte)) != 0;
     if line.chunks(16 * BLOCK).any(has_foreign) {

@@ -1,4 +1,5 @@
-//! Cuts bytes into lines and tokens. It takes no byte too many, so other code can share stdin.
+//! Splits bytes into lines and tokens. It reads no more than it needs, so other code can share
+//! stdin.
 
 use std::io::{self, BufRead};
 
@@ -16,7 +17,7 @@ pub struct Source {
     bytes: Option<Box<dyn BufRead>>,
     /// The line of the next byte.
     pub line: LineNumber,
-    /// The next byte, if it had already come when the last read ended.
+    /// The next byte, if it was already available when the last read ended.
     pub next: Option<u8>,
     /// The start of a character that `skip_spaces` had to take in order to see the rest of it.
     held: Vec<u8>,
@@ -40,20 +41,21 @@ impl Source {
         Ok(())
     }
 
-    /// Whether plain `input!` has read stdin. Its buffer hides how much it took.
+    /// Whether plain `input!` has read stdin. It has its own buffer, so the position is then
+    /// unknown.
     pub fn is_taken(&self) -> bool {
         self.bytes.is_none() && proconio::STDIN_SOURCE.get().is_some()
     }
 
-    /// Reads a line, without its LF, CR or CRLF. It gives `false` at the end of the input.
+    /// Reads a line, without its LF, CR or CRLF. It returns `false` at the end of the input.
     pub fn read_line(&mut self, line: &mut Vec<u8>) -> Result<bool> {
         line.clear();
         line.append(&mut self.held);
         Ok(self.read_until(scan::line_length, line)?.is_some() || !line.is_empty())
     }
 
-    /// Reads a token, and the spaces after it up to the end of its line. It gives the token's line.
-    /// The token is empty at the end of the input.
+    /// Reads a token, and the spaces after it up to the end of its line. It returns the token's
+    /// line. The token is empty at the end of the input.
     pub fn read_token(&mut self, token: &mut Vec<u8>) -> Result<LineNumber> {
         let mut line = self.line;
         let mut blanks = 0;
@@ -76,7 +78,7 @@ impl Source {
         Ok(line)
     }
 
-    /// Skips white space, and tells whether anything follows.
+    /// Skips white space, and returns whether anything follows.
     pub fn skip_spaces(&mut self) -> Result<bool> {
         let mut blanks = 0;
         loop {
@@ -86,7 +88,7 @@ impl Source {
                 Ok(())
             })?;
             let space = space_at_start(&start);
-            // A read may end inside a character. Then the next read tells whether it is a space.
+            // A read may end inside a character. Then the next read returns whether it is a space.
             let is_cut = (self.held.len() + 1..MAX_SPACE_BYTES).contains(&start.len())
                 && str::from_utf8(&start)
                     .is_err_and(|e| e.valid_up_to() == 0 && e.error_len().is_none());
@@ -100,7 +102,8 @@ impl Source {
         }
     }
 
-    /// Adds bytes to `piece`, as many as `length` says. Then it takes the next byte and gives it.
+    /// Appends as many bytes to `piece` as `length` returns. Then it consumes the next byte and
+    /// returns it.
     fn read_until(
         &mut self,
         length: impl Fn(&[u8]) -> usize,
@@ -129,7 +132,7 @@ impl Source {
         Ok(end)
     }
 
-    /// The byte after a read. It waits for that byte only if it has not come yet.
+    /// The next byte. This blocks only if that byte is not available yet.
     fn upcoming(&mut self) -> Result<Option<u8>> {
         self.next.map_or_else(|| self.peek(), |byte| Ok(Some(byte)))
     }

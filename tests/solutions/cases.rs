@@ -1,7 +1,7 @@
 //! Edge cases, through the named binary and the default one.
 //!
 //! `NAME/X.in` must give exactly `X.out`. `NAME/refused/X.in` must be refused, at line N if X ends
-//! in `.line-N`. `GRID_CASES` names another folder of this shape to use in place of `tests/cases`.
+//! in `.line-N`. `GRID_CASES` names another folder of this shape to use instead of `tests/cases`.
 
 use std::env;
 use std::path::{Path, PathBuf};

@@ -13,7 +13,7 @@ use proconio::source::Source;
 
 use crate::common::{for_each_seed, with_stderr};
 
-/// Hands out its bytes in reads of the given sizes, over and over.
+/// Yields its bytes in reads of the given sizes, over and over.
 struct Split(Cursor<Vec<u8>>, Vec<usize>);
 
 impl Read for Split {

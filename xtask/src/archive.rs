@@ -1,4 +1,5 @@
-//! `cargo xtask archive` and `cargo xtask restore`: old problems, out of cargo's sight and back.
+//! `cargo xtask archive` and `cargo xtask restore`: move old problems to where cargo does not build
+//! them, and back.
 
 mod builds;
 mod entry;
@@ -20,7 +21,7 @@ use mover::{Direction, Mover};
 /// Move solutions and their samples into archive/, and delete their builds
 #[derive(clap::Args)]
 pub struct Archive {
-    /// Solutions, or contests such as cf1352 [default: all but those that `cargo run` uses]
+    /// Solutions, or contests such as cf1352 [default: all except those that `cargo run` uses]
     names: Vec<String>,
 }
 
@@ -67,7 +68,7 @@ pub fn restore_one(project: &Project, name: &str) -> Result<()> {
     Mover::new(project, Direction::Restore, &Entry::all(project.root())?)?.move_one(name)
 }
 
-/// Fails, with the way to get it back, if a problem of this name is in the archive.
+/// Fails if a problem with this name is in the archive. The error says how to restore it.
 pub fn ensure_not_archived(project: &Project, name: &str) -> Result<()> {
     match Entry::find(project.root(), name)? {
         Some(Entry { name, .. }) => {

@@ -49,9 +49,9 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     Ok(ExitCode::from(code))
 }
 
-/// Gives the exit code.
+/// Returns the exit code.
 fn bundle_each(project: &Project, arguments: &Arguments) -> Result<u8> {
-    // Before anything can fail, so that no earlier file is left to paste.
+    // This comes first, so that an error cannot leave an old file for the user to paste.
     submission::remove(project, |name| arguments.all || Some(name) == arguments.name.as_deref())?;
     let solutions = if arguments.all {
         project.solutions()

@@ -1,4 +1,4 @@
-//! Which solution a command means.
+//! Finds the solution that a command's argument refers to.
 
 use std::path::Path;
 use std::time::SystemTime;
@@ -14,7 +14,7 @@ use crate::output;
 
 const SUGGESTIONS: usize = 3;
 
-/// Unless `name` is exact, it says which one it took.
+/// Prints which solution it chose, unless `name` is exact.
 pub fn solution(project: &Project, name: Option<&str>) -> Result<Solution> {
     let chosen = find(project, name)?;
     if Some(&*chosen.name) != name {
@@ -23,7 +23,7 @@ pub fn solution(project: &Project, name: Option<&str>) -> Result<Solution> {
     Ok(chosen)
 }
 
-/// Of several that `name` may mean, it takes the one saved last.
+/// If `name` matches several solutions, this returns the one that was saved last.
 pub fn find(project: &Project, name: Option<&str>) -> Result<Solution> {
     let solutions = project.solutions();
     let names = solutions.iter().map(|solution| solution.name.as_str()).collect_vec();
@@ -58,14 +58,14 @@ fn owner<'a>(path: &Path, solutions: &'a [Solution]) -> Option<&'a Solution> {
         .find(|solution| holds(Solution::home(&solution.source)) || holds(&solution.folder))
 }
 
-/// Whether `path` exists, and is `place` or lies under it, with links followed.
+/// Whether `path` exists, and is `place` or is under it, with links followed.
 pub fn is_within(path: &Path, place: &Path) -> bool {
     let Ok(path) = fs::canonicalize(path) else { return false };
     fs::canonicalize(place).is_ok_and(|place| path.starts_with(place))
 }
 
-/// The exact name. Or else those that end so, as `abc177_e` does in `e`. The end of a word, as in
-/// `maze`, counts only if there is no such name.
+/// Returns the exact name, or else the names that end with `given`, as `abc177_e` ends with `e`. A
+/// match inside a word, as in `maze`, is used only if there is no other match.
 fn matches<'a>(given: &str, names: &[&'a str]) -> Vec<&'a str> {
     let rank = |name: &str| {
         let lower = name.to_lowercase();

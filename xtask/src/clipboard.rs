@@ -33,7 +33,7 @@ pub fn build(project: &Project) -> Result<PathBuf> {
 pub fn copy(project: &Project, file: &Path) -> Result<()> {
     let mut command = Command::new(build(project)?);
     command.arg(file).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
-    // On X11 it has to outlast this command, and a Ctrl-C too.
+    // On X11, the tool must keep running after this command ends, even after Ctrl-C.
     runner::own_group(&mut command);
     let mut child = command.spawn().context("cannot run the clipboard tool")?;
     let stdout = child.stdout.take();

@@ -1,22 +1,22 @@
-//! The one decision: whether a file may be written and copied.
+//! The gate decides whether a file may be written and copied.
 
 use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 use verdict::Site;
 
-/// A fault, with the details that the gate's one sentence has no room for.
+/// A fault, with details that do not fit in the gate's one-line message.
 pub struct Finding {
     pub fault: Fault,
     pub details: String,
 }
 
-/// A reason to hold a file back. The gravest come first.
+/// A reason to hold a file back. The most serious ones come first.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Fault {
     CompileError,
     TooLarge,
-    /// The user's rustc takes it, and the judge's would not.
+    /// The user's rustc accepts it, but the judge's would not.
     TooNew,
     /// The failed verdicts in words, such as `1 WA, 2 TLE`.
     Failed(String),
@@ -38,7 +38,7 @@ pub enum Fault {
     NoInteractorInput,
 }
 
-/// The gravest fault that holds the file back, if there is one.
+/// The most serious fault that holds the file back, if there is one.
 pub fn decide(findings: &[Finding], is_forced: bool) -> Option<Fault> {
     let faults = findings.iter().map(|finding| &finding.fault);
     faults.filter(|fault| !(is_forced && fault.can_be_forced())).min().cloned()
@@ -66,7 +66,7 @@ impl Fault {
         !matches!(self, Self::CompileError | Self::TooLarge)
     }
 
-    /// What to do about it, unless the user only has to mend the code.
+    /// Advice for the user. There is none if the details already show what to fix.
     pub fn help(&self, site: Site) -> Option<String> {
         Some(match self {
             Self::CompileError | Self::TooLarge | Self::TooNew | Self::Failed(_) | Self::OverflowUnchecked => return None,
@@ -94,7 +94,7 @@ impl Fault {
     }
 }
 
-/// What follows the solution's name in a sentence.
+/// The part of a sentence that follows the solution's name.
 impl Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {

@@ -1,4 +1,4 @@
-//! `cargo xtask judge`: a solution against test data, one verdict a case.
+//! `cargo xtask judge`: runs a solution on test data, and shows a verdict for each case.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -30,7 +30,7 @@ pub struct Arguments {
 
 pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let solution = choose::solution(project, arguments.name.as_deref())?;
-    // A path into the samples names both the solution and the data.
+    // A path inside a sample folder selects both the solution and the data.
     let is_data = |path: &&Path| choose::is_within(path, &solution.folder);
     let named = arguments.name.as_ref().map(Path::new).filter(is_data);
     let pipeline = Pipeline::new(project, solution, &arguments.options)?;

@@ -1,4 +1,4 @@
-//! `cargo xtask new`: starts one problem, or a whole contest.
+//! `cargo xtask new`: creates one problem, or a whole contest.
 
 mod address;
 mod companion;
@@ -39,11 +39,11 @@ pub struct Arguments {
 
 pub struct Import {
     pub name: ProblemName,
-    /// Says so if the problem was there already, and nothing was written.
+    /// An error if the problem already existed, so that nothing was written.
     pub duplicate: Option<Error>,
 }
 
-/// How much of a batch has come.
+/// The problems of a batch that have been received so far.
 #[derive(Default)]
 struct BatchProgress {
     size: usize,
@@ -85,7 +85,7 @@ fn start_all(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     Ok(ExitCode::from(if is_whole { 0 } else { 2 }))
 }
 
-/// What the file holds, or what the first POST brings. The listener may bring more.
+/// The problems in the file, or in the first POST. The listener may receive more.
 fn first_payloads(arguments: &Arguments) -> Result<(Vec<Payload>, Option<Listener>)> {
     if let Some(path) = &arguments.from {
         let payloads = companion::read(fs::File::open(path)?);
@@ -98,8 +98,8 @@ fn first_payloads(arguments: &Arguments) -> Result<(Vec<Payload>, Option<Listene
     }
 }
 
-/// Hands `take` these problems, and what the listener brings until every batch is complete.
-/// Failures are reported on the way. It gives whether there were none.
+/// Calls `take` with these problems, and then with those that the listener receives, until every
+/// batch is complete. Prints each failure, and returns whether all succeeded.
 pub fn take_all(
     mut payloads: Vec<Payload>,
     listener: Option<&Listener>,
@@ -135,7 +135,8 @@ pub fn take_all(
     }
 }
 
-/// Starts the problem under a name of its own, or restores or completes the one that has it.
+/// Creates the problem under a free name. If it exists already, this restores it from the archive
+/// or adds its samples.
 pub fn import(project: &Project, problem: &Problem) -> Result<Import> {
     let destination = Destination::choose(project, problem)?;
     // If the workspace has its own problem of that name, the click is for that one.
@@ -152,7 +153,7 @@ pub fn import(project: &Project, problem: &Problem) -> Result<Import> {
     Ok(Import { name: destination.name, duplicate })
 }
 
-/// Tells whether the solution that is there got the problem's samples.
+/// Adds the problem's samples to an existing solution. Returns whether it did.
 fn complete(project: &Project, destination: &Destination, problem: &Problem) -> Result<bool> {
     if !destination.complete(problem)? {
         return Ok(false);
@@ -191,7 +192,7 @@ fn create(destination: &Destination, problem: &Problem) -> Result<()> {
 fn print_next_steps(name: &ProblemName) -> Result<()> {
     let mut run = format!("cargo run --bin {name} < samples/{name}/1.in");
     if cfg!(windows) {
-        // PowerShell has no `<`, and the pipes of its version 5 garble what is not ASCII.
+        // PowerShell has no `<`, and pipes in PowerShell 5 corrupt text that is not ASCII.
         run = format!("cmd /c \"{run}\"");
     }
     output::stdout_line(format!(

@@ -1,4 +1,4 @@
-//! All that the commands print goes through here. Colour follows the terminal and `NO_COLOR`.
+//! All output of the commands. Colour is used on a terminal, unless `NO_COLOR` is set.
 
 pub mod progress;
 
@@ -30,7 +30,7 @@ pub const SEVERAL_ANSWERS: &str =
 
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
 
-/// A line of stdout. A failure to write it is an error, never a panic.
+/// Prints a line. Unlike `println!`, it returns an error if the write fails.
 pub fn stdout_line(text: impl Display) -> Result<()> {
     let _line = progress::erase();
     writeln!(anstream::stdout(), "{text}").context("cannot write to stdout")
@@ -45,20 +45,20 @@ pub fn file(text: &str) -> Result<()> {
     }
 }
 
-/// Lines of stderr. They may quote the user's text, so control characters are spelt out.
+/// Prints to stderr. The text may come from the user, so control characters are escaped.
 pub fn stderr_line(text: impl Display) {
     let _line = progress::erase();
     let _ = writeln!(io::stderr(), "{}", escaped(&text.to_string()));
 }
 
-/// An alert that does not stand for the command's failure.
+/// Prints to stderr, unless details are turned off.
 pub fn detail(text: impl Display) {
     if !IS_QUIET.load(Ordering::Relaxed) {
         stderr_line(text);
     }
 }
 
-/// From now on, a file or a pipe gets no remarks.
+/// Turns off details, warnings and notes if stderr is a file or a pipe.
 pub fn show_details_only_on_a_terminal() {
     IS_QUIET.store(!io::stderr().is_terminal(), Ordering::Relaxed);
 }
@@ -84,7 +84,7 @@ pub fn help(text: impl Display) -> Result<()> {
     stdout_line(Message::new(Level::Help, text))
 }
 
-/// Starts a clean screen. Through a pipe, the output only grows.
+/// Clears the screen. If stdout is not a terminal, it prints an empty line instead.
 pub fn clear() {
     let is_terminal = io::stdout().is_terminal() && env::var_os("TERM") != Some("dumb".into());
     let _ = if is_terminal {

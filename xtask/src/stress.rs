@@ -1,4 +1,4 @@
-//! `cargo xtask stress`: a solution against generated inputs, until one fails.
+//! `cargo xtask stress`: runs a solution on generated inputs until one fails.
 
 mod helpers;
 mod round;
@@ -24,7 +24,7 @@ use round::Round;
 
 const ROUNDS: u64 = 1000;
 
-/// How long the search for a shorter input goes on after the first failure.
+/// How long the search for a shorter input continues after the first failure.
 const SHRINKING: Duration = Duration::from_secs(1);
 
 /// Search for a failing input, using samples/NAME/generator.* and brute.*
@@ -35,7 +35,7 @@ pub struct Arguments {
     /// How many seeds to try [default: 1000]
     #[arg(long, value_name = "N")]
     rounds: Option<NonZeroU64>,
-    /// The first seed; each round adds one
+    /// The first seed; each round uses the next number
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
@@ -52,7 +52,7 @@ struct StressTest<'a> {
     case: Case,
     /// A hash of each input so far.
     seen: HashSet<u64>,
-    /// The round that is under way, once it has an input.
+    /// The current round, once its input has been generated.
     current: Option<Round>,
     /// The shortest input that the solution has failed on.
     shortest: Option<(Round, Report)>,
@@ -120,7 +120,8 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
 }
 
 impl StressTest<'_> {
-    /// Gives the number of rounds. Shrinking goes past the default number, but not past `--rounds`.
+    /// Returns the number of rounds. The search for a shorter input may exceed the default number
+    /// of rounds, but not `--rounds`.
     fn run(&mut self, arguments: &Arguments) -> Result<u64> {
         let rounds = arguments.rounds.map_or(ROUNDS, NonZeroU64::get);
         let activity = progress::start("running the solution on generated inputs");

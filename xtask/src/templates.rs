@@ -1,4 +1,4 @@
-//! The files in `xtask/templates/`, which are the user's to edit.
+//! The files in `xtask/templates/`, which the user may edit.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -23,14 +23,14 @@ const CHECKER: HelperRole =
 const INTERACTOR: HelperRole =
     HelperRole { stem: "interactor", task: "talk to the solution as the judge does" };
 
-/// The text of `NAME.rs` as it is now, so that an edit needs no rebuild.
+/// Reads `NAME.rs` at run time, so that an edit needs no rebuild.
 pub fn read(project: &Project, name: &str) -> Result<String> {
     let path = project.root().join("xtask/templates").join(name).with_extension("rs");
     let bytes = verdict::decode(fs::read(&path)?);
     String::from_utf8(bytes).with_context(|| format!("{} is not UTF-8", path.display()))
 }
 
-/// Starts a missing checker or interactor in Rust from its template.
+/// Creates a missing Rust checker or interactor from its template.
 pub fn create_missing_checker(project: &Project, check: &Check<PathBuf>) -> Result<()> {
     let named = match check.clone() {
         Check::Checker(checker) => vec![(checker, CHECKER)],
@@ -44,7 +44,8 @@ pub fn create_missing_checker(project: &Project, check: &Check<PathBuf>) -> Resu
     create_missing_helpers(project, in_rust)
 }
 
-/// Writes each missing helper's template. If there is any, the error says what to fill in.
+/// Creates each missing helper from its template. If there is any, the error says what the user has
+/// to write.
 pub fn create_missing_helpers(
     project: &Project,
     helpers: impl Iterator<Item = (PathBuf, HelperRole)>,

@@ -1,6 +1,6 @@
-//! `cargo xtask watch`: takes problems, and judges and bundles each save, for a whole contest.
+//! `cargo xtask watch`: imports problems, and judges and bundles a solution on each save.
 //!
-//! This file waits for what happens. The [`session`] decides what to do about it.
+//! This file has the event loop. The [`session`] handles each event.
 
 mod editor;
 mod files;
@@ -28,7 +28,7 @@ use editor::Editor;
 use session::Session;
 use worker::WorkerId;
 
-/// How often a port that is taken is tried again.
+/// How long to wait before trying a busy port again.
 const RETRY: Duration = Duration::from_secs(1);
 
 /// Import problems from Competitive Companion, and judge and bundle a solution on each save
@@ -68,7 +68,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     )?;
     loop {
         let event = events.recv_timeout(session.pause());
-        // A save comes first, since it may outdate the run that has just ended.
+        // Saves are handled first, because a save may make the run that has just ended out of date.
         session.poll_files();
         match event {
             Ok(Event::Clicked(problem)) => session.import(&problem, arguments.open.as_ref()),
@@ -109,7 +109,7 @@ fn send_typed_lines(events: Sender<Event>) {
     });
 }
 
-/// No error ends the watch.
+/// Prints the error, because `watch` continues after any error.
 fn ok_or_print<T>(result: Result<T>) -> Option<T> {
     result.map_err(output::error).ok()
 }

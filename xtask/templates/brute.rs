@@ -1,4 +1,4 @@
-//! Prints the answer in the simplest way that is surely right. It may be slow.
+//! Prints the answer in the simplest way that is certainly correct. It may be slow.
 
 use proconio::input;
 

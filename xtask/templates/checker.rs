@@ -1,5 +1,5 @@
-//! Says whether an output is right. It is run as `checker INPUT OUTPUT ANSWER`.
-//! To accept, return from `main`.
+//! Decides whether an output is correct. It is run as `checker INPUT OUTPUT ANSWER`. To accept the
+//! output, return from `main`.
 
 use std::io::Cursor;
 use std::{env, fs, panic, process};
@@ -27,16 +27,16 @@ fn open(argument: usize) -> OnceSource<Cursor<String>> {
 
 fn main() {
     let [mut input, mut output, mut answer] = [1, 2, 3].map(open);
-    // Fill in: what each file holds.
+    // Fill in: what each file contains.
     input! { from &mut input, n: String }
     input! { from &mut answer, best: String }
 
-    // An output that cannot be read is a WA, and no fault of the checker.
+    // If the output cannot be read, that is a WA and not a failure of the checker.
     panic::set_hook(Box::new(|cause| reject(&format!("cannot read the output: {cause}"))));
     input! { from &mut output, found: String }
     drop(panic::take_hook());
 
-    // Fill in: the problem's rules, in place of this line.
+    // Fill in: the problem's rules, instead of this line.
     require(false, &format!("the checker is not written yet; it read {n}, {best} and {found}"));
     require(output.is_empty(), "the output is too long");
 }

@@ -1,5 +1,5 @@
-//! Plays the judge's part. It is run as `interactor INPUT OUTPUT`, and talks to the solution on
-//! stdin and stdout. To accept, return from `main`.
+//! Talks to the solution as the judge does, on stdin and stdout. It is run as `interactor INPUT
+//! OUTPUT`. To accept the solution, return from `main`.
 
 use std::{env, fs, io, process};
 
@@ -19,7 +19,7 @@ fn hear() -> String {
 
 fn main() {
     let input = fs::read_to_string(env::args_os().nth(1).unwrap()).unwrap();
-    // Fill in: the problem's dialogue, in place of these lines. `println!` sends a line at once.
+    // Fill in: the problem's dialogue, instead of these lines. `println!` sends a line at once.
     println!("{}", input.lines().next().unwrap_or_default());
     let query = hear();
     reject(&format!("the interactor is not written yet; the solution said {query:?}"));

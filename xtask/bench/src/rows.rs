@@ -16,7 +16,7 @@ use crate::workspace::run;
 
 /// Ten times the work may take eleven times as long.
 const LINEAR: timing::Bound = AtMost(11.0);
-/// A bundle against the build that links the crates.
+/// The limit for a bundle, compared with the build that links the crates.
 const SAME_SPEED: timing::Bound = AtMost(1.1);
 
 /// How long the user reads a problem before the first save.

@@ -1,4 +1,4 @@
-//! The one timing loop: a piece of work and its peer take turns.
+//! Times two pieces of work in alternation, and prints the ratio.
 
 use std::time::{Duration, Instant};
 
@@ -16,7 +16,7 @@ pub struct Cost {
     pub memory: Option<Bytes>,
 }
 
-/// On how many times as long the work takes as its peer.
+/// A limit on the ratio between the two times.
 #[derive(Clone, Copy)]
 pub enum Bound {
     Any,

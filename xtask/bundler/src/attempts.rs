@@ -1,4 +1,4 @@
-//! The one loop: prune, print and check, and after a failure take the next fallback.
+//! Prunes, prints and checks a draft, and tries the next fallback after a failure.
 //!
 //! Say the solution calls `.sorted()` on an iterator and `.get(0)` on a `Vec`:
 //!
@@ -7,7 +7,7 @@
 //! 2. rustc knows. It calls `Itertools::get` dead in every configuration, so that one is excluded.
 //! 3. The names are followed again without it, and rustc checks what is left.
 //!
-//! Most solutions end there. [`Shrinker::run`] lists what is tried for the others.
+//! That is enough for most solutions. [`Shrinker::shrink`] has the fallbacks for the others.
 
 use std::collections::BTreeSet;
 use std::mem;
@@ -29,7 +29,8 @@ use crate::tree::{Id, Ids, Kind};
 
 const DEAD: &str = "dead_code";
 
-/// Dropping dead code cannot save a draft of this many times the limit, and checking it is slow.
+/// A draft that is this many times the size limit is not checked. Removing its dead code would not
+/// make it fit, and checking it is slow.
 const MAX_SIZE_FACTOR: usize = 3;
 
 pub struct Candidate {
@@ -37,7 +38,7 @@ pub struct Candidate {
     /// The draft's text in the readable layout.
     pub readable: String,
     pub warnings: Vec<String>,
-    /// The text to compile. For a draft over the limit, it is the last one that was checked.
+    /// The text to compile. If the draft is over the limit, this is the last draft that compiled.
     pub checked: String,
 }
 
@@ -48,7 +49,7 @@ pub struct Shrinker<'a> {
     compiler: &'a Compiler<'a>,
     flags: Vec<String>,
     selection: Selection,
-    /// The lints that deny by default, and that a library breaks.
+    /// The deny-by-default lints that a library violates.
     lints: BTreeSet<String>,
     has_left_out_crates: bool,
     has_excluded_floats: bool,
@@ -56,15 +57,15 @@ pub struct Shrinker<'a> {
     minified: Option<Candidate>,
 }
 
-/// A draft that compiles, with its dead code still in it.
+/// A draft that compiles, and still contains its dead code.
 struct FullDraft {
     text: String,
     warnings: Vec<String>,
-    /// The configurations that fail even so, and do not have to compile.
+    /// The optional configurations in which this draft does not compile.
     failing: Vec<String>,
-    /// The functions that rustc calls dead.
+    /// The functions that rustc reports as dead code.
     dead: Ids,
-    /// Dead functions that an impl may call. Excluding them often fails, so it is put off.
+    /// Dead functions that a trait impl may call. Excluding them often fails, so it is tried later.
     deferred: Ids,
 }
 
@@ -175,10 +176,10 @@ impl<'a> Shrinker<'a> {
             }
             let Refusal { compile_error, is_final } =
                 refusal::explain(errors, self.program, &draft, self.compiler.site);
-            // Keeping whole crates can add errors of its own, which would hide the cause.
+            // Keeping whole crates can cause new errors, which would hide the original one.
             let compile_error =
                 cause.filter(|_| !self.selection.whole.is_empty()).unwrap_or(compile_error);
-            // A macro may hide a name from us. Then it helps to keep more.
+            // A macro may use a name that the pruning cannot see. Then it helps to keep more.
             let has_fallback =
                 self.leave_out_unneeded_crates()? || !is_final && self.keep_another_crate_whole();
             if !has_fallback {
@@ -205,7 +206,8 @@ impl<'a> Shrinker<'a> {
         }))
     }
 
-    /// Cargo lets a published crate break any lint. rustc names the lint in a note.
+    /// Allows the lints that `errors` name, because cargo ignores lints in published crates.
+    /// Returns whether any of them is new.
     fn allow_lints(&mut self, errors: &CompileError) -> bool {
         let before = self.lints.len();
         let names = errors.message.split("`#[deny(").skip(1).flat_map(|rest| rest.split_once(')'));
@@ -213,7 +215,7 @@ impl<'a> Shrinker<'a> {
         self.lints.len() > before
     }
 
-    /// The words that rustc blames, if the exclusions have broken the draft.
+    /// The words in rustc's errors, if the exclusions have broken the draft.
     fn missing_names(&self, draft: &Draft, full: &FullDraft) -> Result<Option<Vec<String>>> {
         if self.selection.excluded.is_empty() {
             return Ok(None);
@@ -226,14 +228,15 @@ impl<'a> Shrinker<'a> {
         Ok((!errors.is_empty()).then(|| words.collect()))
     }
 
-    /// A dead trait impl stays, and may call a dead function. So the first of these groups that
-    /// has an excluded item comes back.
+    /// Puts back the first of several groups of excluded items. This is needed because a dead trait
+    /// impl is kept, and may call a dead function.
     fn restore_excluded(&mut self, words: &[String]) {
         let tree = &self.program.tree;
         let groups: [&dyn Fn(&Id) -> bool; 4] = [
             &|&id| words.iter().any(|word| word == self.graph.name_of(id)),
             &|&id| self.program.is_for_floats(id),
-            // The provided methods of traits such as `Itertools` hold most of the weight.
+            // The provided methods of traits such as `Itertools` take the most space, so they come
+            // last.
             &|&id| !matches!(tree[tree[id].parent].kind, Kind::Trait),
             &|_| true,
         ];
@@ -243,7 +246,7 @@ impl<'a> Shrinker<'a> {
         }
     }
 
-    /// A crate that only switched-off code uses is no reason to refuse.
+    /// Leaves out the crates that only disabled code uses. Returns whether there are any.
     fn leave_out_unneeded_crates(&mut self) -> Result<bool> {
         if mem::replace(&mut self.has_left_out_crates, true) {
             return Ok(false);
@@ -256,7 +259,7 @@ impl<'a> Shrinker<'a> {
         Ok(true)
     }
 
-    /// The user's own crates first, and then each other one that still fits.
+    /// Turns off pruning for the user's own crates, or else for each other crate that still fits.
     fn keep_another_crate_whole(&mut self) -> bool {
         let libraries = self.program.libraries.iter();
         let (own, foreign): (Vec<_>, Vec<_>) =
@@ -275,8 +278,8 @@ impl<'a> Shrinker<'a> {
         false
     }
 
-    /// Excludes the impls for `f32` and `f64` in other people's crates, if the file then fits.
-    /// Such an impl is kept with its trait, and can bring along all of a crate's code for floats.
+    /// Excludes the impls for `f32` and `f64` in published crates, if the file then fits. Such an
+    /// impl is kept with its trait, and can pull in all of a crate's floating-point code.
     fn exclude_floats(&mut self) -> bool {
         if mem::replace(&mut self.has_excluded_floats, true) {
             return false;

@@ -1,6 +1,7 @@
-//! Stage 5: rustc type-checks a source in each way that a judge may build it.
+//! Stage 5: rustc type-checks a source in each configuration in which a judge may build it.
 //!
-//! Only ways that the source's own `cfg`s can tell apart are tried, so there is mostly one.
+//! Configurations that the source's `cfg` conditions cannot tell apart are checked once, so there
+//! is usually only one check.
 
 mod cfg_uses;
 
@@ -17,11 +18,11 @@ use cfg_uses::{CfgUses, RustcInput};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Requirement {
-    /// The chosen judge builds it so, or this machine does for the samples.
+    /// The chosen judge uses this configuration, or this machine uses it to run the samples.
     Required,
-    /// The chosen judge builds it so if the user asks.
+    /// The chosen judge uses this configuration if the user asks for it.
     Offered,
-    /// Another judge's way.
+    /// Another judge uses this configuration.
     Foreign,
 }
 
@@ -33,7 +34,7 @@ pub struct CheckedConfiguration {
     pub result: Result<Vec<Diagnostic>, CompileError>,
 }
 
-/// One way in which the source may be built.
+/// One configuration in which the source may be built.
 struct Configuration {
     site: Site,
     target: String,
@@ -41,7 +42,7 @@ struct Configuration {
     requirement: Requirement,
 }
 
-/// One check for each configuration that differs, the chosen judge's first.
+/// Runs one check for each distinct configuration, starting with the chosen judge's.
 pub fn check(
     source: &Source,
     flags: &[String],
@@ -128,7 +129,7 @@ impl Configuration {
     }
 }
 
-/// The error of a configuration that has to compile, or else the warnings about the others.
+/// Returns the error of a required configuration, or else warnings about the other ones.
 pub fn warnings(checks: Vec<CheckedConfiguration>) -> Result<Vec<String>, CompileError> {
     let mut warnings = Vec::new();
     for CheckedConfiguration { name, requirement, is_conclusive, result } in checks {

@@ -13,7 +13,7 @@ pub const STD: [&str; 3] = ["std", "core", "alloc"];
 /// A path's segments, without generic arguments.
 pub type Path = Vec<String>;
 
-/// One leaf of a `use` tree, spelt in full.
+/// One leaf of a `use` tree, with its full path.
 #[derive(Clone)]
 pub struct Import {
     pub name: String,
@@ -32,7 +32,7 @@ pub fn imports_after_use(tokens: &[TokenTree]) -> Vec<Import> {
 
 pub fn imports(tree: &UseTree) -> Vec<Import> {
     let leaf = |name: String, ident: Option<&Ident>| {
-        // `self` may only stand in braces.
+        // `self` is only allowed inside braces.
         let is_self = ident.is_some_and(|ident| ident == "self");
         vec![Import {
             name,

@@ -1,7 +1,7 @@
-//! A reason why some code may behave otherwise in the one file than under cargo.
+//! A reason why some code may behave differently in the bundle than under cargo.
 //!
-//! A stage writes it into the source as a comment, at the place that it is about. It holds the
-//! file back only if the file keeps the item around that place.
+//! A stage inserts it into the source as a comment. The file is held back only if the item that
+//! contains the comment is kept.
 
 const START: &str = "/*doubt:";
 
@@ -19,7 +19,7 @@ impl Incompatibility {
         format!(" {START}{}*/", self as u8)
     }
 
-    /// Each doubt in `text`, with the byte where it stands.
+    /// Each incompatibility in `text`, with its byte offset.
     pub fn all_in(text: &str) -> impl Iterator<Item = (usize, Self)> {
         text.match_indices(START).filter_map(|(at, _)| {
             let is_here = |incompatibility: &Self| {
@@ -29,7 +29,7 @@ impl Incompatibility {
         })
     }
 
-    /// What to say after the item's name.
+    /// The part of the message that follows the item's name.
     pub fn words(self) -> &'static str {
         match self {
             Self::DropOrder => {

@@ -1,8 +1,9 @@
-//! Stage 2: the libraries become modules of the solution's crate, and paths follow them there.
+//! Stage 2: the libraries become modules of the solution's crate, and their paths are updated.
 //!
-//! They go inside one module, which the solution glob-imports. So its top level reads as written,
-//! and its own names win over theirs. Exported macros land in the file's root whatever we do, so
-//! they get a prefix and are re-exported under their old names. In a crate called `kit`:
+//! All libraries go inside one module, which the solution imports with a glob. So the solution's
+//! top level needs no changes, and its own names take priority. Exported macros always end up in
+//! the crate root, so they get a prefix and are re-exported under their old names. In a crate
+//! called `kit`:
 //!
 //! ```text
 //! #[macro_export]                  #[macro_export]
@@ -35,16 +36,16 @@ use crate::tree::{Id, Ids, Kind, Tree};
 const DROP_WITH_EFFECT: [&str; 3] = ["Drop", "BufWriter", "LineWriter"];
 
 pub struct Program {
-    /// As it will be printed.
+    /// The text of the solution, as it will be printed.
     pub solution: String,
     /// Where its `//!` comments and inner attributes end.
     pub head_length: usize,
     /// The items of the solution and of the libraries.
     pub tree: Tree,
-    /// By the names of their modules.
+    /// The key is the name of the library's module.
     pub libraries: BTreeMap<String, Library>,
     pub incompatibilities: Vec<(Id, Incompatibility)>,
-    /// The crates that the solution uses, by its names for them.
+    /// The crates that the solution uses. The key is the name that it uses for each.
     uses: BTreeMap<String, Used>,
 }
 
@@ -96,7 +97,7 @@ pub fn inline(loaded: Loaded, debug_prints: DebugPrints) -> Result<Program> {
 }
 
 impl Program {
-    /// The user's dependency that brought this item, if it is someone else's.
+    /// If this item is in a published crate: the user's direct dependency that needs that crate.
     pub fn dependency_of(&self, id: Id) -> Option<&str> {
         match &self.libraries[self.tree.library_of(id)?].origin {
             Origin::Foreign { dependency, .. } => Some(dependency),
@@ -109,8 +110,8 @@ impl Program {
         kept.iter().filter_map(|&id| self.dependency_of(id)).map(String::from).collect()
     }
 
-    /// The doubts that hold for a file with these items. In the user's own code, the time of a
-    /// drop matters only if a drop can do more than free memory.
+    /// The incompatibilities of a file with these items. In the user's own code, the drop order
+    /// matters only if a drop can do more than free memory.
     pub fn incompatibilities_in(&self, kept: &Ids) -> Vec<String> {
         let is_own = |id: Id| self.dependency_of(id).is_none();
         let has_drop_effect = |&id: &Id| {
@@ -133,14 +134,15 @@ impl Program {
         self.incompatibilities.iter().filter(holds).map(words).collect()
     }
 
-    /// Whether this is someone else's impl, or macro call, whose first built-in type is a float.
+    /// Whether this is an impl or a macro call in a published crate, and its first primitive type
+    /// is a float.
     pub fn is_for_floats(&self, id: Id) -> bool {
         matches!(self.tree[id].kind, Kind::Impl { .. } | Kind::Expansion)
             && self.dependency_of(id).is_some()
             && primitives(&self.tree[id].tokens).first().is_some_and(|name| name.starts_with('f'))
     }
 
-    /// The libraries that are of no use if the solution uses only these of its crates.
+    /// The libraries that are not needed if the solution uses only these crates.
     pub fn unreached_from(&self, crates: &[String]) -> BTreeSet<String> {
         let mut unreached: BTreeSet<_> = self.libraries.keys().cloned().collect();
         let mut pending: Vec<_> = crates.iter().filter_map(|name| self.uses.get(name)).collect();

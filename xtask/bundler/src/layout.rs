@@ -169,7 +169,7 @@ impl Writer {
         self.last = Some(token);
     }
 
-    /// Writes text that can stand next to any token.
+    /// Writes text that can be next to any token.
     fn bracket(&mut self, text: &str, span: Span) {
         self.text += text;
         self.last = None;

@@ -1,4 +1,4 @@
-//! A solution, its library and its crates as one file.
+//! Bundles a solution, its library and its crates into a single file.
 //!
 //! | Stage | From | To |
 //! |---|---|---|
@@ -8,9 +8,9 @@
 //! | [`print`] | Those items | A draft of the file |
 //! | [`check`] | The draft | What rustc says of it, in each way that a judge may build it |
 //!
-//! [`attempts`] runs the last three until a draft will do. Otherwise [`refusal`] says why
-//! none will. A [`incompatibility`] names what may behave otherwise than under cargo, and
-//! [`too_new`] names what the judge's rustc lacks.
+//! [`attempts`] repeats the last three stages until a draft compiles and fits. If none does,
+//! [`refusal`] explains why. An [`incompatibility`] marks code that may behave differently than
+//! under cargo, and [`too_new`] finds code that the judge's rustc does not support.
 
 mod attempts;
 mod check;
@@ -53,10 +53,10 @@ pub struct Bundle {
     /// The user's dependencies that brought other people's code into the file.
     pub published_crates: BTreeSet<String>,
     pub warnings: Vec<String>,
-    /// Why the file may behave otherwise than cargo's build, one item a line.
+    /// Reasons why the file may behave differently from cargo's build.
     pub incompatibilities: Vec<String>,
     site: Site,
-    /// The text to compile, which differs only for a file over the limit.
+    /// The text to compile. It differs from `text` only if the file is over the size limit.
     checked: String,
     /// The same code as `text`, and never minified.
     readable: String,
@@ -64,10 +64,11 @@ pub struct Bundle {
     external: BTreeMap<String, PackageId>,
 }
 
-/// The file for the judge that `compiler` stands for. If the solution is at fault, the error is a
-/// [`CompileError`]. A file over the judge's limit is no error here: see [`Bundle::size`].
+/// Makes the file for the judge of `compiler`. An error in the solution is returned as a
+/// [`CompileError`]. A file over the size limit is not an error here: see [`Bundle::size`].
 pub fn bundle(solution: &Path, compiler: &Compiler, prints: DebugPrints) -> Result<Bundle> {
-    // The user's own rustc surely takes their code, which an older one might not.
+    // The user's own rustc is used here, because an older one might reject code that is pruned
+    // later.
     let local = compiler.local();
     let root = Root::load(solution, local).or_else(|error| {
         // A build against the crates names the user's own files and lines.
@@ -108,7 +109,8 @@ pub fn prepare(compiler: &Compiler) -> Result<()> {
 }
 
 impl Bundle {
-    /// The size against the judge's limit, in words. Over the limit, it says what is large.
+    /// Describes the size and the judge's limit. If the file is too large, the error lists its
+    /// largest parts.
     pub fn size(&self) -> Result<String, CompileError> {
         let (size, rules) = (self.text.len(), self.site.rules());
         if size > rules.max_source_bytes {

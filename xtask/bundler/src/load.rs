@@ -1,4 +1,4 @@
-//! Stage 1: the solution and each crate that it uses as one source, ready for edition 2024.
+//! Stage 1: loads the solution and each crate that it uses as one source each, in edition 2024.
 //!
 //! ```text
 //! mod math;                         mod math {
@@ -6,8 +6,9 @@
 //! use rand::Rng; // unused          }
 //! ```
 //!
-//! [`modules`] joins the files and settles [`cfg`]. A [`library`] then loses its [`strip`] and
-//! moves to the new [`edition`]. Last, the user's own code loses its [`unused`] imports.
+//! [`modules`] joins the files and resolves [`cfg`]. For a [`library`], [`strip`] then removes the
+//! documentation, and [`edition`] migrates the code. Finally, the [`unused`] imports are removed
+//! from the user's own code.
 
 mod cfg;
 mod edition;
@@ -53,7 +54,7 @@ pub struct Crate {
     /// The name of its module, which no other crate has.
     pub name: String,
     pub source: Source,
-    /// By its names for them.
+    /// Its dependencies. The key is the name that it uses for each.
     pub uses: BTreeMap<String, Used>,
     pub origin: Origin,
     pub cfg: KnownCfg,
@@ -66,11 +67,11 @@ pub enum Used {
 
 #[derive(Clone)]
 pub enum Origin {
-    /// The user's: this package, or a crate by path.
+    /// This package, or a path dependency.
     Own,
-    /// Someone else's. It is here because the user's code uses the package `dependency`.
+    /// A published crate. It is needed because the user's code uses the package `dependency`.
     Foreign { notice: Notice, dependency: String },
-    /// It cannot come along, so its module is empty.
+    /// A proc-macro crate cannot be inlined, so its module is empty.
     ProcMacro { package: String, exports: Vec<String>, dependency: Option<String> },
 }
 
@@ -85,7 +86,7 @@ struct Loader<'a> {
 struct Queued<'a> {
     package: &'a Package,
     module: String,
-    /// The user's dependency that brought it, if it is someone else's.
+    /// For a published crate: the user's direct dependency that needs it.
     dependency: Option<String>,
 }
 
@@ -111,8 +112,8 @@ impl Root {
         })
     }
 
-    /// The crates that the chosen judge's build uses. An unused import counts as a use for rustc,
-    /// so this asks again now that those are gone.
+    /// The crates that the chosen judge's build uses. rustc counts an unused import as a use, so
+    /// this runs it again after those imports have been removed.
     pub fn needs(&self, compiler: &Compiler) -> Result<Vec<String>> {
         if !self.source.text().contains("cfg") {
             return Ok(self.crates.clone());
@@ -154,7 +155,7 @@ impl Loader<'_> {
         if let Some(queued) = self.queue.iter().find(|queued| queued.package.id == *id) {
             return Used::Inlined(queued.module.clone());
         }
-        // Two versions of one crate.
+        // Two versions of one crate need different module names.
         while self.queue.iter().any(|queued| queued.module == name) {
             name.push('_');
         }

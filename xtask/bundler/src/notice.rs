@@ -1,4 +1,4 @@
-//! The copyright lines and licence notices that travel with third-party code.
+//! The copyright lines and licence notices that must be included with third-party code.
 
 use std::fs;
 use std::path::Path;
@@ -52,7 +52,7 @@ impl Notice {
     }
 }
 
-/// Not the blank form in a licence's appendix, nor a sentence about copyright.
+/// Ignores the blank template in a licence's appendix, and sentences about copyright.
 fn is_copyright(line: &str) -> bool {
     let line = line.to_lowercase();
     line.starts_with('©')

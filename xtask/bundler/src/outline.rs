@@ -1,4 +1,4 @@
-//! The items of a crate that matter to loading and inlining. Tokens are enough to find them.
+//! Finds the items that loading and inlining need. It works on tokens, without a full parse.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

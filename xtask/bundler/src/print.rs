@@ -16,12 +16,12 @@ use super::source::Source;
 use super::tokens::{ends_with_colons, split_words};
 use super::tree::{Id, Ids, Kind, LIB_MODULE, Node, Tree};
 
-/// In bytes, the largest first.
+/// Sizes in bytes. The lists start with the largest part.
 pub struct Sizes {
     pub total: usize,
     /// The solution, and each module.
     pub parts: Vec<Part>,
-    /// Each third-party dependency, with all that it brings.
+    /// Each published dependency, including its own dependencies.
     pub dependencies: Vec<Part>,
 }
 
@@ -35,7 +35,7 @@ pub struct Draft {
     pub source: Source,
     pub kept: Ids,
     pub layout: Layout,
-    /// Where each item stands, not counting its children.
+    /// The byte range of each item, without its children.
     places: Vec<(Range<usize>, Id)>,
 }
 
@@ -129,7 +129,7 @@ impl Printer<'_> {
         }
     }
 
-    /// A blank line stands between two items, unless both are imports.
+    /// A blank line is between two items, unless both are imports.
     fn children(&mut self, parent: Id, indent: usize) {
         let tree = self.tree;
         let head = |id: Id| split_import(&tree[id]).map(|(head, _)| head.to_string());
@@ -187,13 +187,13 @@ impl Draft {
         }
     }
 
-    /// The library's item that holds this byte.
+    /// The library's item that contains this byte.
     pub fn item_at(&self, at: usize) -> Option<Id> {
         let place = self.places.iter().find(|(range, _)| range.contains(&at));
         place.map(|&(_, id)| id)
     }
 
-    /// The function or member whose own name stands at this byte.
+    /// The function or member whose name starts at this byte.
     pub fn function_at(&self, tree: &Tree, at: usize) -> Option<Id> {
         let (id, word) = (self.item_at(at)?, split_words(self.source.text().get(at..)?).next()?);
         (matches!(tree[id].kind, Kind::Function | Kind::Member) && word == tree[id].name)

@@ -1,4 +1,4 @@
-//! The crates that a judge has itself, so that the file need not hold them.
+//! The crates that a judge provides, so that they do not have to be inlined.
 
 use std::collections::BTreeSet;
 

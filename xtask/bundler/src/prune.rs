@@ -10,9 +10,9 @@
 //! pub fn volume(..) { .. }              dropped
 //! ```
 //!
-//! [`mentions`] lists the names in an item, and [`scope`] says what a name means. [`macros`] finds
-//! the macros behind a call, and [`expansion`] guesses what they write. [`inner_impls`] looks into
-//! functions. The [`Graph`] holds all that, and [`reach`] walks it.
+//! [`mentions`] lists the names in an item, and [`scope`] resolves a name. [`macros`] finds the
+//! macros that a call uses, and [`expansion`] estimates what they generate. [`inner_impls`] finds
+//! the impls inside functions. The [`Graph`] stores all of this, and [`reach`] traverses it.
 
 mod expansion;
 mod graph;
@@ -30,13 +30,13 @@ use crate::tree::Ids;
 pub use graph::Graph;
 pub use reach::prune;
 
-/// What to keep or to drop, whatever the names say.
+/// Items to keep or to remove, regardless of which names are used.
 #[derive(Clone, Default)]
 pub struct Selection {
     /// Functions that are kept only if something imports them.
     pub excluded: Ids,
-    /// Libraries of which everything is kept.
+    /// Libraries that are kept whole.
     pub whole: BTreeSet<String>,
-    /// Libraries of which nothing is.
+    /// Libraries that are removed whole.
     pub left_out: BTreeSet<String>,
 }

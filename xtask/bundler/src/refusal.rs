@@ -1,4 +1,4 @@
-//! Why there is no file, with the cause on the first line.
+//! Explains why a solution cannot be bundled. The cause is on the first line.
 
 use itertools::Itertools;
 use verdict::diagnostic::{bytes, span_text};

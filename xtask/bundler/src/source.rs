@@ -1,4 +1,5 @@
-//! The form in which code goes from stage to stage. Only here is a whole text parsed.
+//! Source text as it is passed from stage to stage. This is the only place that parses a whole
+//! text.
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
@@ -68,7 +69,7 @@ impl Edits<'_> {
         self.insert(self.source.text.len(), text);
     }
 
-    /// Removes `range`, and its lines if nothing else stands on them.
+    /// Removes `range`, and its lines too if they contain nothing else.
     pub fn remove(&mut self, range: Range<usize>) {
         let text = self.source.text();
         let before = text[..range.start].trim_end_matches([' ', '\t']);

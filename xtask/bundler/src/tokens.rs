@@ -1,12 +1,12 @@
-//! Looking at a token among its neighbours. Macros hold tokens, not syntax, so the stages that
-//! must see into them work at this level.
+//! Helpers for matching a token and its neighbours. Macros contain tokens and not syntax, so the
+//! stages that look inside macros work on tokens.
 
 use std::collections::HashSet;
 
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use syn::Attribute;
 
-/// An item with one of these acts although nothing names it.
+/// An item with one of these attributes has an effect even if no code names it.
 pub const SIDE_EFFECT_ATTRIBUTES: [&str; 5] =
     ["global_allocator", "used", "no_mangle", "export_name", "link_section"];
 
@@ -60,7 +60,7 @@ pub fn primitives(stream: &TokenStream) -> Vec<String> {
     split_words(&stream.to_string()).filter(is_primitive).map(String::from).collect()
 }
 
-/// The words of a piece of text that need not be whole tokens.
+/// Splits any text into words. The text does not have to be valid Rust.
 pub fn split_words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphanumeric() && c != '_')
 }

@@ -1,7 +1,7 @@
-//! Code that the user's rustc takes and the judge's older one does not.
+//! Finds code that the user's rustc accepts and the judge's older rustc does not.
 //!
-//! The bundle decides, since it holds only what the solution needs. The user's own files are
-//! checked to tell whether a bundle is worth making, and to find the line.
+//! The result depends on the bundle, because that contains only what the solution needs. The user's
+//! own files are checked to decide whether a bundle is needed, and to find the line.
 
 mod syntax;
 
@@ -24,7 +24,7 @@ struct TooNewUse {
     /// Such as `src/bin/a.rs:3`.
     place: String,
     name: String,
-    /// The first Rust that has it.
+    /// The first version of Rust that supports it.
     version: String,
 }
 
@@ -90,7 +90,7 @@ fn in_library(compiler: &Compiler) -> Result<Vec<TooNewUse>> {
         let target = &crates[id].target;
         let mut flags = crates.flags_of(id);
         flags.push(format!("--edition={}", target.edition));
-        // Some crates build only under cargo. Their part of the bundle is still checked.
+        // Some crates compile only under cargo. Their code is still checked as part of the bundle.
         uses.extend(in_std(target.src_path.as_ref(), &flags, compiler).unwrap_or_default());
     }
     if uses.is_empty() {

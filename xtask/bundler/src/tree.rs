@@ -14,7 +14,7 @@ use super::imports::{Import, Path, imports};
 use super::source::range;
 use super::tokens::{find_attribute, is, split_words};
 
-/// The module that holds the inlined crates.
+/// The module that contains the inlined crates.
 pub const LIB_MODULE: &str = "__lib";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,7 +30,7 @@ pub struct Tree {
 
 pub struct Node {
     pub kind: Kind,
-    /// What it is called in its parent; `*` for a glob import, empty if nothing.
+    /// Its name in its parent. This is `*` for a glob import, and empty for an unnamed item.
     pub name: String,
     pub is_private: bool,
     /// The whole item, or the part before the braces that hold `children`.
@@ -40,12 +40,12 @@ pub struct Node {
 }
 
 pub enum Kind {
-    /// With its inner attributes.
+    /// A module, with its inner attributes.
     Module(TokenStream),
     /// One name, or one glob, of a `use`.
     Import(Path),
     Trait,
-    /// With its trait and its type.
+    /// An impl block. `header` has its trait and its type.
     Impl {
         header: TokenStream,
         is_inherent: bool,
@@ -55,7 +55,7 @@ pub enum Kind {
     /// Needed whenever its parent is.
     Part,
     Type,
-    /// With the type that it stands for.
+    /// A type alias, with its definition.
     Alias(TokenStream),
     Function,
     /// A constant or a static.
@@ -63,7 +63,7 @@ pub enum Kind {
     Macro {
         is_exported: bool,
     },
-    /// A macro call that writes items.
+    /// A macro call that generates items.
     Expansion,
 }
 
@@ -107,7 +107,7 @@ impl Tree {
         std::iter::successors(Some(id), |&id| (id != Self::ROOT).then(|| self[id].parent))
     }
 
-    /// `id` if it is a module, or else the module that it stands in.
+    /// `id` if it is a module, or else the module that contains it.
     pub fn module_of(&self, id: Id) -> Id {
         let mut modules = self.ancestors(id).filter(|&id| self.is_module(id));
         modules.next().unwrap_or(Self::ROOT)
@@ -144,7 +144,7 @@ impl Tree {
         Some(&self[self.root_of(id)?].name)
     }
 
-    /// The item that holds this byte of a library's source.
+    /// The item that contains this byte of a library's source.
     pub fn item_at(&self, library: &str, at: usize) -> Option<Id> {
         let end = |id: Id| self[id].tokens.clone().into_iter().last().map(|last| range(&last).end);
         self.ids().find(|&id| self.library_of(id) == Some(library) && end(id) > Some(at))
@@ -261,7 +261,7 @@ impl Tree {
         let (header, is_inherent) = (quote!(#of for #ty), of.is_none());
         let id = self.add(parent, Kind::Impl { header, is_inherent }, "", head(&item));
         for mut member in members {
-            // rustc never calls a `pub` method dead if its type shows in a `pub` function.
+            // rustc never reports a `pub` method as dead if its type appears in a `pub` function.
             if let ImplItem::Fn(ImplItemFn { vis, .. }) = &mut member
                 && let Visibility::Public(keyword) = vis
             {
@@ -279,12 +279,12 @@ impl Tree {
     }
 }
 
-/// What stands before the names of a library's exported macros.
+/// The prefix of a library's exported macros.
 pub fn prefix(library: &str) -> String {
     format!("__{library}_")
 }
 
-/// All of an item but its closing braces.
+/// An item without its body in braces.
 fn head(item: &impl ToTokens) -> TokenStream {
     let mut tokens: Vec<_> = item.to_token_stream().into_iter().collect();
     tokens.pop();

@@ -1,4 +1,5 @@
-//! Puts a file on the clipboard. Then it prints one line: an empty one, or what went wrong.
+//! Puts a file on the clipboard. Then it prints one line, which is empty on success and is the
+//! error otherwise.
 
 use std::error::Error;
 use std::{env, fs};
@@ -25,8 +26,8 @@ fn copy() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// X11 asks the owner for the text at each paste. So this stays until something else is copied, or
-/// until the X server ends.
+/// On X11, each paste asks the program that owns the clipboard for the text. So this keeps running
+/// until something else is copied, or until the X server exits.
 #[cfg(all(unix, not(target_os = "macos")))]
 fn hold(mut clipboard: Clipboard, text: String) -> Result<(), arboard::Error> {
     use std::{process, thread, time::Duration};

@@ -1,4 +1,4 @@
-//! Whether an output matches its answer, and where it does not.
+//! Compares an output with its answer, and shows where they differ.
 //!
 //! This is a crate of its own so that it alone is optimised in a debug build of the tools.
 
@@ -17,16 +17,18 @@ const USUAL_TOLERANCES: [f64; 7] = [1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3];
 
 #[derive(Clone, Copy)]
 pub enum Comparison {
-    /// As Luogu does: spaces and CR at line ends, and final newlines, do not count.
+    /// As on Luogu: ignores spaces and CR at the end of a line, and newlines at the end of the
+    /// text.
     Lines,
-    /// White space only separates. `tolerance` is the absolute or relative error of a number.
+    /// Ignores the amount of white space. `tolerance` is the allowed absolute or relative error of
+    /// a number.
     Tokens { tolerance: Option<f64>, ignore_case: bool },
 }
 
 /// An expected line or token and the one found; `None` is the end of the text.
 type Pair<'a> = (Option<&'a [u8]>, Option<&'a [u8]>);
 
-/// Why a pass may not be deserved.
+/// A reason why an output that passed may still be wrong.
 pub struct Warning {
     pub text: String,
     pub severity: Severity,
@@ -40,7 +42,8 @@ pub enum Severity {
 }
 
 impl Comparison {
-    /// For an output that does not match: the two side by side, around each wrong line.
+    /// Returns `None` if the output matches. Otherwise it returns a table of the lines around each
+    /// difference.
     pub fn difference(self, answer: &[u8], output: &[u8]) -> Option<String> {
         let matches = trim_end(answer) == trim_end(output)
             || match self {
@@ -77,7 +80,7 @@ impl Comparison {
         ))
     }
 
-    /// For an output that passes: why the tolerance may have let a wrong one through.
+    /// For an output that passed: a warning if the tolerance may have accepted a wrong number.
     pub fn warning(self, answer: &[u8], output: &[u8]) -> Option<Warning> {
         let tolerance = self.tolerance()?;
         let warnings = pairs(tokens(answer), tokens(output)).filter_map(|pair| {
@@ -106,7 +109,7 @@ impl Comparison {
             let severity = if expected == found { Severity::Minor } else { Severity::Serious };
             Some(Warning { text, severity })
         });
-        // A mild doubt must not hide a grave one after it.
+        // A minor warning must not hide a serious one that comes after it.
         let mut warnings = warnings.peekable();
         let minor = warnings.next_if(|warning| warning.severity == Severity::Minor);
         warnings.find(|warning| warning.severity == Severity::Serious).or(minor)
@@ -131,8 +134,8 @@ impl Comparison {
     }
 }
 
-/// An answer that was pasted from a page, with plain spaces for its no-break and wide ones.
-/// `None` if it has no such space.
+/// Replaces the no-break and full-width spaces that an answer from a web page may have. `None` if
+/// there are none.
 pub fn with_plain_spaces(answer: &[u8]) -> Option<Vec<u8>> {
     let is_odd_space = |char: char| !char.is_ascii() && char.is_whitespace();
     let text = str::from_utf8(answer).ok().filter(|text| !text.is_ascii())?;

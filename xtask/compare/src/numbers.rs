@@ -15,7 +15,7 @@ pub fn is_close(expected: &[u8], found: &[u8], tolerance: f64) -> bool {
     })
 }
 
-/// Whether two tokens spell one number, as `1.50` and `15e-1` do.
+/// Whether two tokens are the same number, such as `1.50` and `15e-1`.
 pub fn is_same_number(a: &[u8], b: &[u8]) -> bool {
     exact(a).is_some_and(|a| Some(a) == exact(b))
 }

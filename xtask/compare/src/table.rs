@@ -4,9 +4,10 @@ use std::iter::{self, zip};
 
 use crate::{Comparison, Pair, lines, pairs, tokens};
 
-/// The most lines of the output that are shown.
+/// The maximum number of output lines that are shown.
 const MAX_ROWS: usize = 12;
-/// The most bytes of a line that are shown, and how many of them stand before its mistake.
+/// The maximum number of bytes that are shown of a line, and how many of them come before the
+/// difference.
 const CELL: usize = 28;
 const LEAD: usize = 12;
 
@@ -20,7 +21,7 @@ struct Row<'a> {
 
 type Numbered<'a> = Box<dyn Iterator<Item = (usize, Pair<'a>)> + 'a>;
 
-/// The first wrong rows, each with the rows beside it, and how many are wrong in all.
+/// The first wrong rows, each with the rows next to it, and how many are wrong in all.
 struct SelectedRows<'a> {
     rows: Vec<Row<'a>>,
     wrong: usize,
@@ -137,7 +138,7 @@ impl Row<'_> {
     }
 }
 
-/// The part of `line` around byte `at`, with what cannot be seen spelt out.
+/// The part of `line` around byte `at`, with invisible characters escaped.
 pub fn cell(line: &[u8], at: usize) -> String {
     let start = if line.len() <= CELL { 0 } else { char_start(line, at.saturating_sub(LEAD)) };
     let end = char_start(line, line.len().min(start + CELL));

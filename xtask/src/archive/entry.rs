@@ -1,8 +1,8 @@
-//! One problem's place in `archive/`, and its move there and back.
+//! One problem in `archive/`, and how it is moved there and back.
 //!
-//! `archive/CONTEST/` is laid out as the workspace is. Each part of a problem moves by one rename,
-//! so a part is whole on one side at any time. The source leaves last and comes back first. So
-//! after a kill cargo still sees it, and either command can finish.
+//! `archive/CONTEST/` has the same layout as the workspace. Each part of a problem is moved by one
+//! rename, so it is never half moved. The source is archived last and restored first. So if the
+//! command is killed, cargo still sees the solution, and either command can finish the move.
 
 use std::iter::zip;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use verdict::{Solution, display_path};
 
 use super::listings::{Listings, list};
 
-/// The contest of a problem whose name tells none.
+/// The folder for a problem whose name does not include a contest.
 const NO_CONTEST: &str = "other";
 
 #[derive(Clone)]
@@ -96,7 +96,7 @@ impl Entry {
     }
 }
 
-/// After a failure, it takes back the moves that it made.
+/// If a move fails, this undoes the earlier moves.
 fn rename_all(moves: &[(PathBuf, PathBuf)]) -> Result<()> {
     for (count, (from, to)) in moves.iter().enumerate() {
         let moved = fs::create_dir_all(to.with_file_name("")).and_then(|()| fs::rename(from, to));

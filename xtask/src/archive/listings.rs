@@ -1,4 +1,4 @@
-//! Tells whether a name is taken, in any letter case, because Windows and macOS ignore case.
+//! Returns whether a name is taken, in any letter case, because Windows and macOS ignore case.
 
 use std::collections::HashMap;
 use std::ffi::OsString;

@@ -1,4 +1,4 @@
-//! What a problem's URL tells: its judge, and its name there.
+//! Reads the judge and the problem's name from a URL.
 
 use verdict::Site;
 
@@ -31,8 +31,8 @@ impl ProblemId {
     }
 }
 
-/// Turns the URL of Codeforces' page of all problems into that of one problem. The title starts
-/// with the problem's letter.
+/// Codeforces has a page with all the problems of a contest. This turns its URL into the URL of one
+/// problem, using the letter at the start of the title.
 pub fn problem_url(url: String, title: &str) -> String {
     let page = url.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/');
     let contest =

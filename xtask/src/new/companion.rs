@@ -14,7 +14,7 @@ use super::address::{self, ProblemId};
 const MAX_SIZE: Bytes = Bytes(16_000_000);
 const MALFORMED: &str = "malformed JSON: expected a problem, in UTF-8 or in UTF-16 with a BOM";
 
-/// One problem as it arrived. Even one that is refused counts toward its batch.
+/// One problem as it was received. A problem that is refused still counts as part of its batch.
 pub struct Payload {
     pub title: String,
     pub batch: Batch,
@@ -61,7 +61,7 @@ struct Stream {
     r#type: String,
 }
 
-/// One problem or more: objects in a row, or in an array.
+/// Reads one or more problems, either as consecutive objects or as an array.
 pub fn read(source: impl Read) -> Result<Vec<Payload>> {
     let mut bytes = Vec::new();
     source.take(MAX_SIZE.0 + 1).read_to_end(&mut bytes)?;
@@ -96,7 +96,7 @@ impl Problem {
                 "the problem uses a file instead of {standard}, and file I/O is not supported"
             );
         }
-        // Where a page gives no limit, the extension sends nothing, null or 0.
+        // If a page has no limit, the extension sends nothing, null or 0.
         let limit = |limit: Option<f64>| NonZeroU32::new(limit?.ceil() as u32);
         let given = |text: String| (!text.trim().is_empty()).then_some(text);
         let with_lf = |Sample { input, output }: Sample| Sample {

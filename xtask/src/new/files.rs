@@ -1,4 +1,5 @@
-//! A problem's solution file and sample folder: both or neither, and never over the user's work.
+//! Creates a problem's solution file and sample folder. It creates both or neither, and never
+//! overwrites the user's work.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -43,8 +44,8 @@ impl<'a> Destination<'a> {
         Self { project, name, source, folder }
     }
 
-    /// Named after the URL or else the title, with a number if another problem has that name.
-    /// The problem may be there already.
+    /// Chooses a name from the URL, or else from the title, and adds a number if another problem
+    /// has that name. The same problem may exist already.
     pub fn choose(project: &'a Project, problem: &Problem) -> Result<Self> {
         let code = problem.address().map(|address| address.code.concat());
         let page =
@@ -80,8 +81,8 @@ impl<'a> Destination<'a> {
         }
     }
 
-    /// Of two runs at once, the one that writes `problem.toml` first gets the name. A failure takes
-    /// back what this run wrote, and nothing else.
+    /// If two commands run at the same time, the one that writes `problem.toml` first gets the
+    /// name. After a failure, this removes only the files that it wrote itself.
     pub fn create(&self, problem: &Problem) -> Result<()> {
         self.ensure_free()?;
         let files = self.files(problem)?;
@@ -102,7 +103,7 @@ impl<'a> Destination<'a> {
         Ok(outcome?)
     }
 
-    /// Gives the samples to a solution that has none, and tells whether it did. Its settings are
+    /// Adds the samples to a solution that has none, and returns whether it did. The settings are
     /// replaced only if they are still those of `cargo xtask new NAME`.
     pub fn complete(&self, problem: &Problem) -> Result<bool> {
         let has_cases = || {
@@ -147,7 +148,7 @@ impl<'a> Destination<'a> {
         Ok(files)
     }
 
-    /// What has this name already, in any letter case: Windows and macOS do not tell those apart.
+    /// A file or folder that already has this name. Case is ignored, as it is on Windows and macOS.
     fn existing_path(&self) -> Result<Option<PathBuf>> {
         let is_empty = fs::read_dir(&self.folder).is_ok_and(|mut entries| entries.next().is_none());
         let mut listings = Listings::default();
@@ -194,7 +195,8 @@ fn may_hold(folder: &Path, problem: &Problem) -> bool {
     }
 }
 
-/// Line comments, which only a line break could end; rustc also refuses bidirectional overrides.
+/// The title and the URL as line comments. Line breaks would end a comment, and rustc rejects
+/// bidirectional overrides, so both are removed.
 fn header(name: &ProblemName, problem: &Problem) -> String {
     let is_gap = |c: char| {
         c.is_control()

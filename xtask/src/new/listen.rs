@@ -1,4 +1,4 @@
-//! Takes POSTs on the loopback address.
+//! Receives problems as POST requests on the loopback address.
 
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -13,19 +13,19 @@ use crate::output;
 
 /// One of the ports that the extension sends to without any setting.
 const DEFAULT_PORT: u16 = 4244;
-/// A batch has stopped short once nothing has come for this long.
+/// A batch is incomplete if nothing is received for this long.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// How long to wait before accepting connections again after an error.
 const RETRY: Duration = Duration::from_secs(1);
 
-/// What one POST held.
+/// The problems in one POST.
 type Post = Result<Vec<Payload>>;
 
 pub struct Listener(Receiver<Post>);
 
 impl Listener {
-    /// `flag` is the one that names a port.
+    /// `flag` is the command-line option that sets the port, for the error message.
     pub fn start(port: Option<u16>, flag: &str) -> Result<Self> {
         let port = port.unwrap_or(DEFAULT_PORT);
         let server = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
@@ -43,12 +43,12 @@ impl Listener {
         Ok(Self(posts))
     }
 
-    /// Waits as long as it takes.
+    /// Waits for a POST, with no timeout.
     pub fn first(&self) -> Result<Vec<Payload>> {
         self.0.recv()?.context("cannot import the problem that was sent")
     }
 
-    /// `None` once the sender has gone silent. A POST that cannot be read is reported and skipped.
+    /// Returns `None` after the timeout. A POST that cannot be read is reported and skipped.
     pub fn next(&self) -> Option<Vec<Payload>> {
         let payloads = self.0.recv_timeout(IDLE_TIMEOUT).ok()?;
         let report = |error: Error| output::error(error.context("a problem was not imported"));

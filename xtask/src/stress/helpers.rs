@@ -1,4 +1,4 @@
-//! Finds a problem's generator and brute force, or starts them from templates.
+//! Finds a problem's generator and brute force, or creates them from templates.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,8 @@ use verdict::{Check, Helper, Project, display_path};
 
 use crate::templates::{self, BRUTE, GENERATOR, HelperRole};
 
-/// The generator and the brute force. Only a comparison cannot do without the second.
+/// Returns the generator and the brute force. The brute force is required only if the output is
+/// compared with an answer.
 pub fn find(
     project: &Project,
     folder: &Path,
@@ -22,7 +23,7 @@ pub fn find(
     Ok((generator, brute))
 }
 
-/// The one in any language, or else where the one in Rust would be.
+/// The existing helper in any language, or else the path for one in Rust.
 fn file_of(role: &HelperRole, folder: &Path) -> Result<PathBuf> {
     let file = |extension| folder.join(role.stem).with_extension(extension);
     match Helper::EXTENSIONS.map(file).into_iter().filter(|file| file.exists()).at_most_one() {

@@ -16,7 +16,8 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// The path of a program, spaces and all, or else words such as `code -r`.
+    /// `command` is the path of a program, which may contain spaces, or else words such as `code
+    /// -r`.
     pub fn parse(command: &str) -> Result<Self> {
         if Path::new(command).is_file() {
             return Ok(Self { program: command.into(), arguments: Vec::new() });
@@ -28,7 +29,7 @@ impl Editor {
         })
     }
 
-    /// It does not wait, and the editor outlasts a Ctrl-C.
+    /// Does not wait for the editor, which keeps running after Ctrl-C.
     pub fn open(&self, file: &Path) -> Result<()> {
         let name = format!("--open {:?}", self.program);
         let failure = || format!("cannot run {name}");

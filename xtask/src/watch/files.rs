@@ -1,7 +1,7 @@
-//! Tells which files have changed in content.
+//! Finds the files whose content has changed.
 //!
-//! It looks at them again and again. The system's file events would be cheaper, but they miss
-//! links, replaced folders and network drives.
+//! It polls the files. File system events would be cheaper, but they miss links, replaced folders
+//! and network drives.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
@@ -17,12 +17,13 @@ use walkdir::{DirEntry, WalkDir};
 use super::paths::is_editor_file;
 use crate::output;
 
-/// One save is often several steps. It is over when nothing has changed for this long.
+/// An editor often saves in several steps. A save is complete when nothing has changed for this
+/// long.
 const QUIET_PERIOD: Duration = Duration::from_millis(10);
 const MAX_STEPS: usize = 30;
-/// Some file systems keep times only to 2 s, so a newer file may change and keep its time.
+/// Some file systems store times to the nearest 2 s, so a recent file may change and keep its time.
 const MTIME_RESOLUTION: Duration = Duration::from_secs(2);
-/// The size and time of a larger file stand for its content.
+/// A larger file is compared by its size and time, and is not read.
 const LARGE: Bytes = Bytes::mib(4);
 
 type Snapshot = HashMap<OsString, State>;
@@ -39,7 +40,7 @@ pub struct FileWatcher {
     roots: BTreeSet<PathBuf>,
     known: Snapshot,
     unreadable: BTreeSet<PathBuf>,
-    /// How long the last look took.
+    /// How long the last scan took.
     pub cost: Duration,
 }
 

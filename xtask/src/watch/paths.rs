@@ -1,4 +1,4 @@
-//! Where the inputs of a build lie, and which solution each one belongs to.
+//! Where the inputs of a build are, and which solution each one belongs to.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -7,7 +7,7 @@ use fs_err as fs;
 use toml::Value;
 use verdict::Solution;
 
-/// How editors end the names of their own files.
+/// The suffixes of the backup and swap files that editors create.
 const EDITOR_FILE_SUFFIXES: [&str; 6] = ["~", "#", ".swp", ".tmp", ".bak", "___"];
 
 #[derive(Debug, PartialEq)]
@@ -23,7 +23,7 @@ pub fn is_editor_file(name: &OsStr) -> bool {
     name.starts_with('.') || EDITOR_FILE_SUFFIXES.iter().any(|ending| name.ends_with(ending))
 }
 
-/// What to watch before any build has listed its inputs. Cargo is not asked, since it gives no
+/// What to watch before any build has listed its inputs. Cargo is not asked, since it returns no
 /// answer while a crate's folder is missing.
 pub fn roots(root: &Path) -> Vec<PathBuf> {
     let mut crates = vec![root.to_owned()];

@@ -1,5 +1,5 @@
-//! Windows cannot replace a running program, so a long `watch` would keep cargo from building
-//! xtask again. It can rename one, though.
+//! Windows cannot replace a running program, so `watch` would prevent cargo from rebuilding xtask.
+//! But a running program can be renamed.
 
 use std::path::{Path, PathBuf};
 use std::process;
@@ -10,12 +10,12 @@ use same_file::is_same_file;
 use verdict::Project;
 use walkdir::WalkDir;
 
-/// Moves the running `program` aside, leaves a copy in its place, and tells where it went.
+/// Renames the running `program`, and leaves a copy at the old path. Returns the new path.
 pub fn move_running_exe(program: &Path, project: &Project) -> Result<PathBuf> {
     let folder = program.with_file_name("watching");
     fs::create_dir_all(&folder)?;
     for earlier in fs::read_dir(&folder)?.flatten() {
-        // It fails for one that is still running.
+        // This fails for a program that is still running, which is fine.
         let _ = fs::remove_file(earlier.path());
     }
     let aside = |role: &str| folder.join(format!("{role}-{}.exe", process::id()));

@@ -11,7 +11,7 @@ use verdict::{Project, Solution};
 use super::paths::{self, Owner};
 use crate::choose;
 
-/// Changes that follow each other within this are one save, such as Save All.
+/// Changes that are less than this apart count as one save, as with Save All.
 const SAME_SAVE: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
@@ -39,7 +39,7 @@ pub struct Choice {
 }
 
 impl Saves {
-    /// There is no choice to make if the changes concern no solution.
+    /// Returns `None` if the changes affect no solution.
     pub fn choose(&mut self, changes: &BTreeSet<PathBuf>, project: &Project) -> Option<Choice> {
         if self.pending.as_ref().is_some_and(|save| save.last_change.elapsed() > SAME_SAVE) {
             self.finish(project);

@@ -19,7 +19,7 @@ use super::{Event, ok_or_print, paths};
 use crate::new::{self, Import, Problem};
 use crate::{choose, output, pipeline, submission};
 
-/// The pause between two looks at the files. A large workspace gets a longer one.
+/// The pause between two scans of the files. A large workspace gets a longer pause.
 const PAUSE: Duration = Duration::from_millis(20);
 const PAUSE_PER_COST: u32 = 20;
 
@@ -104,7 +104,7 @@ impl Session {
         }
     }
 
-    /// What has just been written for this solution is no save.
+    /// Ignores the files that `watch` itself has just written for this solution.
     fn ignore_changes_of(&mut self, name: &str) {
         let own = Some(paths::Owner::Solution(name.into()));
         let mut changes = self.files.changes();
@@ -134,7 +134,7 @@ impl Session {
         Ok(choose::find(&self.project, name)?.name)
     }
 
-    /// `others` changed along with it.
+    /// Starts a run. `others` are the solutions that changed at the same time.
     fn judge(&mut self, name: &str, force: bool, others: &[String]) {
         self.cancel();
         let settings = Settings::load(&self.at(name).folder, None);

@@ -1,4 +1,4 @@
-//! The last line of a run, which tells what the clipboard holds.
+//! The last line of a run, which says what is on the clipboard.
 
 use anstyle::AnsiColor;
 use verdict::Site;
@@ -53,7 +53,7 @@ impl Status {
         );
     }
 
-    /// The tools could not do their part. `state` follows the solution's name.
+    /// Reports a failure of the tools. `state` follows the solution's name.
     pub fn failed(&self, judged: JudgedSolution, state: &str) {
         self.kept(AnsiColor::Red, judged, state, "");
     }

@@ -60,7 +60,7 @@ impl Worker {
         Ok(Self { id, task, stdin, waiter })
     }
 
-    /// Cancels it, unless it has ended. Then it can print nothing more.
+    /// Cancels the worker if it is still running, and waits until it can print nothing more.
     pub fn finish(self, project: &Project) -> Option<Outcome> {
         drop(self.stdin);
         let _ = self.waiter.join();
@@ -78,7 +78,8 @@ fn outcome_path(project: &Project, WorkerId(id): WorkerId) -> PathBuf {
 pub fn main(project: &Project, Arguments { name, copy, force }: &Arguments) -> Result<ExitCode> {
     let solution =
         project.solution(name).with_context(|| format!("cargo has no binary {name:?}"))?;
-    // The supervisor starts first and stays out of the family, to clean up after a cancelled run.
+    // The supervisor starts first and stays outside the process group, so that it can clean up
+    // after a cancelled run.
     let pipeline = Pipeline::new(project, solution, &Options::default())?;
     let group = ProcessGroup::start()?;
     thread::spawn(|| {

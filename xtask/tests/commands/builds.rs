@@ -17,7 +17,7 @@ fn a_verdict_is_for_the_code_that_the_file_holds() {
         assert_eq!(workspace.xtask("judge a").rows(), verdict);
     }
 
-    // This compiler reads a right solution, and the file holds the wrong one before and after.
+    // This compiler reads a right solution, and the file contains the wrong one before and after.
     let script = "#!/bin/sh
         case \"$*\" in *src/bin/a.rs*) ;; *) exec rustc \"$@\";; esac
         echo >> data/builds

@@ -1,4 +1,4 @@
-//! What Rust knows of a solution, beside its verdict.
+//! What Rust knows of a solution, next to its verdict.
 
 use crate::common::{Workspace, run_on};
 

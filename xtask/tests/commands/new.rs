@@ -28,7 +28,7 @@ pub fn click(workspace: &Workspace, url: &str) -> Run {
     workspace.xtask("new --from data/problem.json")
 }
 
-/// Starts `new NAME --listen` on a free port, and gives its address.
+/// Starts `new NAME --listen` on a free port, and returns its address.
 fn listen(workspace: &Workspace, name: &str) -> (Child, String) {
     let mut command = workspace.xtask_command(&format!("new {name} --listen 0"));
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();

@@ -40,7 +40,7 @@ pub struct Case {
 pub struct TestData {
     /// In natural order.
     pub cases: Vec<Case>,
-    /// For the files that seem to matter but go unused.
+    /// Warnings about files that look like test data but are not used.
     pub warnings: Vec<String>,
 }
 
@@ -77,7 +77,7 @@ pub fn cases(folder: &Path, settings: &Settings) -> Result<TestData> {
 /// The case that `file` belongs to. Any other file is an input without an answer.
 fn case_of(file: &Path) -> Case {
     let folder = file.parent().unwrap_or(file);
-    // Its answer may lie in a folder such as `out/`, beside its own.
+    // Its answer may be in a folder such as `out/`, next to its own.
     let name =
         |folder: &Path| DataName::of(&folder.file_name().unwrap_or_default().to_string_lossy());
     let outer = folder.parent().filter(|_| name(folder).kind().is_some());
@@ -94,7 +94,7 @@ fn case_of(file: &Path) -> Case {
     })
 }
 
-/// Whether `file` is in a folder that a problem package has for making or trying its own tools.
+/// Whether `file` is in a folder that a problem package uses for its own generators or validators.
 fn is_tool_input(file: &Path, folder: &Path) -> bool {
     let mut outer = file.ancestors().skip(1).take_while(|&outer| outer != folder);
     outer.any(|outer| match outer.file_name().and_then(|name| name.to_str()) {

@@ -1,4 +1,4 @@
-//! Bare `rustc`, called as a judge calls it.
+//! Runs `rustc` directly, with the same flags as a judge.
 
 mod cache;
 mod cargo;
@@ -29,7 +29,7 @@ pub(crate) use inputs::Inputs;
 pub use inputs::{changed_at, hash};
 pub use toolchain::{install_folder, lacks_judges_rustc};
 
-/// What a backtrace needs to name lines.
+/// The flags that a backtrace needs in order to show line numbers.
 const WITH_LINES: [&str; 2] = ["-Cdebuginfo=line-tables-only", "-Cstrip=none"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -72,16 +72,16 @@ pub struct Compiler<'a> {
     crates: OnceLock<Crates>,
     /// Held by the thread that builds the crates.
     build_lock: Mutex<()>,
-    /// `None` if this is the user's own already.
+    /// The user's own toolchain, or `None` if that is this compiler.
     local: Option<Box<Self>>,
 }
 
 /// A solution, built against the crates.
 pub struct Build {
     pub path: PathBuf,
-    /// Whether the build may have used what a judge lacks. Then its bundle is judged instead.
+    /// Whether the build may have used local data. If so, its bundle is judged instead.
     pub may_use_local_data: bool,
-    /// The compiler's, one line each.
+    /// The compiler's warnings, one line each.
     pub warnings: Vec<String>,
     /// The files that it and the user's crates were built from.
     pub files: Vec<PathBuf>,
@@ -146,8 +146,8 @@ impl<'a> Compiler<'a> {
         Ok(self.crates.get_or_init(|| crates))
     }
 
-    /// Builds a solution against the crates. As on a judge, it cannot see the user's files and
-    /// variables, unless the build is for debugging.
+    /// Builds a solution and links it with the crates. As on a judge, the build cannot read the
+    /// user's files and environment variables, unless it is a debug build.
     pub fn solution(&self, source: &Path) -> Result<Build> {
         let is_isolated = self.profile == Profile::Release;
         let flags: &[&str] = if is_isolated { &[] } else { &WITH_LINES };
@@ -198,7 +198,7 @@ impl<'a> Compiler<'a> {
         Ok(program)
     }
 
-    /// Type-checks `text` with no flags but these, and gives the warnings.
+    /// Type-checks `text` with no flags but these, and returns the warnings.
     pub fn check(&self, text: &str, flags: &[String]) -> Result<Vec<Diagnostic>> {
         let folder = self.folder_with(text)?;
         let mut command = self.command(&folder);
@@ -286,7 +286,7 @@ impl<'a> Compiler<'a> {
         command.current_dir(folder).arg("--error-format=json");
         // A linker that is killed leaves its files behind.
         command.env("TMPDIR", &self.scratch);
-        // A judge's compiler is a stable one, and this makes any compiler act as such.
+        // A judge uses a stable compiler. This setting makes a nightly compiler behave like one.
         command.env("RUSTC_BOOTSTRAP", "-1");
         // Cargo set these for the tool that is running, not for the source.
         for (name, _) in
@@ -320,7 +320,7 @@ impl Display for Compiler<'_> {
     }
 }
 
-/// The program that an environment variable names, in a form that holds in any folder.
+/// The program that an environment variable names, in a form that works in any folder.
 pub(crate) fn program_in(variable: &str) -> Result<Option<OsString>> {
     Ok(match env::var_os(variable).filter(|name| !name.is_empty()) {
         Some(path) if Path::new(&path).components().count() > 1 => {

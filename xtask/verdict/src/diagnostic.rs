@@ -14,7 +14,7 @@ pub fn lint<'a>(all: &'a [Diagnostic], name: &'a str) -> impl Iterator<Item = &'
     all.iter().filter(move |warning| code(warning) == Some(name))
 }
 
-/// The places that the compiler blames.
+/// The main locations of a diagnostic.
 pub fn primary_spans(diagnostic: &Diagnostic) -> impl Iterator<Item = &Span> {
     diagnostic.spans.iter().filter(|span| span.is_primary)
 }

@@ -17,13 +17,14 @@ pub fn decode(bytes: Vec<u8>) -> Vec<u8> {
     }
 }
 
-/// The paths in `folder`, sorted. A folder that cannot be read has none.
+/// The paths in `folder`, sorted. Errors are ignored, so use it only where a missed file does no
+/// harm.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.map(|entry| entry.path()).sorted().collect()
 }
 
-/// The file appears whole or not at all.
+/// Writes a file so that readers see either all of it or none of it.
 pub fn write_atomically(path: &Path, text: &str) -> io::Result<()> {
     let folder = path.with_file_name("");
     fs::create_dir_all(&folder)?;
@@ -33,11 +34,11 @@ pub fn write_atomically(path: &Path, text: &str) -> io::Result<()> {
     fs::rename(draft, path)
 }
 
-/// Waits until no other process holds `folder`. The turn lasts until the file is dropped.
+/// Locks `folder`, and waits if another process has the lock. Dropping the file releases it.
 pub fn lock(folder: &Path) -> io::Result<std::fs::File> {
     fs::create_dir_all(folder)?;
     let file = fs::File::create(folder.join("lock"))?.into_file();
-    // A file system without locks goes without.
+    // On a file system that does not support locks, this continues without one.
     let _ = fs4::FileExt::lock(&file);
     Ok(file)
 }
@@ -55,7 +56,7 @@ pub fn display_path(path: &Path) -> String {
     escape_controls(&path.replace(MAIN_SEPARATOR, "/"))
 }
 
-/// `text` with its control characters spelt out, so that a terminal obeys none of them.
+/// Escapes the control characters in `text`, so that a terminal does not interpret them.
 pub fn escape_controls(text: &str) -> String {
     let escaped = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
     text.chars().map(escaped).collect()

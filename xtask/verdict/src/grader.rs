@@ -1,4 +1,4 @@
-//! One case, run and judged.
+//! Runs a program on one case, and returns the verdict.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use crate::{
     display_path, testlib,
 };
 
-/// Output is too long past both this and twice the answer.
+/// An output is too long if it exceeds both this size and twice the size of the answer.
 const OUTPUT_FLOOR: Bytes = Bytes::mib(64);
 
 /// More bytes than this on stderr are the likely cause of a TLE.
@@ -28,7 +28,7 @@ const UNCHECKED: &str = "the interactor wrote to its OUTPUT file, but nothing ch
             set `checker` in problem.toml";
 const NO_ANSWER: &str = "the case has no answer file, so the checker got an empty one";
 
-/// How many times the judge's time and stack a program may take.
+/// The factors by which the judge's time limit and stack size are multiplied.
 struct LimitFactors {
     time: u32,
     stack: u64,
@@ -48,7 +48,7 @@ pub struct Grader<'a> {
 
 /// The files of one case, as a checker gets them.
 struct CaseFiles {
-    /// The input as the user knows it.
+    /// The input's path, for messages.
     input_name: String,
     input: PathBuf,
     output: PathBuf,
@@ -57,7 +57,7 @@ struct CaseFiles {
 }
 
 impl CaseFiles {
-    /// The input, the output and the answer, for a helper that runs in a folder beside the output.
+    /// The input, the output and the answer, for a helper that runs in a folder next to the output.
     /// On Windows, a C++ program cannot open a path with letters outside the code page.
     fn arguments(&self) -> Result<[PathBuf; 3]> {
         if cfg!(windows) {
@@ -71,7 +71,7 @@ impl CaseFiles {
 /// A run of the solution that is still to be judged.
 struct Attempt {
     run: Run,
-    /// What the interactor made of it, unless that only followed from the solution's failure.
+    /// The interactor's result. `None` if it only follows from the solution's failure.
     interactor: Option<CheckResult>,
     dialogue: Option<String>,
 }
@@ -104,7 +104,8 @@ impl<'a> Grader<'a> {
         let Attempt { run, interactor, dialogue } =
             self.attempt(process, &files, answer.is_some())?;
 
-        // An interactor's rejection comes first, since the solution may crash for want of a reply.
+        // An interactor's rejection comes first, because the solution may crash when it gets no
+        // reply.
         let is_rejected =
             interactor.as_ref().is_some_and(|check_result| !check_result.verdict.is_pass());
         let check_result = match interactor {
@@ -162,7 +163,8 @@ impl<'a> Grader<'a> {
             let run = self.runner.run(solution, &files.input, &files.output)?;
             return Ok(Attempt { run, interactor: None, dialogue: None });
         };
-        // The interactor need not write its output file, and no earlier case's may stand in for it.
+        // The interactor may not write its output file, so the file of an earlier case must be
+        // cleared.
         replace_file(&files.output, b"")?;
         let [input, output, answer] = files.arguments()?;
         let mut process =
@@ -170,7 +172,8 @@ impl<'a> Grader<'a> {
         process.limits.time += solution.limits.time;
         let dialogue = self.runner.run_interactive(solution, process)?;
 
-        // An interactor that hangs or floods is at fault, whatever the solution did.
+        // An interactor that exceeds its time or output limit has failed, whatever the solution
+        // did.
         let is_stuck = matches!(
             dialogue.interactor.exit_reason,
             ExitReason::OverTime | ExitReason::OverOutput
@@ -194,7 +197,7 @@ impl<'a> Grader<'a> {
         Ok(Attempt { run: dialogue.solution, interactor, dialogue: Some(dialogue.end) })
     }
 
-    /// The interactor has accepted. A checker, if there is one, has the last word.
+    /// Called after the interactor has accepted. If there is a checker, it decides.
     fn check_after_dialogue(
         &self,
         accepted: CheckResult,

@@ -1,4 +1,4 @@
-//! A program that serves a problem: its checker, interactor, generator or brute force.
+//! A helper program for a problem: its checker, interactor, generator or brute force.
 
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
@@ -67,7 +67,7 @@ impl Helper {
             }
             _ => bail!("{name} is not a .rs, .py, .cpp or .cc file"),
         };
-        // Flattened to text, so that nobody takes it for the solution's own CE.
+        // The error becomes plain text, so that it is not reported as a CE of the solution.
         let program = program.map_err(|error| anyhow!("{name} does not compile: {error:#}"))?;
         Ok(Self { name, program, arguments })
     }
@@ -97,8 +97,8 @@ impl Helper {
     }
 }
 
-/// On Windows, g++ cannot take letters outside the code page. So its paths are relative, and leave
-/// out the folders above the project.
+/// On Windows, g++ cannot open a path with characters outside the code page. So it gets relative
+/// paths, which omit the folders above the project.
 fn build_cpp(source: &Path, compiler: &Compiler) -> Result<PathBuf> {
     let (cxx, folder) = (program_in("CXX")?.unwrap_or("g++".into()), source.with_file_name(""));
     let built = compiler.cached(hash(source), hash(&cxx), |program| {

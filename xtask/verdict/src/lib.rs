@@ -1,7 +1,7 @@
-//! The one way to a verdict, for `cargo xtask` and `cargo test` alike.
+//! Builds and runs programs and returns verdicts, for both `cargo xtask` and `cargo test`.
 //!
 //! [`Settings`] say how a problem is checked and [`cases()`] finds its data. A [`Compiler`] builds
-//! the programs, and an [`Grader`] runs a case through the [`runner`] and gives its [`Report`].
+//! the programs, and a [`Grader`] runs a case through the [`runner`] and returns its [`Report`].
 //! Nothing here prints: warnings are returned with the results.
 
 mod cases;

@@ -4,15 +4,15 @@ use itertools::Itertools;
 
 use crate::display_path;
 
-/// Signs of a path into the standard library or a fetched crate.
+/// Parts of a path that show that it is in the standard library or in a downloaded crate.
 const FOREIGN: [&str; 4] = ["/rustc/", "/rustlib/", "/registry/src/", "/git/checkouts/"];
 
 pub struct Panic<'a> {
-    /// All that stands before the backtrace.
+    /// The text before the backtrace.
     pub before: &'a str,
     /// The last line of the message.
     pub message: &'a str,
-    /// Those in the user's own code, the innermost first.
+    /// The frames in the user's own code, the innermost first.
     pub frames: Vec<Frame<'a>>,
 }
 
@@ -24,7 +24,7 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Panic<'a> {
-    /// The last one that has a backtrace.
+    /// Parses the last panic in `stderr` that has a backtrace.
     pub fn of(stderr: &'a str) -> Option<Self> {
         let (before, backtrace) = stderr.rsplit_once("stack backtrace:")?;
         let frame = |(function, place): (&'a str, &str)| {

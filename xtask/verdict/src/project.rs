@@ -56,12 +56,12 @@ impl Solution {
         }
     }
 
-    /// The file `src/bin/NAME.rs`, or the folder that holds `source` and its modules.
+    /// The file `src/bin/NAME.rs`, or the folder that contains `source` and its modules.
     pub fn home(source: &Path) -> &Path {
         source.parent().filter(|folder| !folder.ends_with("src/bin")).unwrap_or(source)
     }
 
-    /// The one whose source exists, as `NAME.rs` or as `NAME/main.rs`. It does not ask cargo.
+    /// The solution with this name, if `NAME.rs` or `NAME/main.rs` exists. It does not run cargo.
     pub fn find(root: &Path, name: &str) -> Option<Self> {
         let solution = Self::at(root, name);
         let sources =
@@ -76,7 +76,8 @@ impl Project {
         Self::read(&mut MetadataCommand::new())
     }
 
-    /// The same without the crates, so that cargo fetches none. It cannot build anything.
+    /// Like [`Self::locate`], but without the dependencies, so cargo downloads nothing. The result
+    /// cannot be used to build.
     pub fn outline() -> Result<Self> {
         Self::read(MetadataCommand::new().no_deps())
     }
@@ -155,7 +156,7 @@ pub fn build_executable(command: &mut Command) -> Result<PathBuf> {
     Ok(executables.next().context("cargo reported no executable")?.into())
 }
 
-/// The rustc that this cargo calls. As cargo does, it goes past rustup's slow proxy.
+/// The rustc that this cargo uses. Like cargo, it bypasses rustup's slow proxy.
 pub(crate) fn rustc() -> OsString {
     let beside_cargo = || {
         let name = format!("rustc{}", env::consts::EXE_SUFFIX);

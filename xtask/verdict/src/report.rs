@@ -1,4 +1,4 @@
-//! A verdict, and enough to debug it with.
+//! A verdict, with the details that help to debug it.
 
 use std::fmt::{self, Display};
 use std::io::Read;
@@ -96,8 +96,8 @@ impl Report {
         self.answer.is_some()
     }
 
-    /// What goes under the verdict: each line indented, with a line break before it.
-    /// `verbose` shows all that a failure would, and cuts nothing that was kept.
+    /// The indented lines under the verdict, each with a line break before it. With `verbose`, it
+    /// shows everything that was recorded, even for a case that passed.
     pub fn details(&self, verbose: bool) -> String {
         let shows_all = verbose || !self.verdict.is_pass() || self.differs_from_answer();
         let room = (!verbose).then(|| SCREEN.saturating_sub(self.reason.lines().count()));
@@ -140,7 +140,7 @@ impl Excerpt {
         self.section(title, Some(SCREEN))
     }
 
-    /// `room` is the most lines that it may take.
+    /// `room` is the maximum number of lines.
     fn section(&self, title: &str, room: Option<usize>) -> String {
         let mut lines = self.text.lines().collect_vec();
         let is_long = room.is_some_and(|room| lines.len() > room.max(FEW_LINES + 1));
@@ -152,7 +152,7 @@ impl Excerpt {
     }
 }
 
-/// Of a backtrace, it shows the frames in the user's code.
+/// For a backtrace, it shows only the frames in the user's code.
 fn stderr_sections(stderr: &str, verbose: bool) -> String {
     let show = |title: &str, text: &str| {
         if verbose {

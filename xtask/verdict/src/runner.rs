@@ -1,8 +1,8 @@
 //! Runs programs within limits.
 //!
-//! Runs go through a second copy of the calling program, the supervisor. It has little memory of
-//! its own, so starting a program is fast and the figures are the program's. It also outlives a
-//! Ctrl-C long enough to end what is running and to remove the scratch folder.
+//! Programs are started by a second copy of the calling program, the supervisor. It uses little
+//! memory, so a program starts quickly and its memory is measured correctly. After Ctrl-C, the
+//! supervisor stops the running program and removes the scratch folder.
 
 mod dialogue;
 #[cfg_attr(unix, path = "runner/unix.rs")]
@@ -32,7 +32,7 @@ pub use platform::{ProcessGroup, max_stack, own_group, run_attached};
 pub use process::as_input;
 pub use supervisor::supervise_if_asked;
 
-/// How often a running program's limits are looked at.
+/// How often the limits of a running program are checked.
 const POLL: Duration = Duration::from_millis(5);
 
 /// Given the time so far and the memory in use, the reason to stop the program, if there is one.
@@ -58,7 +58,7 @@ pub enum Environment {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Limits {
-    /// By the wall clock.
+    /// Wall-clock time.
     pub time: Duration,
     /// Resident memory, the stack included.
     pub memory: Bytes,
@@ -83,7 +83,7 @@ pub enum ExitReason {
     OverTime,
     OverMemory,
     OverOutput,
-    /// Nobody was waiting for it any longer.
+    /// The run was cancelled.
     Stopped,
 }
 
@@ -150,7 +150,7 @@ impl Drop for Runner {
     }
 }
 
-/// A path to the running program that holds even after cargo has built it again.
+/// A path to the running program that stays valid after cargo has rebuilt it.
 pub fn this_program() -> io::Result<PathBuf> {
     // On Linux, `current_exe` would name the deleted file.
     if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { env::current_exe() }

@@ -1,4 +1,4 @@
-//! `problem.toml`, beside a problem's samples.
+//! `problem.toml`, next to a problem's samples.
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
@@ -13,7 +13,7 @@ use toml::Spanned;
 
 use crate::{Bytes, Site, decode, display_path, is_luogu_contest, write_atomically};
 
-/// The file as it is written. Every key is optional, and so is the file.
+/// The keys of the file. Every key is optional, and so is the file.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct ProblemToml {
@@ -30,7 +30,7 @@ pub struct ProblemToml {
     pub interactor: Option<PathBuf>,
 }
 
-/// What the keys mean.
+/// The settings that result from the keys and their defaults.
 #[derive(Clone)]
 pub struct Settings {
     folder: PathBuf,
@@ -44,7 +44,7 @@ pub struct Settings {
 #[derive(Clone)]
 pub struct Limit {
     pub value: NonZeroU32,
-    /// Where it came from, such as `from --time-limit`.
+    /// Where it came from, such as `set by --time-limit`.
     pub origin: String,
 }
 
@@ -163,7 +163,7 @@ fn with_comparison_off(text: &str) -> Result<String> {
 }
 
 impl Settings {
-    /// `site` takes the place of the file's `judge`.
+    /// `site` overrides the file's `judge`.
     pub fn load(folder: &Path, site: Option<Site>) -> Result<Self> {
         let (keys, file) = (ProblemToml::load(folder)?, display_path(&ProblemToml::path(folder)));
         let by_url = keys.url.as_deref().and_then(Site::of_url);

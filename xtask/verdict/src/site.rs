@@ -18,19 +18,19 @@ pub struct Rules {
     pub name: &'static str,
     pub rustc: Version,
     pub opt_level: u8,
-    /// Whether a submission may go without optimisation, which turns on `debug_assertions`.
+    /// Whether optimisation can be turned off, which turns on `debug_assertions`.
     pub has_debug: bool,
     pub target: &'static str,
     pub cfg: Option<&'static str>,
     /// The environment variable that it sets, and the value.
     pub variable: Option<(&'static str, &'static str)>,
-    /// Where a judge says KB, this takes the stricter 1,000 bytes.
+    /// If a judge gives the limit in KB, this assumes 1,000 bytes, which is the stricter reading.
     pub max_source_bytes: usize,
-    /// The published crates that it provides, one a line: name, version and extra features.
+    /// The published crates that it provides, one per line: name, version and extra features.
     pub crates: &'static str,
     /// Whether it compares output by tokens, and not by lines.
     pub compares_tokens: bool,
-    /// The size of its stack, unless that may take all the memory.
+    /// The size of its stack. `None` if the stack may use the whole memory limit.
     pub stack: Option<Bytes>,
 }
 
@@ -67,7 +67,7 @@ impl JudgeCrate {
 }
 
 impl Rules {
-    /// `name` may have `_` in place of `-`, as it does in Rust code.
+    /// `name` may have `_` instead of `-`, as it does in Rust code.
     pub fn find_crate(&self, name: &str) -> Option<JudgeCrate> {
         self.crates.lines().find_map(|line| {
             let mut words = line.split_whitespace();

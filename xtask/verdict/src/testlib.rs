@@ -21,14 +21,14 @@ pub fn check_result(role: &str, helper: &Helper, run: &Run, site: Site) -> Resul
     Ok(CheckResult::new(verdict, section(&title, message).trim_start()))
 }
 
-/// The verdict and a remark on it; `None` if the helper itself failed.
+/// The verdict and a note about it. `None` if the helper itself failed.
 fn meaning(code: i32, message: &str, site: Site) -> Option<(Verdict, Option<String>)> {
     let number_after = |start: &str| {
         let rest = message.lines().find_map(|line| line.strip_prefix(start))?;
         Some(rest.split([' ', '(', ')']).find_map(|word| word.parse::<f64>().ok()))
     };
     let wrong = |remark: String| Some((Verdict::WrongAnswer, Some(remark)));
-    // `quitf(_pc(n), ..)` exits with n, whatever that means otherwise.
+    // `quitf(_pc(n), ..)` exits with the code n, even if that code has another meaning.
     if let Some(score) = number_after("partially correct") {
         return wrong(format!("partially correct, score {}", score.unwrap_or(code.into())));
     }

@@ -1,7 +1,7 @@
-//! What a source asks about its configuration, and how rustc is made to answer as a judge would.
+//! Finds the `cfg` conditions that a source uses, and makes rustc evaluate them as on a judge.
 //!
-//! rustc does not let us unset `unix`. So for another platform the conditions are capitalised,
-//! which moves no byte, and set by flags:
+//! rustc cannot unset `unix`. So to simulate another platform, the conditions are capitalised and
+//! then set by flags. This keeps all byte offsets the same:
 //!
 //! ```text
 //! #[cfg(windows)] f();   becomes   #[cfg(Windows)] f();   with --cfg Windows
@@ -24,7 +24,7 @@ pub struct RustcInput {
     pub is_conclusive: bool,
 }
 
-/// The answers that a target gives, such as `unix` and `target_os="linux"`.
+/// The `cfg` values of a target, such as `unix` and `target_os="linux"`.
 type Platform = BTreeSet<String>;
 
 #[derive(Default)]
@@ -33,7 +33,7 @@ pub struct CfgUses {
     conditions: Vec<(String, usize)>,
     /// For each module of `std::os` that is named: the `cfg` that it needs, and its byte.
     os_modules: Vec<(&'static str, usize)>,
-    /// Whether it uses what only one kind of processor has.
+    /// Whether the source uses features of a specific processor.
     uses_processor: bool,
 }
 
@@ -69,7 +69,7 @@ impl CfgUses {
             || self.os_modules.iter().any(|&(cfg, _)| cfg == key)
     }
 
-    /// The answers of `target` to the questions that the source asks.
+    /// The `cfg` values of `target` that the source tests.
     pub fn platform(&self, target: &str, compiler: &Compiler) -> Result<Platform> {
         let has_condition = self.conditions.iter().any(|(word, _)| is_platform(word));
         if !has_condition && self.os_modules.is_empty() {
@@ -81,7 +81,8 @@ impl CfgUses {
         Ok(compiler.cfg_of(target)?.lines().filter(is_asked).map(String::from).collect())
     }
 
-    /// A flag that the source cannot notice is left out, so that more jobs are equal.
+    /// Flags that cannot affect the source are left out, so that more configurations share one
+    /// check.
     pub fn rustc_input(&self, text: &str, site: Site, is_debug: bool) -> RustcInput {
         let is_debug = is_debug && self.asks("debug_assertions");
         let mut flags = vec![format!("-Cdebug-assertions={is_debug}")];
@@ -90,7 +91,7 @@ impl CfgUses {
         RustcInput { text: text.into(), flags, is_conclusive: true }
     }
 
-    /// Makes `rustc_input` one for a platform that is not this machine's.
+    /// Changes `rustc_input` so that it is checked as on another platform.
     pub fn simulate_platform(&self, rustc_input: &mut RustcInput, platform: &Platform) {
         let mut capitalise = |at: usize| rustc_input.text[at..=at].make_ascii_uppercase();
         for (_, at) in self.conditions.iter().filter(|(word, _)| is_platform(word)) {

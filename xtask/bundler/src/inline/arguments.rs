@@ -1,7 +1,8 @@
-//! Lets a macro find a crate whose bare name it is given.
+//! Handles a crate name that is passed to a macro as an argument.
 //!
-//! In `export!(adder)`, the name may have to stay one word, so it cannot become a path. Its module
-//! gets a glob import of that name, which yields to any item that is called the same.
+//! In `export!(adder)`, the macro may need a single identifier, so the name cannot be replaced by a
+//! path. Instead, the module gets a glob import of that name. Any item with the same name takes
+//! priority over it.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,6 +1,6 @@
-//! Settles the feature tests in exported macros.
+//! Resolves the feature tests in exported macros.
 //!
-//! Such a test asks about the crate that calls the macro, not the one that defines it. So
+//! Such a test refers to the crate that calls the macro, not to the crate that defines it. So
 //! `cfg!(feature = "a")` becomes `cfg!(all())` only if every caller has that feature.
 
 use std::collections::BTreeSet;

@@ -1,4 +1,4 @@
-//! Points paths and macro calls at the inlined crates, inside macros too.
+//! Rewrites paths and macro calls to refer to the inlined crates, inside macros too.
 
 use std::collections::BTreeMap;
 
@@ -30,7 +30,8 @@ impl Renames {
         self.rename(stream, self.root.is_none(), edits);
     }
 
-    /// `sees_crates` holds in the solution's root module, whose glob import finds them by name.
+    /// `sees_crates` is true in the solution's root module, whose glob import brings the crates
+    /// into scope.
     fn rename(&self, stream: TokenStream, sees_crates: bool, edits: &mut Edits) {
         let tokens: Vec<_> = stream.into_iter().collect();
         for (at, token) in tokens.iter().enumerate() {
@@ -40,7 +41,7 @@ impl Renames {
                 TokenTree::Ident(word) => {
                     if let Some(path) = self.new_path(&word.to_string(), before, after, sees_crates)
                     {
-                        // The `::` of `::name` goes too.
+                        // The leading `::` of `::name` is replaced too.
                         let first = if ends_with_colons(before) { &tokens[at - 2] } else { token };
                         edits.replace(range(first).start..range(token).end, path);
                     }
@@ -59,7 +60,8 @@ impl Renames {
     ) {
         let follows = |word, distance: usize| is(before.iter().nth_back(distance - 1), word);
         if follows("pub", 1) && group.stream().to_string() == "crate" {
-            // `pub(crate)` would now show the item to the solution, and win over its own methods.
+            // `pub(crate)` would now make the item visible to the solution, where it could hide the
+            // solution's own methods.
             if let Some(root) = &self.root {
                 edits.replace(range(group), format!("(in {root})"));
             }

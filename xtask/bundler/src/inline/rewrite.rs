@@ -1,4 +1,4 @@
-//! The changes to one crate's source that let it stand in the one file.
+//! The changes that a crate's source needs in order to become a module of the bundle.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,7 +12,7 @@ use crate::outline::{ExternCrate, Outline, Outlines};
 use crate::source::{Edits, Source};
 use crate::tree::prefix;
 
-/// Those of `std` that a solution might define for itself.
+/// The standard macros that a solution might redefine.
 const STD_MACROS: &str = "assert assert_eq assert_ne concat dbg debug_assert debug_assert_eq \
     debug_assert_ne eprint eprintln format matches panic print println todo unreachable vec write \
     writeln";
@@ -28,7 +28,7 @@ struct Rewrite<'a> {
 impl Outlines {
     pub fn rewrite_solution(&self, solution: &Crate, libraries: &[Crate]) -> Result<Source> {
         let mut rewrite = Rewrite::new(solution, &self.solution, None, self);
-        // Lint levels would now cover the inlined code, and the crates hold `unsafe`.
+        // Lint levels would now apply to the inlined crates too, and those contain `unsafe`.
         rewrite.drop_inner_attributes(|name| ["deny", "forbid"].contains(&name));
         rewrite.replace_extern_crates();
         // Only the root of the file may import the macros of a crate that the judge has.
@@ -39,7 +39,7 @@ impl Outlines {
         rewrite.finish()
     }
 
-    /// `crates` are all of them, the solution too.
+    /// `crates` includes the solution.
     pub fn rewrite_library(&self, library: &Crate, crates: &[&Crate]) -> Result<Source> {
         let outline = &self.libraries[&library.name];
         let mut rewrite = Rewrite::new(library, outline, Some(path_to(&library.name)), self);
@@ -124,7 +124,8 @@ impl<'a> Rewrite<'a> {
         }
     }
 
-    /// The solution's macros come first in the file, so they would shadow the ones meant here.
+    /// The solution's macros come first in the file, so they would shadow the library's macros of
+    /// the same name.
     fn qualify_shadowed_macros(&mut self) {
         let names = self.all.solution.macros.iter().map(|rules| &rules.name);
         for name in names.filter(|name| !self.outline.defines(name)) {

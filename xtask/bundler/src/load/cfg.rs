@@ -1,7 +1,7 @@
-//! The part of `cfg` that must be settled before bundling: features, build scripts and tests.
+//! Resolves the `cfg` conditions that depend on cargo: features, build scripts and tests.
 //!
-//! Bare rustc knows nothing of the first two, and tests are dead weight. Any other condition is
-//! left to it. With the feature `a` on, `cfg!(any(feature = "a", unix))` becomes
+//! The judge's rustc does not know the first two, and tests only take space. All other conditions
+//! are left to rustc. With the feature `a` on, `cfg!(any(feature = "a", unix))` becomes
 //! `cfg!(any(all(), unix))`.
 
 use std::collections::BTreeMap;
@@ -24,14 +24,14 @@ pub struct KnownCfg(pub Vec<String>);
 
 /// A part of a condition, or a macro's argument that may become one.
 pub struct CfgTest {
-    /// Without spaces.
+    /// Its text, without spaces.
     text: String,
     pub range: Range<usize>,
     is_argument: bool,
 }
 
 impl CfgTest {
-    /// Whether a macro's variable names the feature.
+    /// Whether the feature's name is a macro variable.
     pub fn is_open(&self) -> bool {
         self.text.starts_with("feature=$")
     }
@@ -52,7 +52,7 @@ pub fn tests_in(stream: TokenStream) -> Vec<CfgTest> {
     tests.into_values().collect()
 }
 
-/// Each `name` and `name = value` that stands between separators, at any depth.
+/// Each `name` and `name = value` that is between separators, at any depth.
 fn parts_of(list: TokenStream, is_argument: bool) -> Vec<CfgTest> {
     let mut tests = Vec::new();
     let is_separator = |token: Option<&TokenTree>| token.is_none() || is(token, ",");

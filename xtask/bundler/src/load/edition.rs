@@ -1,4 +1,4 @@
-//! Moves a crate to edition 2024, one edition at a time, as `cargo fix --edition` would.
+//! Migrates a crate to edition 2024, one edition at a time, as `cargo fix --edition` would.
 //!
 //! rustc checks the crate in its old edition and proposes fixes, such as `r#gen` for `gen`.
 
@@ -24,13 +24,14 @@ const STEPS: [(&str, &str); 3] = [
 /// This lint's fix would only silence a warning, and cost bytes.
 const SKIPPED_LINT: &str = "unsafe_op_in_unsafe_fn";
 
-/// rustc is not sure of this lint's fix inside a macro. The fix only spells out what a pattern means.
+/// Inside a macro, rustc does not mark this lint's fix as safe to apply. It is safe, because it
+/// only makes a pattern explicit.
 const PATTERNS: &str = "rust_2024_incompatible_pat";
 
 /// This lint has no fix: edition 2024 drops the temporaries of a block's last expression earlier.
 const DROP_ORDER: &str = "tail_expr_drop_order";
 
-/// Put into a crate that rustc cannot check. It is an error only if some of the crate is kept.
+/// Added to a crate that rustc cannot check. It causes an error only if part of the crate is kept.
 const MIGRATION_FAILED: &str =
     r#"const _: () = compile_error!("this crate does not compile as one file");"#;
 
@@ -67,13 +68,13 @@ pub fn migrate(mut source: Source, package: &Package, compiler: &Compiler) -> Re
     Ok(source)
 }
 
-/// Whether a `Drop` of the crate's own takes part. rustc also warns of any generic value.
+/// Whether the crate's own `Drop` impl is involved. rustc also warns about any generic value.
 fn has_drop(reordering: &Diagnostic) -> bool {
     let mut notes = reordering.children.iter();
     notes.any(|note| note.message.contains("custom destructor") && note.spans.iter().any(is_here))
 }
 
-/// The replacements that rustc is sure of. One inside a macro comes once for each call.
+/// The replacements that are safe to apply. rustc repeats one inside a macro for each call.
 fn fixes(warnings: &[Diagnostic]) -> impl Iterator<Item = (&Span, &str)> {
     let is_sure = |warning: &Diagnostic, span: &Span| {
         span.suggestion_applicability == Some(Applicability::MachineApplicable)

@@ -1,4 +1,4 @@
-//! Writes out what `#[fastout]` does, for a judge that cannot run the macro.
+//! Expands `#[fastout]` for a judge that does not have the macro.
 
 use syn::{AttrStyle, Attribute, Block};
 

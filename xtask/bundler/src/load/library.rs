@@ -1,4 +1,4 @@
-//! A library as one source: flat, without remarks, in edition 2024, and without unused imports.
+//! Loads a library as one source: in edition 2024, without documentation and unused imports.
 
 use anyhow::Result;
 use cargo_metadata::Package;
@@ -11,8 +11,8 @@ use super::{edition, modules, strip};
 use crate::provided;
 use crate::source::Source;
 
-/// This takes several runs of rustc, so the result is kept in a file. The file's first line is a
-/// hash of all that it was made from.
+/// This needs several runs of rustc, so the result is cached in a file. The first line of that file
+/// is a hash of all the inputs.
 pub fn load(package: &Package, compiler: &Compiler) -> Result<Source> {
     let crates = compiler.crates()?;
     let built = &crates[&package.id];

@@ -1,4 +1,5 @@
-//! Puts each module's file in the place of its `mod` line, and drops what `cfg` turns off for good.
+//! Replaces each `mod` line with the module's file, and removes the code that `cfg` always
+//! disables.
 
 use std::path::{Path, PathBuf};
 
@@ -41,7 +42,7 @@ pub fn join(root: &Path, known_cfg: &KnownCfg, has_fastout: bool) -> Result<Sour
     known_cfg.substitute(&flatten(root, parent(root), context)?.unwrap_or_default())
 }
 
-/// The text of `path`, whose modules are in `folder`; `None` if the file switches itself off.
+/// The text of `path`, whose modules are in `folder`. `None` if `#![cfg]` disables the file.
 fn flatten(path: &Path, folder: PathBuf, mut context: Context) -> Result<Option<Source>> {
     let compile_error =
         |cause: String| CompileError::new(format!("{}: {cause}", display_path(path)));
@@ -66,7 +67,7 @@ fn flatten(path: &Path, folder: PathBuf, mut context: Context) -> Result<Option<
 }
 
 impl Flattener<'_> {
-    /// Removes the conditions that hold, and tells whether none fails.
+    /// Removes the conditions that are true. Returns `false` if a condition is false.
     fn resolve_cfg(&mut self, attributes: &[Attribute]) -> bool {
         attributes.iter().all(|attribute| {
             let keeps = self.context.known_cfg.keeps(attribute);
@@ -77,7 +78,7 @@ impl Flattener<'_> {
         })
     }
 
-    /// Removes `item` if a condition fails, and tells whether it stays.
+    /// Removes `item` if one of its conditions is false. Returns whether it is kept.
     fn stays(&mut self, item: &impl ToTokens) -> bool {
         let attributes = |input: ParseStream| {
             let attributes = Attribute::parse_outer(input)?;
@@ -91,8 +92,8 @@ impl Flattener<'_> {
         stays
     }
 
-    /// Takes out the attributes called `name`, from inside `cfg_attr` too. Gives those that may
-    /// apply, each with the condition that is still open.
+    /// Removes the attributes called `name`, also from inside `cfg_attr`. Returns those that may
+    /// apply, each with its unresolved condition.
     fn take(&mut self, attributes: &[Attribute], name: &str) -> Vec<(Meta, Option<Meta>)> {
         let is_named =
             |meta: &&Meta| meta.path().segments.last().is_some_and(|last| last.ident == name);
@@ -121,7 +122,7 @@ impl Flattener<'_> {
         }
     }
 
-    /// Where conditions choose among files, the module is written once for each.
+    /// If conditions choose between several files, the module is written once for each file.
     fn include(
         &mut self,
         module: &ItemMod,
@@ -150,7 +151,7 @@ impl Flattener<'_> {
         Ok(())
     }
 
-    /// The braces that hold the module's file. A missing file is an error only if it is compiled.
+    /// The module's file inside braces. A missing file is an error only if the module is compiled.
     fn body(&self, module: &ItemMod, given: Option<PathBuf>) -> Result<Option<String>> {
         let nested = self.folder.join(module.ident.unraw().to_string());
         let (file, folder) = match given {

@@ -1,7 +1,8 @@
 //! Finds the exported macros that may mean something else in edition 2024.
 //!
-//! A macro keeps its own crate's edition wherever it is called, but not in one file. rustc checks
-//! only the calls within the crate, so here the macro's shape has to tell:
+//! Under cargo, a macro keeps the edition of its own crate wherever it is called. In a single file
+//! it does not. rustc checks only the calls inside the crate, so this module looks for these
+//! patterns:
 //!
 //! ```text
 //! { let a = f(); g().size() }      the value of `g()` is dropped before `a`, not after it
@@ -17,7 +18,8 @@ use crate::outline::Outline;
 use crate::source::{Source, range};
 use crate::tokens::{each_level, is, is_braces, words};
 
-/// Someone else's macro counts only if it names a type for which its crate has a `Drop`.
+/// A macro in a published crate is marked only if it names a type for which that crate implements
+/// `Drop`.
 pub fn mark(source: &Source, edition: &str, is_own: bool) -> Result<Source> {
     let (mut edits, dropped) = (source.edit(), types_with_drop(source.tokens()?));
     let outline = Outline::of(source.tokens()?);
@@ -50,7 +52,8 @@ fn reorders(rules: TokenStream) -> bool {
         let has_if_let = tokens.windows(2).any(|w| is(w.first(), "if") && is(w.get(1), "let"));
         let tail = tokens.rsplit(|token| is(Some(token), ";")).next().unwrap_or_default();
         found |= has_if_let && has("else") || has("let") && may_hold_a_temporary(tail);
-        // The temporaries of a block on its own used to last for its caller's whole statement.
+        // Before edition 2024, the temporaries of such a block lived until the end of the caller's
+        // statement.
         if let [block @ TokenTree::Group(inner)] = tokens {
             let inner: Vec<_> = inner.stream().into_iter().collect();
             found |= is_braces(block)

@@ -1,14 +1,14 @@
-//! Lets rustc check a library of which some part cannot compile as one file.
+//! Lets rustc check a library that has a part which cannot compile in a single file.
 //!
-//! Such a part reads a file or a variable that only cargo provides. It may well be pruned later,
-//! so for the checks before that it gets a dummy value: `env!("HOME")` becomes `""`.
+//! Such a part reads a file or an environment variable that only cargo provides. It may be pruned
+//! later, so the earlier checks use a dummy value: `env!("HOME")` becomes `""`.
 
 use anyhow::Result;
 
 use crate::source::{Source, range};
 use crate::tokens::{each_place, is, starts_with_call};
 
-/// Each dummy is padded with spaces, so rustc's byte offsets hold for the real source too.
+/// Each dummy is padded with spaces, so rustc's byte offsets are valid for the real source too.
 pub fn with_dummy_values(source: &Source) -> Result<Source> {
     let mut edits = source.edit();
     each_place(source.tokens()?, &mut |before, name, after| {

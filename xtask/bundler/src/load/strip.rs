@@ -1,4 +1,4 @@
-//! Drops what is only there for people, Clippy and tests, inside macro definitions too.
+//! Removes documentation, lint attributes and tests, also inside macro definitions.
 
 use anyhow::Result;
 use proc_macro2::{Group, TokenStream, TokenTree};
@@ -59,7 +59,7 @@ fn is_ignored(attribute: &Group) -> bool {
         }
         _ => false,
     };
-    // With a `$` it may be all that a repetition repeats.
+    // An attribute with a `$` may be the whole body of a repetition, which must not be empty.
     let is_literal = !tokens.iter().any(|token| is(Some(token), "$"));
     is_literal && (is_for_clippy || IGNORED_ATTRIBUTES.iter().any(|name| is(tokens.first(), name)))
 }

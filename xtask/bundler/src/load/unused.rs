@@ -1,6 +1,7 @@
-//! Drops the imports that are only a template's habit, so that their crates cost nothing.
+//! Removes unused imports, which templates often have, so that their crates are not inlined.
 //!
-//! rustc finds them, against the real crates. An import goes only if no configuration uses it.
+//! rustc finds them in a build with the real crates. An import is removed only if no configuration
+//! uses it.
 
 use std::ops::Range;
 
@@ -33,7 +34,7 @@ pub enum CrateKind<'a> {
     Library(&'a PackageId),
 }
 
-/// What rustc says of a source, in each configuration.
+/// rustc's warnings about a source, in each configuration.
 pub struct LintResults {
     /// The crates that the source may use.
     crates: Vec<String>,
@@ -42,11 +43,12 @@ pub struct LintResults {
 }
 
 pub struct UnusedImports {
-    /// Their places, for each configuration that compiles.
+    /// Their byte ranges, for each configuration that compiles.
     places: Vec<Vec<Range<usize>>>,
     /// Whether some code could not be checked on this machine.
     has_unchecked_code: bool,
-    /// The crates that may act merely by being imported, such as one with an allocator.
+    /// The crates that may have an effect just by being imported, such as one with a global
+    /// allocator.
     with_side_effects: Vec<String>,
 }
 
@@ -184,8 +186,8 @@ impl Trimmer<'_> {
 }
 
 impl Visit<'_> for Trimmer<'_> {
-    /// A dependency is in scope even without `extern crate`. So the item goes, unless it imports
-    /// macros, renames or exports the crate, or is reached by a path such as `crate::NAME`.
+    /// A dependency is in scope even without `extern crate`. So the item is removed, unless it
+    /// imports macros, renames or exports the crate, or is used by a path such as `crate::NAME`.
     fn visit_item_extern_crate(&mut self, item: &ItemExternCrate) {
         let macros = find_attribute(&item.attrs, "macro_use");
         let gives_macros = macros.is_some_and(|macros| {

@@ -1,4 +1,4 @@
-//! What a macro call writes, as far as its tokens and those of the macro tell without expanding it.
+//! Estimates what a macro call generates, from its tokens and without expanding it.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -57,7 +57,7 @@ impl Expansion {
             } else if is(Some(token), "impl")
                 && after.iter().any(|next| is_braces(next) || is(Some(next), "for"))
             {
-                // What stands in an impl's body defines nothing in the module.
+                // The body of an impl defines no names in the module.
                 let end = after.iter().position(is_braces).unwrap_or(after.len());
                 self.headers.push(header(&after[..end]));
                 rest = after.get(end + 1..).unwrap_or_default();
@@ -83,7 +83,7 @@ impl Expansion {
     }
 }
 
-/// The imports of a `use` tree such as `$name::*`, with the arguments in place of its variables.
+/// The imports of a `use` tree such as `$name::*`, with the arguments instead of its variables.
 fn filled_in(tree: TokenStream, arguments: &BTreeSet<String>) -> Vec<Import> {
     let mut texts = vec![tree.to_string().replace("$ ", "$").replace("$crate", "crate")];
     while let Some((_, rest)) = texts.first().and_then(|text| text.split_once('$')) {

@@ -1,4 +1,4 @@
-//! What each item names, and when an item that nothing names is needed all the same.
+//! The names that each item uses, and the conditions under which an unnamed item is needed.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -19,16 +19,16 @@ pub struct Graph<'a> {
     pub tree: &'a Tree,
     pub mentions: HashMap<Id, Mentions>,
     pub scopes: Scopes<'a>,
-    /// Nothing names an impl, or an import of `fmt::Write`. Each is needed once all the items of
-    /// one of its lists are.
+    /// No code refers to an impl, or to an import of `fmt::Write`, by name. Such an item is needed
+    /// when all the items in one of its lists are needed.
     pub conditions: HashMap<Id, Vec<Vec<Id>>>,
-    /// The same for what acts without being named, such as a `#[global_allocator]`.
+    /// The same for items that have a side effect, such as a `#[global_allocator]`.
     pub unnamed: HashMap<Id, Vec<Vec<Id>>>,
     /// For each module and method name, the traits in scope that have such a method.
     pub traits: HashMap<(Id, String), Vec<Route>>,
     /// The methods that each trait impl, or macro call with one, defines.
     pub overrides: HashMap<Id, Vec<String>>,
-    /// `macro_rules!` is found by its place in the text, so any of that name in a crate may be meant.
+    /// `macro_rules!` has textual scope, so a call may mean any macro of that name in its crate.
     pub definitions: HashMap<&'a str, Vec<Id>>,
 }
 
@@ -100,15 +100,15 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// For an item that acts without being named. `involved` is the item, and then the macros that
-    /// it leads to.
+    /// The conditions for an item with a side effect. `involved` is the item, followed by the
+    /// macros that it calls.
     fn conditions_of_side_effect(&self, involved: &[Id], is_own: bool) -> Vec<Vec<Id>> {
         let item = involved[0];
         if self.tree.is_macro(item) {
             return Vec::new();
         }
         if involved.iter().any(|id| self.mentions[id].has_side_effect_attribute) {
-            // Someone else's crate counts only if the solution comes to use it.
+            // In a published crate, the item is needed only if the solution uses that crate.
             return vec![
                 self.tree.root_of(item).filter(|_| !is_own).into_iter().collect::<Vec<_>>(),
             ];
@@ -122,7 +122,8 @@ impl<'a> Graph<'a> {
         types.filter(|types| !types.is_empty()).collect()
     }
 
-    /// What an error would call an item that is missing. For an impl, that is its trait.
+    /// The name that rustc's error would use if this item were missing. For an impl, that is its
+    /// trait.
     pub fn name_of(&self, id: Id) -> &str {
         let needed = self.conditions[&id].iter().flatten();
         let mut traits = needed.filter(|&&id| matches!(self.tree[id].kind, Kind::Trait));
@@ -156,7 +157,7 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// When the impls that a macro call writes are needed.
+    /// The conditions under which the impls that a macro call generates are needed.
     fn conditions_of_call(&self, id: Id, call: &Expansion) -> Vec<Vec<Id>> {
         let node = &self.tree[id];
         let arguments = self.types(node.parent, &node.tokens, 0);
@@ -170,7 +171,7 @@ impl<'a> Graph<'a> {
             !call.names.is_empty() && (is_named || has_one_candidate)
         };
         let conditions = |header| match self.types(node.parent, header, 0) {
-            // Such an impl comes along with its type.
+            // Such an impl is kept together with its type.
             _ if is_for_its_own_type(header) => Vec::new(),
             // The impl is for one of the call's arguments.
             types if types.is_empty() && !arguments.is_empty() => {
@@ -198,7 +199,8 @@ impl<'a> Graph<'a> {
         routes.filter_map(|route| route.target).flat_map(types).collect()
     }
 
-    /// Whether an import may bring in something that we cannot see: a foreign trait, or variants.
+    /// Whether an import may bring in names that are not in the tree, such as a standard trait or
+    /// enum variants.
     fn is_opaque(&self, id: Id, path: &Path) -> bool {
         let node = &self.tree[id];
         let routes = self.scopes.resolve(node.parent, path);

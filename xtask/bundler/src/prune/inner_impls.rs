@@ -1,4 +1,4 @@
-//! Finds the impls inside a function. They act although nothing names the function.
+//! Finds the impls inside a function. They apply even if the function is never called.
 
 use proc_macro2::{TokenStream, TokenTree};
 
@@ -26,7 +26,7 @@ pub fn outward_impls(stream: TokenStream) -> Vec<TokenStream> {
     headers
 }
 
-/// Tells an impl from the type in `-> impl Trait`.
+/// Distinguishes an impl block from the type in `-> impl Trait`.
 fn starts_an_item(previous: Option<&TokenTree>) -> bool {
     matches!(previous, None | Some(TokenTree::Group(_)))
         || is(previous, ";")

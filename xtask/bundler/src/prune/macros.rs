@@ -9,7 +9,7 @@ use crate::tree::{Id, Kind, Tree};
 
 pub struct Macros<'a> {
     tree: &'a Tree,
-    /// By the names that they are called by.
+    /// The key is the name that a call uses.
     definitions: HashMap<&'a str, Vec<Id>>,
 }
 

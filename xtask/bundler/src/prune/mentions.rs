@@ -1,4 +1,4 @@
-//! The names that some tokens use. In doubt, a name counts.
+//! The names that some tokens use. If it is unclear whether a word is a name, it is included.
 
 use std::collections::BTreeSet;
 
@@ -14,7 +14,8 @@ use crate::tokens::{
 pub struct Mentions {
     pub paths: BTreeSet<Path>,
     pub calls: BTreeSet<Path>,
-    /// Whatever may be a method or another member: `.name()`, `::name`, or a macro's argument.
+    /// Each word that may be a method or another member: `.name()`, `::name`, or a macro's
+    /// argument.
     pub members: BTreeSet<String>,
     /// `use` inside a block or a macro.
     pub imports: Vec<Import>,

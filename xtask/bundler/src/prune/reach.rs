@@ -45,14 +45,14 @@ struct Walk<'a> {
     kept: Ids,
     /// The member names in use.
     members: BTreeSet<&'a str>,
-    /// The methods of kept trait impls. An impl cannot override a method that its trait has lost.
+    /// The methods of the kept trait impls. Their traits must keep these methods too.
     overridden: BTreeSet<&'a str>,
     /// Each item whose mentions were followed, with the module that they were looked up in.
     read: HashSet<(Id, Id)>,
 }
 
 impl Walk<'_> {
-    /// The items that nothing names, and that are needed by now.
+    /// The unnamed items whose conditions are now met.
     fn pending(&self) -> Vec<Id> {
         let is_met = |(_, lists): &(&Id, &Vec<Vec<Id>>)| {
             lists.iter().any(|list| list.iter().all(|id| self.kept.contains(id)))
@@ -129,7 +129,7 @@ impl Walk<'_> {
                 .chain(scopes.resolve(module, path));
             for route in routes.filter(|route| route.target.is_none_or(is_macro)) {
                 self.take(&route);
-                // The names in a macro mean what they mean where it is called.
+                // The names in a macro are resolved where it is called.
                 if let Some(called) = route.target {
                     self.read(called, module);
                 }

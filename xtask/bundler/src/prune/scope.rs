@@ -65,7 +65,7 @@ impl<'a> Scopes<'a> {
         let modules = || tree.ids().filter(|&id| tree.is_module(id));
         let opened = modules().map(|id| (id, vec![Route::to(id)])).collect();
         let mut scopes = Self { tree, bindings, opened };
-        // One glob's path may start with a name that another brings in.
+        // The path of a glob import may start with a name from another glob import.
         let size = |scopes: &Self| scopes.opened.values().map(Vec::len).sum::<usize>();
         loop {
             let before = size(&scopes);
@@ -168,7 +168,7 @@ impl<'a> Scopes<'a> {
     }
 }
 
-/// A path that leads to nothing we know still needs its imports and modules.
+/// A path that leaves the program still needs the imports and modules on its way.
 fn or_outside(mut routes: Vec<Route>) -> Vec<Route> {
     if routes.is_empty() {
         routes.push(Route::default());

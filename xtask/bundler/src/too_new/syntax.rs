@@ -1,4 +1,4 @@
-//! The newer Rust that Clippy does not notice. Tokens are searched, so macros are covered.
+//! Finds new syntax that Clippy does not report. It searches tokens, so it covers macros too.
 
 use proc_macro2::{Delimiter, TokenTree};
 
@@ -6,9 +6,9 @@ use crate::tokens::{each_place, is, is_braces, starts_with_call, starts_with_col
 
 pub struct NewSyntax {
     pub name: &'static str,
-    /// It came with Rust 1.`minor`.
+    /// It was added in Rust 1.`minor`.
     pub minor: u64,
-    /// Whether it stands at a token, given those before and after.
+    /// Whether the syntax is at a token, given the tokens before and after it.
     is_at: fn(&[TokenTree], &TokenTree, &[TokenTree]) -> bool,
 }
 

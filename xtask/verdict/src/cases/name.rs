@@ -1,4 +1,4 @@
-//! The one rule for test data: an answer's path is its input's path, with the word for "input"
+//! The naming rule for test data: an answer's path is its input's path, with the word for "input"
 //! changed to a word for "answer".
 //!
 //! ```text
@@ -18,13 +18,13 @@ pub enum FileKind {
     Answer,
 }
 
-/// A path, taken apart at those words.
+/// A path, split at those words.
 pub struct DataName {
     /// The path without the words, and without `.txt`. An input and its answer have the same one.
     pub pattern: String,
     /// The words before the extension, in lower case.
     words: Vec<(String, FileKind)>,
-    /// What the extension says, as in `.in`.
+    /// The kind that the extension indicates, as in `.in`.
     pub extension: Option<FileKind>,
     pub is_txt: bool,
 }
@@ -44,7 +44,7 @@ impl DataName {
         name
     }
 
-    /// What the last word says.
+    /// The kind that the extension or the last word indicates.
     pub fn kind(&self) -> Option<FileKind> {
         self.extension.or(self.words.last().map(|&(_, kind)| kind))
     }

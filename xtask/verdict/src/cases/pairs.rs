@@ -1,4 +1,4 @@
-//! Gives each input its answers.
+//! Matches each input with its answers.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ use crate::{Case, escape_controls};
 pub struct Pairs {
     /// In natural order.
     pub cases: Vec<Case>,
-    /// An answer without an input, and an input without an answer that lies beside it.
+    /// An answer without an input, and an input without an answer that is next to it.
     pub mismatch: Option<[PathBuf; 2]>,
 }
 
@@ -62,7 +62,8 @@ pub fn pair(paths: &BTreeSet<PathBuf>, folder: &Path) -> Pairs {
 impl<'a> DataFile<'a> {
     fn new(path: &'a Path, folder: &Path, paths: &BTreeSet<PathBuf>) -> Self {
         let mut name = DataName::of(&with_slashes(path, folder));
-        // Polygon's inputs have no word. Beside `01.cpp` or `01.in`, the file `01` is a program.
+        // Polygon's inputs are named by a number alone. But next to `01.cpp` or `01.in`, the file
+        // `01` is a compiled program.
         let has = |extension| paths.contains(Path::new(&format!("{}.{extension}", path.display())));
         let is_number = path.file_name().is_some_and(|name| is_number(&name.to_string_lossy()));
         let is_test = is_number && !["in", "cpp", "cc", "c", "rs"].into_iter().any(has);
@@ -81,7 +82,7 @@ impl<'a> DataFile<'a> {
         ranked.min_set_by_key(|&(rank, _)| rank).into_iter().map(|(_, path)| path.into()).collect()
     }
 
-    /// Without an answer, a file such as `input.viva` is no case.
+    /// A file such as `input.viva` is a case only if it has an answer.
     fn is_clearly_an_input(&self) -> bool {
         let has_other_extension = self.path.extension().is_some() && !self.name.is_txt;
         self.name.kind() == Some(FileKind::Input)

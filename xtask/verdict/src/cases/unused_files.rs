@@ -1,4 +1,4 @@
-//! Warnings for files that no case uses, where leaving them out could make a verdict false.
+//! Warns about files that no case uses, if ignoring them could lead to a wrong verdict.
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::name::DataName;
 use crate::{ProblemToml, Settings, display_path};
 
-/// The most files that one warning lists.
+/// The maximum number of files that one warning lists.
 const LISTED: usize = 8;
 
 const ARCHIVES: &str = "zip 7z rar tar gz tgz xz bz2 zst";

@@ -1,4 +1,4 @@
-//! Keeps the last build of each program.
+//! Caches the last build of each program.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -37,8 +37,8 @@ impl Record {
 }
 
 impl Compiler<'_> {
-    /// The program that `build` makes by `recipe`. It takes the place of the last one in its `slot`.
-    /// Each caller gets a link of its own, so no other run can take the program away.
+    /// Returns the cached program for `slot`, or calls `build` if the inputs or the `recipe` have
+    /// changed. Each caller gets its own hard link, so another run cannot delete its program.
     pub(crate) fn cached(
         &self,
         slot: u64,
@@ -58,7 +58,7 @@ impl Compiler<'_> {
         let built = self.new_folder()?;
         let record = build(&executable(&built))?;
         if let Some(digest) = record.inputs.digest_since(start, recipe) {
-            // Whatever fails here only means that the next run builds again.
+            // Errors are ignored, because the next run simply builds again.
             let _ = fs::remove_dir_all(&folder);
             let _ = fs::create_dir_all(&folder);
             let _ = fs::write(

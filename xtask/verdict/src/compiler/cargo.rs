@@ -1,7 +1,8 @@
-//! Has cargo build the library and its dependencies with the judge's flags.
+//! Runs cargo to build the library and its dependencies with the judge's flags.
 //!
-//! Cargo goes by file times, and would miss an older file that is moved into place. So each of
-//! the user's own crates has a digest of its inputs beside it, and is built again if that differs.
+//! Cargo compares modification times, so it would miss an older file that is moved into place. Each
+//! of the user's own crates therefore has a hash of its inputs, and is rebuilt if that hash
+//! changes.
 
 use std::env::consts::EXE_EXTENSION;
 use std::path::PathBuf;
@@ -75,8 +76,9 @@ pub fn folder(compiler: &Compiler) -> PathBuf {
     compiler.project.build_dir().join(format!("rustc-{}", compiler.version.semver))
 }
 
-/// A file that rustc wrote for `artifact`, and its list of inputs. Cargo builds the artifact again
-/// if that file is gone.
+/// A file that rustc wrote for `artifact`, and its list of inputs. Deleting that file makes cargo
+/// rebuild the artifact. Cargo does not report the list, but rustc always writes it next to its
+/// output.
 fn output_of(artifact: &Artifact) -> Option<(PathBuf, PathBuf)> {
     let output = file(artifact, "rmeta").or(artifact.filenames.first().map(Into::into))?;
     if artifact.target.is_custom_build() {
@@ -91,7 +93,7 @@ fn output_of(artifact: &Artifact) -> Option<(PathBuf, PathBuf)> {
     lists.find(|list| list.exists()).map(|dep_info| (output.clone(), dep_info))
 }
 
-/// The package's own features are off, as they are in a file that is pasted.
+/// The package's own features are off, as they are in a submitted file.
 fn command(compiler: &Compiler) -> Command {
     let Compiler { project, version, .. } = compiler;
     let mut command = crate::cargo();
@@ -99,7 +101,7 @@ fn command(compiler: &Compiler) -> Command {
         .current_dir(project.root())
         .args(["build", "--lib", "--release", "--no-default-features", "--ignore-rust-version"])
         .args(["--message-format=json", "--package", &project.package.id.repr])
-        // With a target named, the flags leave proc macros alone, so all judges share those.
+        // With `--target`, the flags do not apply to proc macros, so all judges share their builds.
         .args(["--target", &version.host])
         .env("CARGO_ENCODED_RUSTFLAGS", compiler.flags().join("\x1F"))
         .env("RUSTC", &compiler.program)

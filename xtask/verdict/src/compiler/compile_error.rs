@@ -1,4 +1,4 @@
-//! A failed build: whose fault it is, and what to do about it.
+//! Turns a failed build into an error, with advice where possible.
 
 use std::fmt::{self, Display};
 
@@ -15,15 +15,15 @@ pub const OUTSIDE_DATA: &str = "`env!`, `include!`, `include_bytes!` or `include
 const OTHER_PLATFORM: &str =
     "this part of `std::os` exists on the judge's platform, but not on this one";
 
-/// The source is at fault, not the tools: a judge would say CE.
+/// An error in the source, and not in the tools. A judge would report CE.
 #[derive(Debug)]
 pub struct CompileError {
     pub message: String,
-    /// The places that rustc blames.
+    /// The places that rustc's errors point to.
     pub spans: Vec<Span>,
     /// Its warnings, one line each.
     pub warnings: Vec<String>,
-    /// It failed only for want of the judge's platform, so the judge may well compile it.
+    /// The build failed only because it needs the judge's platform, so it may compile on the judge.
     pub needs_judges_platform: bool,
 }
 
@@ -37,7 +37,7 @@ impl CompileError {
         }
     }
 
-    /// Separates this kind of failure from those of the tools.
+    /// Separates a compile error from a failure of the tools.
     pub fn catch<T>(result: anyhow::Result<T>) -> anyhow::Result<Result<T, Self>> {
         result.map(Ok).or_else(|error| error.downcast().map(Err))
     }
@@ -51,7 +51,8 @@ impl Display for CompileError {
 
 impl std::error::Error for CompileError {}
 
-/// An error that points at no source and has no code, such as a full disk, is the tools' own.
+/// An error without a source location and without a code, such as a full disk, is a failure of the
+/// tools.
 pub fn failure(mut errors: Vec<Diagnostic>, site: Site, what: &str, stderr: &str) -> Error {
     let warnings = super::warnings::brief(&errors);
     // The closing count includes the warnings, which are not shown with the errors.
@@ -75,7 +76,7 @@ fn needs_judges_platform(errors: &[Diagnostic], site: Site) -> bool {
         let text = error.rendered.as_deref().unwrap_or("");
         site.rules().os_modules().any(|module| text.contains(&format!("`{module}` in `os`")))
     };
-    // The methods of the module's traits are missing with it.
+    // If the module is missing, so are the methods of its traits.
     let follows = |error: &Diagnostic| code(error) == Some("E0599");
     errors.iter().any(lacks_module)
         && errors.iter().all(|error| lacks_module(error) || follows(error))

@@ -40,7 +40,8 @@ impl Crates {
         });
 
         let mut libraries = artifacts.iter().filter_map(Built::of).collect_vec();
-        // A crate that a build script uses is built for it too. The build for solutions wins.
+        // A crate that a build script uses is built twice. The build for the solutions takes
+        // priority.
         let for_solutions = cargo::folder(compiler).join(&compiler.version.host);
         libraries.sort_by_key(|(_, built)| built.file.starts_with(&for_solutions));
         let mut built: BTreeMap<_, _> = libraries.into_iter().collect();
@@ -60,8 +61,8 @@ impl Crates {
         Ok(Self { built, folders, stamp, own_files, may_use_local_data })
     }
 
-    /// The crates that code of package `id` may use, by its names for them. A solution may use
-    /// its package's library too.
+    /// The crates that the package `id` may use, with the names that it uses for them. A solution
+    /// may also use its package's library.
     pub fn uses<'a>(
         &'a self,
         id: &'a PackageId,
@@ -76,7 +77,7 @@ impl Crates {
         self.built.keys()
     }
 
-    /// The flags that check the library of package `id` alone, but for its edition.
+    /// The flags for checking the library of the package `id`. They do not include the edition.
     pub fn flags_of(&self, id: &PackageId) -> Vec<String> {
         let mut flags = self.links_to(self.uses(id, false));
         flags.extend(self[id].cfg.iter().map(|cfg| format!("--cfg={cfg}")));
@@ -84,7 +85,7 @@ impl Crates {
         flags
     }
 
-    /// The flags that make each of these crates known by the name beside it.
+    /// The flags that make each of these crates known by the name next to it.
     pub fn links_to<'a>(
         &self,
         crates: impl Iterator<Item = (&'a String, &'a PackageId)>,
@@ -122,8 +123,8 @@ impl Built {
     /// The library that `artifact` is, if it is one.
     fn of(artifact: &Artifact) -> Option<(PackageId, Self)> {
         let target = Some(artifact.target.clone()).filter(|target| !target.is_custom_build())?;
-        // Cargo reports a copy of our library that other builds overwrite. The original lies
-        // beside its metadata.
+        // Cargo reports a copy of our library, which other builds overwrite. The original is next
+        // to the metadata file.
         let original = cargo::file(artifact, "rmeta").map(|file| file.with_extension("rlib"));
         let first = artifact.filenames.first().map(Into::into);
         let file = original.or(cargo::file(artifact, "rlib")).or(first)?;

@@ -1,4 +1,5 @@
-//! The one rule for reusing a build: all that the compiler read for it is unchanged in content.
+//! Decides whether a build can be reused: the content of everything that the compiler read must be
+//! unchanged.
 
 use std::env;
 use std::fs::Metadata;
@@ -10,7 +11,7 @@ use anyhow::{Context, Result};
 use fs_err as fs;
 use serde::{Deserialize, Serialize};
 
-/// What a build read, by the compiler's own list.
+/// The inputs of a build, as the compiler lists them.
 #[derive(Serialize, Deserialize)]
 pub struct Inputs {
     pub files: Vec<PathBuf>,
@@ -19,9 +20,9 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    /// From the Makefile rule that rustc or g++ wrote while it ran in `folder`.
+    /// Reads the Makefile rule that rustc or g++ wrote while it ran in `folder`.
     pub fn read(path: &Path, folder: &Path) -> Result<Self> {
-        // A name that this misreads is that of no file, so the build is never reused.
+        // If a name is parsed wrongly, no such file exists, so the build is never reused.
         let text = String::from_utf8_lossy(&fs::read(path)?).replace("\r\n", "\n");
         let text = text.replace("\\\n", "").replace("\\ ", "\0");
         let rule = text.lines().next().and_then(|rule| rule.rsplit_once(": "));
@@ -36,15 +37,16 @@ impl Inputs {
         })
     }
 
-    /// A hash of what the inputs hold now, and of the `recipe`: all else that shapes the build.
+    /// A hash of the current content of the inputs, and of the `recipe`, which is everything else
+    /// that affects the build.
     pub fn digest(&self, recipe: impl Hash) -> u64 {
         let contents: Vec<_> = self.files.iter().map(|file| (file, fs::read(file).ok())).collect();
         let values: Vec<_> = self.variables.iter().map(|(name, _)| env::var_os(name)).collect();
         hash((recipe, contents, values))
     }
 
-    /// The digest of a build that began at `start`. After an edit since then there is none, as
-    /// nobody can tell which text was read.
+    /// The digest of a build that began at `start`. `None` if an input has changed since then,
+    /// because it is unknown which version the compiler read.
     pub fn digest_since(&self, start: SystemTime, recipe: impl Hash) -> Option<u64> {
         let digest = self.digest(recipe);
         let is_older = |file: &PathBuf| {
@@ -59,8 +61,8 @@ impl Inputs {
         set.map(|(name, _)| name.as_str()).filter(|&name| Some(name) != judges).collect()
     }
 
-    /// Whether the build may have used what a judge lacks: a file that is no module, or nightly
-    /// Rust.
+    /// Whether the build may have used something that a judge does not have: a file that is not a
+    /// module, or nightly Rust.
     pub fn may_use_local_data(&self) -> bool {
         let has_sign = |text: String| {
             ["include!", ".rs\")", "#![feature"].iter().any(|sign| text.contains(sign))
@@ -77,7 +79,7 @@ pub fn hash(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// On Unix this is the one time that `mv` and `cp -p` cannot carry over from an older file.
+/// When the file last changed. On Unix this is the ctime, which `mv` and `cp -p` cannot preserve.
 pub fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
     #[cfg(unix)]
     {

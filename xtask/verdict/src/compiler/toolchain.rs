@@ -1,4 +1,4 @@
-//! Finds the judge's rustc, and Clippy as its stand-in.
+//! Finds the judge's rustc, and runs Clippy as a fallback.
 
 use std::env;
 use std::ffi::OsString;
@@ -13,8 +13,8 @@ use super::{Compiler, program_in};
 use crate::diagnostic::Diagnostic;
 use crate::{Project, Site, is_locked};
 
-/// The one that `JUDGE_RUSTC` names, or else the judge's own version from rustup. There is none
-/// if the user's own rustc has that version.
+/// The rustc that `JUDGE_RUSTC` names, or else the judge's version from rustup. `None` if that is
+/// not installed, or if the user's own rustc has that version.
 pub fn judges_rustc(project: &Project, site: Site) -> Result<Option<(OsString, VersionMeta)>> {
     let version_of = |program: &OsString| VersionMeta::for_command(Command::new(program));
     if let Some(program) = program_in("JUDGE_RUSTC")? {

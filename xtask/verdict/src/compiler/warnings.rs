@@ -1,4 +1,4 @@
-//! The compiler's warnings, short enough to stand beside a verdict.
+//! Shortens the compiler's warnings, so that they fit next to a verdict.
 
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use itertools::Itertools;
@@ -8,13 +8,13 @@ use crate::{display_path, escape_controls};
 
 const MAX_WARNINGS: usize = 5;
 
-/// A template is full of these, and they seldom mean a bug. So they come last.
+/// Templates cause many of these warnings, and they seldom indicate a bug. So they are shown last.
 const NOISY_LINTS: [&str; 4] = ["dead_code", "non_snake_case", "unused_imports", "unused_macros"];
 
 pub fn brief(diagnostics: &[Diagnostic]) -> Vec<String> {
     let line = |warning: &Diagnostic| {
         let mut span = primary_spans(warning).next()?;
-        // The user can only change the call of someone else's macro.
+        // The user can only change the call of a published macro.
         while let Some(expansion) = &span.expansion {
             span = &expansion.span;
         }

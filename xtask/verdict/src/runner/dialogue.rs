@@ -1,6 +1,6 @@
 //! A solution and an interactor, with a relay between them that records what they say.
 //!
-//! The relay goes on reading after one side has ended, so the other never meets a broken pipe.
+//! The relay keeps reading after one side has exited, so the other side never gets a broken pipe.
 
 use std::collections::VecDeque;
 use std::io::{self, PipeWriter, Write};
@@ -120,7 +120,7 @@ impl SharedState {
         Bytes(self.relay.transcript().written[speaker as usize])
     }
 
-    /// An interactor that goes on replying to a failed solution is only slow, and is not waited for.
+    /// An interactor that keeps replying to a failed solution is just slow, so it is cancelled.
     fn is_cancelled(&self, speaker: Speaker) -> bool {
         match speaker {
             Speaker::Solution => self.has_rejected.load(Ordering::Relaxed),

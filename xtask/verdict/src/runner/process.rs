@@ -1,4 +1,4 @@
-//! One program, from its start to its end or to a limit.
+//! Runs one program until it exits or exceeds a limit.
 
 use std::borrow::Cow;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -20,7 +20,7 @@ pub const PIPE_TIMEOUT: Duration = Duration::from_secs(1);
 /// The bytes that are kept of the start of stderr, and again of its end.
 const STDERR_KEPT: usize = 1 << 17;
 
-/// Set once the program that started the supervisor has ended, however it did.
+/// Set when the process that started the supervisor has exited, for any reason.
 pub static PARENT_HAS_EXITED: AtomicBool = AtomicBool::new(false);
 
 pub fn run_on_files(process: &Process, input: &Path, output: &Path, scratch: &Path) -> Result<Run> {
@@ -33,7 +33,7 @@ pub fn run_on_files(process: &Process, input: &Path, output: &Path, scratch: &Pa
     let written = || Bytes(file.metadata().map_or(0, |file| file.len()));
     let run = run(process, streams.map(Stdio::from), &written, &|| false, scratch)?;
 
-    // A program that could not write is not at fault, so see whether there was room for more.
+    // If the disk is full, that is not the program's fault. So check that more could be written.
     if file.metadata().is_ok_and(|file| file.is_file()) {
         let length = file.seek(SeekFrom::End(0))?;
         file.write_all(&[0; 8192]).context("cannot write the program's output")?;
@@ -55,10 +55,10 @@ pub fn run(
     let folder = tempfile::tempdir_in(scratch)?;
     let mut command = Command::new(&process.program);
     command.args(&process.arguments).stdin(stdin).stdout(stdout).stderr(stderr_end);
-    // A backtrace would bury the message. Cargo's library path slows down every start.
+    // A backtrace would hide the panic message. Cargo's library path makes every start slower.
     command.env_remove("RUST_BACKTRACE").env_remove("LD_LIBRARY_PATH");
     if let Environment::Judge(variables) = &process.environment {
-        // Windows starts no program without this one.
+        // Windows cannot start a program without this variable.
         let needed = env::vars_os().filter(|(name, _)| name.eq_ignore_ascii_case("SystemRoot"));
         command.env_clear().envs(needed).envs(variables.clone());
     }
@@ -87,7 +87,7 @@ pub fn run(
         .with_context(|| format!("cannot run {}", process.program.display()))?;
     run.stderr = stderr.recv_timeout(PIPE_TIMEOUT).unwrap_or_default();
     if matches!(run.exit_reason, ExitReason::Exit(_) | ExitReason::Crash(_)) {
-        // It may have passed a limit since the last look.
+        // It may have exceeded a limit since the last check.
         let refused = run.exit_reason != ExitReason::SUCCESS && is_failed_allocation(&run.stderr);
         let passed =
             refused.then_some(ExitReason::OverMemory).or(passed(run.time, run.peak_memory));
@@ -106,7 +106,7 @@ pub fn as_input(written: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
-/// Hands each piece of `pipe` to `take`, up to its end.
+/// Passes each piece of `pipe` to `take`, up to its end.
 pub fn drain(mut pipe: io::PipeReader, mut take: impl FnMut(&[u8])) {
     let mut chunk = [0; 1 << 14];
     loop {
@@ -138,7 +138,7 @@ fn keep_ends(pipe: io::PipeReader) -> Receiver<String> {
     receiver
 }
 
-/// A request that the system refuses outright never shows as resident memory.
+/// An allocation that the system refuses never appears as resident memory.
 fn is_failed_allocation(stderr: &str) -> bool {
     let mut lines = stderr.lines();
     lines.any(|line| line.contains("memory allocation of ") && line.ends_with(" bytes failed"))

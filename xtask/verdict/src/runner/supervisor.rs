@@ -31,7 +31,7 @@ pub fn supervise_if_asked() {
     });
     for request in requests {
         let reply = serve(&request, &scratch).map_err(|error| format!("{error:#}"));
-        // It fails only if nobody is left to read it.
+        // This fails only if the parent process has exited.
         let _ = writeln!(io::stdout(), "{}", serde_json::json!(reply));
     }
     // On Windows, a compiler that is being ended may still hold a file.

@@ -1,8 +1,9 @@
 //! A run on Unix: a process group of its own, a large stack, and memory figures.
 //!
-//! A child's `ru_maxrss` starts from what it held of its parent before `exec`. So on Linux the
-//! program is traced, and stops twice: after `exec`, where the clock starts, and at its exit, where
-//! its own peak is read. Without tracing, `ru_maxrss` and the time of the spawn stand in.
+//! A child's `ru_maxrss` includes the memory that it shared with its parent before `exec`. So on
+//! Linux the program is traced, and stops twice: after `exec`, where the clock starts, and at its
+//! exit, where its peak memory is read. If tracing is not allowed, `ru_maxrss` and the time of the
+//! spawn are used instead.
 
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -25,12 +26,12 @@ pub fn own_group(command: &mut Command) {
 pub struct ProcessGroup;
 
 impl ProcessGroup {
-    /// Call it before starting what has to end with this process.
+    /// Call this before starting the processes that must end with this one.
     pub fn start() -> io::Result<Self> {
         Ok(Self)
     }
 
-    /// Ends them all, but for those that have a group of their own.
+    /// Kills them all, except those that have their own process group.
     pub fn end(self) -> ! {
         kill(-std::process::id().cast_signed());
         std::process::exit(2)
@@ -62,14 +63,15 @@ pub fn run(command: Command, process: &Process, check_limits: &LimitCheck) -> io
     })
 }
 
-/// Runs a program on this process's own streams, and gives its exit code as a shell would.
+/// Runs a program on this process's own streams, and returns its exit code as a shell would.
 pub fn run_attached(mut command: Command, stack: Bytes) -> io::Result<i32> {
     set_limits(stack.0)?;
     let status = command.status()?;
     Ok(status.code().unwrap_or(128 + status.signal().unwrap_or(0)))
 }
 
-/// Ends a process, or for a negative `pid` a group. It fails only if none is left to end.
+/// Kills a process, or a process group if `pid` is negative. It fails only if they have already
+/// exited.
 fn kill(pid: pid_t) {
     // SAFETY: the call takes no pointer.
     unsafe { libc::kill(pid, libc::SIGKILL) };
@@ -98,7 +100,7 @@ fn spawn(mut command: Command, process: &Process) -> io::Result<pid_t> {
     Ok(command.spawn()?.id().cast_signed())
 }
 
-/// The most stack that a solution can have. On macOS that is the linker's limit.
+/// The largest stack that a solution can have. On macOS, that is the linker's limit.
 pub fn max_stack() -> Bytes {
     if cfg!(target_vendor = "apple") { Bytes::mib(512) } else { stack_limit() }
 }

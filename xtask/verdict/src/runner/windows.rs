@@ -43,13 +43,13 @@ pub fn own_group(command: &mut Command) {
     command.creation_flags(CREATE_NEW_PROCESS_GROUP);
 }
 
-/// Runs a program on this process's own streams, and gives its exit code. The program's file has
+/// Runs a program on this process's own streams, and returns its exit code. The program's file has
 /// the size of its stack.
 pub fn run_attached(mut command: Command, _stack: Bytes) -> io::Result<i32> {
     Ok(command.status()?.code().unwrap_or(1))
 }
 
-/// The most stack that a program is linked with. `.cargo/config.toml` has the same figure.
+/// The largest stack that a program is linked with. `.cargo/config.toml` has the same value.
 pub fn max_stack() -> Bytes {
     Bytes::mib(1024)
 }
@@ -58,7 +58,7 @@ pub fn max_stack() -> Bytes {
 pub struct ProcessGroup;
 
 impl ProcessGroup {
-    /// Call it before starting what has to end with this process.
+    /// Call this before starting the processes that must end with this one.
     pub fn start() -> io::Result<Self> {
         let job = JobObject::new()?;
         // SAFETY: the call takes nothing.
@@ -75,12 +75,12 @@ impl ProcessGroup {
 
 pub fn run(mut command: Command, _: &Process, check_limits: &LimitCheck) -> io::Result<Run> {
     let job = JobObject::new()?;
-    // Suspended, it can start nothing before it is in the job.
+    // The child starts suspended, so it cannot start other processes before it is in the job.
     let mut child = command.creation_flags(CREATE_SUSPENDED).spawn()?;
     // It holds the child's ends of the pipes.
     drop(command);
     let run = job.take(child.as_raw_handle()).and_then(|()| follow(&mut child, check_limits));
-    // It may not have got into the job.
+    // The child may not have been added to the job.
     child.kill()?;
     drop(child);
     job.end().and(run)

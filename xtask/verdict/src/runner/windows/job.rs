@@ -1,4 +1,4 @@
-//! A job object: processes that end with its handle, however the owner of that ends.
+//! A job object: a group of processes that are killed when its handle is closed, even by a crash.
 
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::time::{Duration, Instant};
@@ -40,7 +40,7 @@ impl JobObject {
         check(unsafe { jobs::AssignProcessToJobObject(self.0.as_raw_handle(), process) })
     }
 
-    /// It waits until they are gone, since their files cannot be removed before.
+    /// Waits until the processes have exited, because their files cannot be removed before that.
     pub fn end(self) -> io::Result<()> {
         // SAFETY: the handle is open.
         check(unsafe { jobs::TerminateJobObject(self.0.as_raw_handle(), 1) })?;
@@ -67,7 +67,7 @@ impl JobObject {
     }
 }
 
-/// A call gives 0 when it fails.
+/// Windows functions return 0 when they fail.
 fn check(outcome: i32) -> io::Result<()> {
     if outcome == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
