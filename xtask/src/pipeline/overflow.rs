@@ -19,7 +19,7 @@ use crate::gate::{Fault, Finding};
 /// The quick check skips a case whose input is larger than this.
 const SMALL_INPUT: Bytes = Bytes(64 << 10);
 
-/// How long a case may take without optimisation.
+/// How long a case may take without optimisation, unless a tenth of its time limit is more.
 const QUICK_TIME: Duration = Duration::from_secs(1);
 
 /// Overflow checks prevent many optimisations, such as turning a recursion into a loop. So a correct
@@ -153,7 +153,11 @@ fn is_small(case: &Case) -> bool {
 }
 
 fn quick_limits(judges: Limits) -> Limits {
-    Limits { time: QUICK_TIME, stack: judges.stack.max(judges.memory), ..judges }
+    Limits {
+        time: QUICK_TIME.max(judges.time / 10),
+        stack: judges.stack.max(judges.memory),
+        ..judges
+    }
 }
 
 fn generous_limits(judges: Limits) -> Limits {
