@@ -131,9 +131,9 @@ fn a_failure_names_its_cause_and_leaves_no_file() {
     }
 
     workspace.xtask("bundle a --force").exits(1).says("is over Luogu's limit");
-    workspace.write("src/bin/a.rs", "fn main() { line!(); }");
+    workspace.write("src/bin/a.rs", "fn main() {}");
     let forced = workspace.xtask("bundle a --force");
-    forced.succeeds().says("WA on samples").omits("line!");
+    forced.succeeds().says("WA on samples").says("forced: it has 1 WA");
     assert!(workspace.has("target/submit/a.rs"));
 
     workspace.write("target/submit/gone.rs", "stale");

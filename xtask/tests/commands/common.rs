@@ -1,7 +1,10 @@
 //! A scratch copy of the workspace to run xtask in.
 
+use std::collections::BTreeSet;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
@@ -82,6 +85,9 @@ impl Workspace {
 
     /// Like [`Self::new`], but it shares no `target/xtask` with the other tests.
     pub fn with_own_builds(name: &str) -> Self {
+        static NAMES: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+        let is_new = NAMES.lock().unwrap().insert(name.into());
+        assert!(is_new, "another test uses the workspace {name:?}");
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
         for stale in ["src", "samples", "archive", "data", "target/submit"] {
             let _ = fs::remove_dir_all(root.join(stale));
@@ -214,18 +220,36 @@ pub fn run(command: &mut Command) -> Run {
 pub fn wait_until(condition: impl Fn() -> bool) {
     let start = Instant::now();
     while !condition() {
-        assert!(start.elapsed().as_secs() < 200, "it never came to that");
+        assert!(start.elapsed().as_secs() < 200, "timed out");
         thread::sleep(Duration::from_millis(10));
     }
 }
 
 pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
-/// Whether a tool that only some users need is installed. CI has them all.
+/// Whether a tool that `.ci/run` installs is here. Under that script, it must be.
 pub fn has_tool(name: &str) -> bool {
     let is_there = Command::new(name).arg("--version").output().is_ok();
-    assert!(is_there || env::var_os("CI").is_none(), "no {name}");
-    is_there
+    assert!(is_there || env::var_os("REQUIRE_TEST_TOOLS").is_none(), "{name} is not installed");
+    runs_if(is_there, &format!("{name} is not installed"))
+}
+
+/// rustc 1.88.0, which `.ci/run` installs.
+pub fn judges_rustc() -> Option<String> {
+    let rustc = env::var("JUDGE_RUSTC").ok();
+    assert!(rustc.is_some() || env::var_os("REQUIRE_TEST_TOOLS").is_none(), "no JUDGE_RUSTC");
+    runs_if(rustc.is_some(), "JUDGE_RUSTC is not set");
+    rustc
+}
+
+/// Returns `condition`. If it is false, this says that the test is skipped, and why.
+pub fn runs_if(condition: bool, reason: &str) -> bool {
+    if !condition {
+        let test = thread::current().name().unwrap_or_default().to_owned();
+        // The test harness would hide the output of `eprintln!`.
+        let _ = writeln!(io::stderr(), "skipped all or part of {test}: {reason}");
+    }
+    condition
 }
 
 pub fn run_on(program: &Path, input: &Path) -> Run {

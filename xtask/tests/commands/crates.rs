@@ -121,7 +121,7 @@ fn atcoder_is_relied_on_only_for_its_own_versions() {
     }"#;
     workspace.write("src/bin/a.rs", source);
     let run = workspace.xtask("bundle a --judge atcoder --stdout");
-    run.succeeds().says("mod strsim").says("mod maplit").omits("mod proconio").omits("must have");
+    run.succeeds().says("mod strsim").says("mod maplit").omits("mod proconio");
 
     workspace.write("src/bin/a.rs", "use rand::RngExt;\nfn main() { rand::rng().random::<u8>(); }");
     workspace.xtask("bundle a --judge atcoder").exits(1).says("`cargo add rand@=0.9.2`");

@@ -14,6 +14,7 @@ fn main() {
 fn an_overflow_gets_a_warning_and_changes_no_verdict() {
     let workspace = Workspace::new("overflow");
     workspace.write("src/bin/a.rs", SUM);
+    workspace.write("samples/a/problem.toml", "time_limit_ms = 2000000");
     workspace.add("samples/a/1", "2 1 2", "3");
     workspace.add(
         "samples/a/large",

@@ -1,11 +1,10 @@
 //! Installing the judge's rustc. rustup is a fake here, so nothing is downloaded.
 
-use std::env;
 use std::fs::File;
 use std::process::Command;
 use std::time::{Duration, SystemTime};
 
-use crate::common::{Workspace, has_tool, run, wait_until};
+use crate::common::{Workspace, judges_rustc, run, runs_if, wait_until};
 use crate::watch::Watch;
 
 const ARGUMENTS: &str = "toolchain install 1.88.0 --profile minimal --no-self-update";
@@ -13,7 +12,7 @@ const UNCHECKED: &str = "not by Luogu's rustc 1.88.0";
 
 /// `None` if the user's own rustc is the judge's, so that there is nothing to install.
 fn with_fake_rustup(name: &str) -> Option<Workspace> {
-    if rustc_version::version().unwrap().minor == 88 {
+    if !runs_if(rustc_version::version().unwrap().minor > 88, "rustc is the judge's own version") {
         return None;
     }
     let workspace = Workspace::with_own_builds(name);
@@ -36,7 +35,7 @@ fn with_downloads(workspace: &Workspace, arguments: &str) -> Command {
 
 #[test]
 fn the_real_rustup_knows_the_arguments() {
-    if has_tool("rustup") {
+    if runs_if(which::which("rustup").is_ok(), "rustup is not installed") {
         let help = run(Command::new("rustup").args(ARGUMENTS.split(' ')).arg("--help"));
         help.succeeds().says("--profile").says("minimal").says("--no-self-update");
     }
@@ -44,7 +43,7 @@ fn the_real_rustup_knows_the_arguments() {
 
 #[test]
 fn bundle_installs_the_judges_rustc_once_and_then_uses_it() {
-    let Ok(rustc) = env::var("JUDGE_RUSTC") else { return };
+    let Some(rustc) = judges_rustc() else { return };
     let Some(workspace) = with_fake_rustup("install-bundle") else { return };
     workspace.write("data/server", &rustc);
     let bundle = || with_downloads(&workspace, "bundle a --stdout");
@@ -89,7 +88,7 @@ fn a_failed_install_is_one_warning_and_is_not_repeated_for_a_day() {
 
 #[test]
 fn no_save_waits_for_the_install() {
-    let Ok(rustc) = env::var("JUDGE_RUSTC") else { return };
+    let Some(rustc) = judges_rustc() else { return };
     let Some(workspace) = with_fake_rustup("install-watch") else { return };
     workspace.write("data/slow", "");
     let mut watch = Watch::with_keyboard(with_downloads(&workspace, "watch --port 0"));

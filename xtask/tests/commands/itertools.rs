@@ -50,7 +50,7 @@ fn each_method_bundles_within_the_limit() {
     }
     let workers = thread::available_parallelism().unwrap().get();
     let bundle = |(name, _): &(String, String)| {
-        workspace.xtask(&format!("bundle use-{name}")).succeeds().omits("warning: `");
+        workspace.xtask(&format!("bundle use-{name}")).succeeds().omits("minified to fit");
         (workspace.read(&format!("target/submit/use-{name}.rs")).len(), name.clone())
     };
     let mut sizes: Vec<_> = thread::scope(|scope| {

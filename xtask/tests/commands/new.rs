@@ -218,10 +218,11 @@ fn the_leftover_of_a_killed_import_is_named_and_kept() {
         .flat_map(u16::to_le_bytes)
         .collect::<Vec<_>>();
     workspace.write("data/problem.json", units);
-    workspace.write("samples/k/.unfinished", "");
-    workspace.write("samples/k/mine.in", "mine");
+    // An import writes the settings first, and the solution last.
+    workspace.write("samples/k/problem.toml", "title = 'killed'");
     workspace.xtask("new k --from data/problem.json").exits(2).says("k already exists");
-    assert!(workspace.has("samples/k/mine.in") && workspace.has("samples/k/.unfinished"));
+    assert_eq!(workspace.read("samples/k/problem.toml"), "title = 'killed'");
+    assert!(!workspace.has("src/bin/k.rs") && !workspace.has("samples/k/1.in"));
     workspace.xtask("new --from data/problem.json").succeeds();
     assert_eq!(workspace.read("samples/a-sum/2.out"), "5\n");
 }
@@ -246,7 +247,7 @@ fn of_two_runs_at_once_one_wins_whole() {
 
 #[test]
 fn an_edited_template_is_used_at_once() {
-    let workspace = Workspace::new("templates");
+    let workspace = Workspace::new("edited-template");
     workspace.write("xtask/templates/solution.rs", "\u{FEFF}// mine\n");
     workspace.xtask("new a").succeeds();
     assert_eq!(workspace.read("src/bin/a.rs"), "//! a\n\n// mine\n");

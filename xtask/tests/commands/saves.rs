@@ -29,26 +29,28 @@ fn has(screen: String, words: &str) -> String {
 #[test]
 fn a_typed_name_or_a_change_of_content_chooses_the_solution() {
     let (workspace, mut watch) = watching("saves-choice", &["cf1a", "cf1b", "cf1c"], |_| {});
-    let save = |names: &[&str], number: u8| {
-        for name in names {
-            workspace.write(
-                &format!("src/bin/{name}.rs"),
-                format!("fn main() {{ print!(\"{number}\") }}"),
-            );
-        }
-    };
     has(watch.types("b"), "cf1b for Luogu is in");
 
     let old = File::options().write(true).open(workspace.root.join("src/bin/cf1a.rs")).unwrap();
     old.set_modified(SystemTime::now()).unwrap();
     old.set_permissions(old.metadata().unwrap().permissions()).unwrap();
     assert!(!has(watch.types(""), "cf1b for Luogu is in").contains("cf1a"));
+}
 
-    save(&["cf1a", "cf1b", "cf1c"], 2);
-    has(has(watch.until("cf1b for Luogu has 1 WA"), "were not judged: cf1a, cf1c"), "Type `copy`");
-    save(&["cf1a", "cf1c"], 3);
-    watch.until("Not copied: cf1a, cf1c changed at the same time");
-    has(watch.types(""), "cf1b for Luogu has 1 WA");
+#[cfg(unix)]
+#[test]
+fn of_several_changed_solutions_only_the_current_one_is_judged() {
+    let (workspace, mut watch) = watching("saves-several", &["a", "b", "c"], |_| {});
+    let save = |names: &[&str], number: u8| {
+        let source = format!("fn main() {{ print!(\"{number}\") }}");
+        names.iter().for_each(|name| workspace.write(&format!("src/bin/{name}.rs"), &source));
+    };
+    watch.types("b");
+    watch.while_paused(|| save(&["a", "b", "c"], 2));
+    has(has(watch.screen(), "were not judged: a, c"), "b for Luogu has 1 WA");
+    watch.while_paused(|| save(&["a", "c"], 3));
+    has(watch.screen(), "Not copied: a, c changed at the same time");
+    has(watch.types(""), "b for Luogu has 1 WA");
 }
 
 #[test]
@@ -92,13 +94,16 @@ fn links_are_followed() {
     has(watch.screen(), "a for Luogu is in");
 }
 
+#[cfg(unix)]
 #[test]
 fn the_only_solution_that_changed_with_the_library_is_judged() {
     let (workspace, mut watch) = watching("saves-library", &["a", "b"], |_| {});
     has(watch.types("a"), "a for Luogu is in");
-    workspace.write("src/bin/b.rs", "fn main() { print!(\"{}\", grid_solvers::N) }");
-    workspace.write("src/lib.rs", "pub const N: u8 = 2;");
-    watch.until("b for Luogu has 1 WA");
+    watch.while_paused(|| {
+        workspace.write("src/lib.rs", "pub const N: u8 = 2;");
+        workspace.write("src/bin/b.rs", "fn main() { print!(\"{}\", grid_solvers::N) }");
+    });
+    has(watch.screen(), "b for Luogu has 1 WA");
     workspace.write("src/lib.rs", "pub const N: u8 = 1;");
     has(watch.screen(), "b for Luogu is in");
 }

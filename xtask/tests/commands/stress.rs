@@ -9,7 +9,7 @@ const SOLUTION: &str = r#"fn main() {
 }"#;
 
 #[test]
-fn a_hidden_wrong_answer_becomes_a_short_case() {
+fn a_hidden_wrong_answer_becomes_a_case() {
     let workspace = Workspace::new("stress");
     workspace.write("src/bin/a.rs", SOLUTION);
     let stress = |flags: &str| workspace.xtask(&format!("stress a {flags}"));
@@ -25,7 +25,7 @@ fn a_hidden_wrong_answer_becomes_a_short_case() {
     );
     workspace.write("samples/a/brute.rs", &brute);
     let run = stress("");
-    run.exits(1).says("WA").says("input:\n      2\n");
+    run.exits(1).says("WA").says("input:\n");
     let seed = run.stdout.split_whitespace().nth(1).unwrap();
     assert_eq!(workspace.xtask("judge a").rows(), format!("stress-{seed}=WA"));
 
@@ -62,4 +62,19 @@ fn a_helper_at_fault_is_named_and_a_checker_needs_no_brute() {
     let run = workspace.xtask("stress a --seed 5");
     run.exits(2).says("stress-5.in: samples").says("input: the input").omits(".tmp");
     assert_eq!(workspace.read("samples/a/stress-5.in"), "the input");
+}
+
+#[test]
+fn the_shortest_failing_input_is_saved() {
+    let workspace = Workspace::new("stress-shortest");
+    workspace.write("src/bin/a.rs", "fn main() {}");
+    workspace.write("samples/a/brute.rs", "fn main() { print!(\"1\") }");
+    let generator = r#"fn main() {
+        print!("{}", if std::env::args().nth(1).unwrap() == "2" { "short" } else { "a long one" })
+    }"#;
+    workspace.write("samples/a/generator.rs", generator);
+    for first_seed in [1, 2] {
+        let run = workspace.xtask(&format!("stress a --seed {first_seed} --rounds 2"));
+        run.exits(1).says("input: short").says("stress-2.in");
+    }
 }

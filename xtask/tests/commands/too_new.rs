@@ -1,14 +1,12 @@
 //! The three ways to check a file for the judge's rustc. None of them reaches a network.
 
-use std::env;
-
-use crate::common::{Run, Workspace, run};
+use crate::common::{Run, Workspace, judges_rustc, run, runs_if};
 
 const WINDOWS: &str = "for [a, b] in [1, 2].array_windows() { let _ = a + b; }";
 
 /// The user's rustc must know the newest form that is tried here.
 fn is_new_enough() -> bool {
-    rustc_version::version().unwrap().minor >= 95
+    runs_if(rustc_version::version().unwrap().minor >= 95, "rustc is older than 1.95")
 }
 
 fn with_stand_ins(name: &str, tools: &[&str]) -> Workspace {
@@ -69,7 +67,7 @@ fn clippy_stands_in_for_the_judges_rustc() {
 
 #[test]
 fn the_judges_own_rustc_is_used_if_it_is_named_or_installed() {
-    let Some(rustc) = env::var("JUDGE_RUSTC").ok().filter(|_| is_new_enough()) else { return };
+    let Some(rustc) = judges_rustc().filter(|_| is_new_enough()) else { return };
     let workspace = with_stand_ins("judges-rustc", &["rustup"]);
     workspace.write("src/lib.rs", format!("pub fn old() {{}}\npub fn new() {{ {WINDOWS} }}"));
     for (named, installed) in [(&*rustc, ""), ("", &*rustc)] {

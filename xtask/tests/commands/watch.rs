@@ -54,6 +54,19 @@ impl Watch {
         self.until("opied").trim().into()
     }
 
+    /// Stops the process while `change` runs, so that it sees all the changes as one save.
+    #[cfg(unix)]
+    pub fn while_paused(&self, change: impl FnOnce()) {
+        let id = self.child.id().cast_signed();
+        // SAFETY: the calls take no pointer, except a null one, which `waitpid` allows.
+        unsafe {
+            libc::kill(id, libc::SIGSTOP);
+            libc::waitpid(id, std::ptr::null_mut(), libc::WUNTRACED);
+            change();
+            libc::kill(id, libc::SIGCONT);
+        }
+    }
+
     pub fn type_line(&mut self, line: &str) {
         writeln!(self.child.stdin.as_ref().unwrap(), "{line}").unwrap();
     }
@@ -292,10 +305,9 @@ fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
 #[test]
 fn the_submitted_file_decides_when_debug_output_takes_the_time() {
     let workspace = Workspace::new("watch-debug");
-    workspace.write("samples/a/problem.toml", "time_limit_ms = 1000");
     workspace.add("samples/a/1", "", "1");
     let solve = |rest: &str| {
-        let debug = "for i in 0..100_000_000 { eprintln!(\"{i}\") }";
+        let debug = "for i in 0..20_000_000 { eprintln!(\"{i} {i} {i} {i}\") }";
         workspace.write("src/bin/a.rs", format!("fn main() {{ {debug} {rest} }}"));
     };
     solve("print!(\"1\")");
