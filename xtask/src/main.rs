@@ -1,4 +1,4 @@
-//! `cargo xtask`: the contest loop around the solutions.
+//! `cargo xtask`: commands to create, test and submit solutions.
 
 mod archive;
 mod bench;
