@@ -81,8 +81,10 @@ impl Pipeline<'_> {
         let cases = finished(results).collect_vec();
         let mut result = self.search(&program, &cases, quick_limits)?;
         if let SearchResult::Unfinished { index, .. } = result {
-            let program = bundle.build_with_checks(&self.compiler, OptLevel::Full)?;
-            result = self.search(&program, &cases[index..], generous_limits)?;
+            result = match bundle.build_with_checks(&self.compiler, OptLevel::Full) {
+                Ok(program) => self.search(&program, &cases[index..], generous_limits)?,
+                Err(error) => return Ok(unchecked(format!("{error:#}"))),
+            };
         }
         Ok(match result {
             SearchResult::Clean => None,
