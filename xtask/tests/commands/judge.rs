@@ -157,7 +157,7 @@ fn folders_and_settings_are_read_strictly() {
     );
     assert!(!run.stdout.contains("AC"));
     workspace.add("samples/a/1", "say 1", "2");
-    workspace.xtask("bundle a").succeeds().says("output not checked");
+    workspace.xtask("bundle a").succeeds().says("output not compared");
     workspace.add("samples/a/1", "panic", "2");
     assert_eq!(workspace.xtask("judge a").exits(1).rows(), "1=RE");
 }
