@@ -6,8 +6,8 @@ use std::mem;
 /// A write that ends inside a memory page is slower, so the output is written in large blocks.
 const OUTPUT_BUFFER: usize = 256 << 10;
 
-/// Filling the table takes about as long as rendering this many bytes, so a shorter output has none.
-const SHORT_OUTPUT: usize = 128 << 10;
+/// An output of fewer bytes than this is written without the table, which takes time to fill.
+const SHORT_OUTPUT: usize = 64 << 10;
 
 /// A number's digits and a space in the low bytes, and their length in the top three bits.
 type Numeral = u64;
@@ -58,6 +58,7 @@ fn write_with_table(
     let mut rendered = 0;
     let mut numbers = Vec::new();
     let mut end = text.len();
+    text.reserve(2 * OUTPUT_BUFFER);
     for row in rows {
         numbers.clear();
         numbers.extend(row);

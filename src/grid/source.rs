@@ -60,7 +60,9 @@ impl Source {
         let mut line = self.line;
         let mut blanks = 0;
         token.clear();
-        token.append(&mut self.held);
+        if !self.held.is_empty() {
+            token.append(&mut self.held);
+        }
         while let Some(end) = self.read_until(token_length, token)? {
             if !ends_in_space(end, token) {
                 continue;
@@ -156,11 +158,15 @@ impl Source {
 
 /// The number of bytes before the first one that may be the last byte of a space.
 fn token_length(bytes: &[u8]) -> usize {
+    let ascii = bytes.iter().take_while(|byte| byte.is_ascii_graphic()).count();
+    if bytes.get(ascii).is_some_and(u8::is_ascii_whitespace) {
+        return ascii;
+    }
     // One or two continuation bytes may complete a space that began in the previous read.
     if matches!(bytes, [0x80..0xC0, ..]) && !matches!(bytes, [_, 0x80..0xC0, 0x80..0xC0, ..]) {
         return 0;
     }
-    let mut rest = bytes;
+    let mut rest = &bytes[ascii..];
     while let [first, tail @ ..] = rest {
         if !matches!(first, b'!'..0xC0)
             && let Some(length) = space_at_start(rest)
