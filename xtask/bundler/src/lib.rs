@@ -3,10 +3,10 @@
 //! | Stage | From | To |
 //! |---|---|---|
 //! | [`load`] | Each crate's files | One [`source::Source`] for each crate |
-//! | [`inline`] | Those | One [`tree::Tree`] of items, in which the crates are modules |
+//! | [`inline`] | Those sources | One [`tree::Tree`] of items, in which the crates are modules |
 //! | [`prune`] | The tree | The items that the solution needs |
 //! | [`print`] | Those items | A draft of the file |
-//! | [`check`] | The draft | What rustc says of it, in each way that a judge may build it |
+//! | [`check`] | The draft | rustc's errors and warnings, in each configuration of a judge |
 //!
 //! [`attempts`] repeats the last three stages until a draft compiles and fits. If none does,
 //! [`refusal`] explains why. An [`incompatibility`] marks code that may behave differently than
