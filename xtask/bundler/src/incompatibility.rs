@@ -3,7 +3,7 @@
 //! A stage inserts it into the source as a comment. The file is held back only if the item that
 //! contains the comment is kept.
 
-const START: &str = "/*doubt:";
+const START: &str = "/*incompatible:";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Incompatibility {

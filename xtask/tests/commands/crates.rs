@@ -83,7 +83,7 @@ fn a_bundle_acts_as_cargos_build_or_is_held_back() {
     let workspace = Workspace::new("kit");
     copy(&fixture("kit"), &workspace.root);
     workspace.declare("dependencies", "kit = { path = 'kit' }");
-    for (name, answer, doubt) in [
+    for (name, answer, reason) in [
         ("allocator", "true", None),
         ("imported-allocator", "", None),
         ("feature", "64", None),
@@ -96,8 +96,8 @@ fn a_bundle_acts_as_cargos_build_or_is_held_back() {
     ] {
         workspace.add(&format!("samples/{name}/1"), "", answer);
         let run = workspace.xtask(&format!("bundle {name}"));
-        if let Some(doubt) = doubt {
-            run.exits(1).says(doubt).says("may behave differently");
+        if let Some(reason) = reason {
+            run.exits(1).says(reason).says("may behave differently");
             workspace.xtask(&format!("bundle {name} --force")).succeeds().says("forced: it may");
         } else {
             run.succeeds().omits("warning");

@@ -166,14 +166,14 @@ fn folders_and_settings_are_read_strictly() {
 fn a_file_that_no_case_uses_gets_a_warning() {
     let workspace = Workspace::with_behaviours("layouts");
     workspace.add("data/secret/1", "say 1", "1");
-    let strays = ["test3.txt", "4.out", "checker.cpp", "config.yml", "all.zip"];
-    for file in strays.iter().chain(&["README.md", "notes.txt", ".5.in"]) {
+    let unused = ["test3.txt", "4.out", "checker.cpp", "config.yml", "all.zip"];
+    for file in unused.iter().chain(&["README.md", "notes.txt", ".5.in"]) {
         workspace.write(&format!("data/{file}"), "");
     }
     let run = workspace.xtask("judge a data");
     assert_eq!(run.succeeds().rows(), "secret/1=AC");
-    for stray in strays {
-        assert!(run.stderr.contains(stray), "{run:?}");
+    for file in unused {
+        assert!(run.stderr.contains(file), "{run:?}");
     }
     run.omits("README").omits("notes").omits("5.in");
     workspace.xtask("judge a data/all.zip").exits(2).says("unpack");
@@ -218,15 +218,15 @@ fn a_program_sees_only_what_the_judge_would_show_it() {
 fn debug_turns_on_overflow_checks_and_debug_assertions() {
     let workspace = Workspace::with_behaviours("debug");
     workspace.add("samples/a/1", "overflow", "0");
-    workspace.add("samples/a/2", "doubt", "");
-    workspace.xtask("judge a").succeeds().omits("input:").omits("in doubt");
+    workspace.add("samples/a/2", "assert", "");
+    workspace.xtask("judge a").succeeds().omits("input:").omits("before the assertion");
     workspace
         .xtask("judge a --verbose")
         .succeeds()
         .says("input: overflow")
-        .says("stderr: in doubt");
+        .says("stderr: before the assertion");
     let run = workspace.xtask("judge a --debug");
-    run.exits(1).says("attempt to add with overflow").says("the doubt");
+    run.exits(1).says("attempt to add with overflow").says("the assertion fails");
 }
 
 #[cfg(target_os = "linux")]
