@@ -20,7 +20,7 @@ pub fn run(solve: impl FnOnce(&mut Reader, &mut Output) -> Result<()>) -> ExitCo
         && let Some(line) = reader.surplus()
     {
         report(format_args!(
-            "warning: {line}: ignored the rest of the input, because the problem is already complete"
+            "warning: {line}: ignored the rest of the input, which is not part of the problem"
         ));
     }
     ExitCode::SUCCESS
