@@ -1,5 +1,6 @@
 //! `cargo xtask bundle`: the file for a judge, checked on the samples.
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use anstyle::AnsiColor;
@@ -7,9 +8,11 @@ use anyhow::Result;
 use fs_err as fs;
 use itertools::Itertools;
 use verdict::{
-    Check, Level, Message, Project, Site, Solution, Verdict, display_path, escape_controls,
+    Check, Level, Message, Project, Settings, Site, Solution, Verdict, display_path,
+    escape_controls,
 };
 
+use crate::gate::Fault;
 use crate::install::{self, RustupOutput};
 use crate::options::Options;
 use crate::output::Stream;
@@ -71,53 +74,60 @@ fn bundle_each(project: &Project, arguments: &Arguments) -> Result<u8> {
 }
 
 fn bundle(project: &Project, solution: Solution, arguments: &Arguments) -> Result<u8> {
-    let name = solution.name.clone();
     let options = Options::for_judge(arguments.judge);
     let site = options.settings(&solution)?.site;
     if install::is_needed(project, site) {
         install::announce(site, RustupOutput::Shown);
         install::install(project, site, RustupOutput::Shown);
     }
+
     let pipeline = Pipeline::new(project, solution, &options)?;
     let Arguments { copy, force, .. } = *arguments;
-    let review =
-        pipeline.review(&pipeline.samples()?, SubmitOptions { copy, force }, Rows::Hidden)?;
+    let cases = pipeline.samples()?;
+    let review = pipeline.review(&cases, SubmitOptions { copy, force }, Rows::Hidden)?;
     show_findings(&review)?;
     if let Some(fault) = pipeline.submit(&review, force)? {
-        if review.may_have_several_answers(&pipeline.settings) {
-            output::stderr_line(Message::new(Level::Help, output::SEVERAL_ANSWERS));
-        }
-        let start = if copy { "Not copied" } else { "Held back" };
-        if let Some(help) = fault.help(site) {
-            output::stderr_line(Message::new(Level::Help, help));
-        }
-        let force = if fault.can_be_forced() { " Use `--force` to ignore this." } else { "" };
-        output::stderr_line(format!("{start}: {name} {fault}.{force}"));
+        show_held_back(&fault, &review, &pipeline, arguments);
         return Ok(1);
     }
 
-    let path = submission::path(project, &name);
-    let report =
-        format!("{}\n  {}", display_path(&path), describe(&review, &pipeline).join("\n  "));
+    let path = submission::path(project, &pipeline.solution.name);
+    let report = [vec![display_path(&path)], describe(&review, &pipeline)].concat().join("\n  ");
     if arguments.stdout {
         output::detail(report);
         output::file(&fs::read_to_string(&path)?)?;
+    } else if copy {
+        output::stdout_line(report)?;
+        pipeline::copy(project, &pipeline.solution.name)?;
+        show_copied(&path, &pipeline.settings)?;
     } else {
         output::stdout_line(report)?;
-    }
-    let is_compared = !matches!(pipeline.settings.check, Check::Nothing);
-    if copy {
-        pipeline::copy(project, &name)?;
-        let copied = format!("Copied {} to the clipboard.", display_path(&path));
-        if is_compared {
-            output::stdout_line(copied)?;
-        } else {
-            output::status(AnsiColor::Yellow, &format!("{copied} {}", output::NOT_COMPARED))?;
-        }
-    } else if !arguments.stdout {
         output::warn_if_not_compared(&pipeline.settings)?;
     }
     Ok(0)
+}
+
+fn show_held_back(fault: &Fault, review: &Review, pipeline: &Pipeline, arguments: &Arguments) {
+    let Pipeline { solution, settings, .. } = pipeline;
+    let several_answers = review.may_have_several_answers(settings);
+    let help =
+        fault.help(settings.site).or(several_answers.then(|| output::SEVERAL_ANSWERS.into()));
+    if let Some(help) = help {
+        output::stderr_line(Message::new(Level::Help, help));
+    }
+    let start = if arguments.copy { "Not copied" } else { "Held back" };
+    let force = if fault.can_be_forced() { " Use `--force` to ignore this." } else { "" };
+    output::stderr_line(format!("{start}: {} {fault}.{force}", solution.name));
+}
+
+fn show_copied(path: &Path, settings: &Settings) -> Result<()> {
+    let copied = format!("Copied {} to the clipboard.", display_path(path));
+    match settings.check {
+        Check::Nothing => {
+            output::status(AnsiColor::Yellow, &format!("{copied} {}", output::NOT_COMPARED))
+        }
+        _ => output::stdout_line(copied),
+    }
 }
 
 fn show_findings(Review { results, findings, .. }: &Review) -> Result<()> {

@@ -69,18 +69,22 @@ impl Fault {
     /// Advice for the user. There is none if the details already show what to fix.
     pub fn help(&self, site: Site) -> Option<String> {
         Some(match self {
-            Self::CompileError | Self::TooLarge | Self::TooNew | Self::Failed(_) | Self::OverflowUnchecked => return None,
+            Self::CompileError
+            | Self::TooLarge
+            | Self::TooNew
+            | Self::Failed(_)
+            | Self::OverflowUnchecked => return None,
             Self::Overflow => {
-                "use a wider type; if the overflow is intended, use a `wrapping_*` method"
-                    .into()
+                "use a wider type; if the overflow is intended, use a `wrapping_*` method".into()
             }
             Self::PublishedCrates(_) => {
                 "use only `std` and your own code, as xtask/templates/plain.rs does".into()
             }
-            Self::ToleranceTooWide => "fix the output, or reduce `tolerance` in problem.toml".into(),
+            Self::ToleranceTooWide => {
+                "fix the output, or reduce `tolerance` in problem.toml".into()
+            }
             Self::NotRun => {
-                "put that code under `#[cfg(unix)]` or `#[cfg(windows)]`, and add a portable version"
-                    .into()
+                "put that code under a `cfg` for its platform, and add a portable version".into()
             }
             Self::MayDiffer => "change the item that is named above".into(),
             Self::VersionUnchecked => {

@@ -1,7 +1,7 @@
 //! Looks for an integer overflow, which the judge's build ignores.
 //!
-//! The gate runs a full check on the file to submit. `judge`, and a failed preview in `watch`, run a
-//! quick check on the linked build, because an overflow often explains a wrong answer.
+//! The gate runs a full check on the file to submit. `judge`, and a failed preview in `watch`, run
+//! a quick check on the linked build, because an overflow often explains a wrong answer.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -22,8 +22,8 @@ const SMALL_INPUT: Bytes = Bytes(64 << 10);
 /// How long a case may take without optimisation, unless a tenth of its time limit is more.
 const QUICK_TIME: Duration = Duration::from_secs(1);
 
-/// Overflow checks prevent many optimisations, such as turning a recursion into a loop. So a correct
-/// solution may need much more time and stack than it does on the judge.
+/// Overflow checks prevent many optimisations, such as turning a recursion into a loop. So a
+/// correct solution may need much more time and stack than it does on the judge.
 const TIME_FACTOR: u32 = 20;
 const MIN_TIME: Duration = Duration::from_secs(10);
 const MIN_MEMORY: Bytes = Bytes::mib(4096);

@@ -1,5 +1,7 @@
 //! The step that makes the file to submit, and finds all that is wrong with it.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use bundler::{Bundle, DebugPrints};
 use itertools::Itertools;
@@ -7,6 +9,8 @@ use verdict::{Case, Check, OptLevel, Settings, Verdict, display_path, progress};
 
 use super::{Pipeline, Results, Rows, Step, build, parallel};
 use crate::gate::{Fault, Finding};
+
+const NOT_RUN: &str = "not checked: the file was neither compiled nor run";
 
 /// What the user has asked for.
 #[derive(Clone, Copy)]
@@ -32,46 +36,36 @@ pub struct Submission {
     pub remarks: Vec<String>,
 }
 
+/// The results of the three compilers that read a bundle at the same time.
+struct Builds {
+    /// The judge's build.
+    program: Result<PathBuf, Finding>,
+    with_overflow_checks: Result<PathBuf>,
+    /// Each use of something too new. It is an error if Clippy is needed and cannot run.
+    too_new: Result<Vec<String>>,
+}
+
 impl Pipeline<'_> {
     pub fn review(&self, cases: &[Case], options: SubmitOptions, rows: Rows) -> Result<Review> {
-        let Self { solution, compiler, .. } = self;
         let (bundle, size) = match self.bundle_within_limit()? {
             Ok(bundle) => bundle,
             Err(finding) => return Ok(finding.into()),
         };
         let _activity = progress::start("checking the file to submit");
-        let (program, (too_new, with_checks)) = parallel(
-            || self.catch_compile_error(self.compile(&bundle)),
-            || {
-                parallel(
-                    || bundle.too_new(&solution.source, compiler),
-                    || bundle.build_with_checks(compiler, OptLevel::None),
-                )
-            },
-        );
+        let Builds { program, with_overflow_checks, too_new } = self.builds_of(&bundle)?;
 
-        let mut review = Review::default();
-        let checks = match program? {
-            Err(finding) if finding.fault == Fault::CompileError => return Ok(finding.into()),
-            Err(finding) => {
-                review.findings.push(finding);
-                "not checked: the file was neither compiled nor run".into()
-            }
+        let (mut review, checks) = match program {
             Ok(program) => {
-                review.findings.extend(match &too_new {
-                    Ok(uses) => build::too_new(uses),
-                    Err(_) => Some(Fault::VersionUnchecked.into()),
-                });
-                review.results = self.run_cases(&program, cases, rows)?;
-                review.findings.extend(review.results.findings());
-                review.findings.extend(self.full_overflow_check(
-                    &bundle,
-                    with_checks,
-                    &review.results,
-                )?);
-                let compilers = self.describe_compilers(too_new.is_ok());
-                format!("checked by {compilers}; {}", self.describe_samples(&review.results))
+                let results = self.run_cases(&program, cases, rows)?;
+                let overflow = self.full_overflow_check(&bundle, with_overflow_checks, &results)?;
+                let checks = self.describe_checks(too_new.is_ok(), &results);
+                let mut review = Review::from(results);
+                review.findings.extend(check_version(too_new));
+                review.findings.extend(overflow);
+                (review, checks)
             }
+            Err(finding) if finding.fault == Fault::NotRun => (finding.into(), NOT_RUN.into()),
+            Err(finding) => return Ok(finding.into()),
         };
         review.findings.extend(self.check_contents(&bundle));
         if options.copy {
@@ -80,6 +74,16 @@ impl Pipeline<'_> {
 
         let (report, remarks) = (format!("{size}\n{checks}"), self.remarks(&bundle));
         Ok(Review { file: Some(Submission { text: bundle.text, report, remarks }), ..review })
+    }
+
+    fn builds_of(&self, bundle: &Bundle) -> Result<Builds> {
+        let Self { solution, compiler, .. } = self;
+        let compile = || self.catch_compile_error(self.compile(bundle));
+        let find_too_new = || bundle.too_new(&solution.source, compiler);
+        let compile_with_checks = || bundle.build_with_checks(compiler, OptLevel::None);
+        let (program, (too_new, with_overflow_checks)) =
+            parallel(compile, || parallel(find_too_new, compile_with_checks));
+        Ok(Builds { program: program?, with_overflow_checks, too_new })
     }
 
     /// The bundle, and its size in words.
@@ -108,6 +112,11 @@ impl Pipeline<'_> {
             Check::Interactor(..) => Some(Fault::NoInteractorInput.into()),
             _ => Some(Fault::NothingCompared.into()),
         }
+    }
+
+    fn describe_checks(&self, has_clippy: bool, results: &Results) -> String {
+        let compilers = self.describe_compilers(has_clippy);
+        format!("checked by {compilers}; {}", self.describe_samples(results))
     }
 
     fn describe_compilers(&self, has_clippy: bool) -> String {
@@ -144,6 +153,13 @@ impl Pipeline<'_> {
             remarks.push(format!("not checked by rustc {}", self.compiler.site.rules().rustc));
         }
         remarks
+    }
+}
+
+fn check_version(too_new: Result<Vec<String>>) -> Option<Finding> {
+    match too_new {
+        Ok(uses) => build::too_new(&uses),
+        Err(_) => Some(Fault::VersionUnchecked.into()),
     }
 }
 

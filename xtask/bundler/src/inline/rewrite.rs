@@ -144,7 +144,8 @@ impl<'a> Rewrite<'a> {
             self.edits.replace(export.clone(), "#[macro_export]");
             let (name, prefixed) = (&rules.name, prefix(library) + &rules.name);
             if self.outline.calls_a_variable {
-                // A macro that is passed by name has no path, so its old name must still lead to it.
+                // A macro that is passed by name has no path, so its old name must still lead to
+                // it.
                 let rule = format!("($($all:tt)*) => {{ $crate::{prefixed}! {{ $($all)* }} }}");
                 self.edits.insert(rules.start, format!("macro_rules! {name} {{ {rule} }}"));
             }

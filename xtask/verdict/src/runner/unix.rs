@@ -81,7 +81,8 @@ fn spawn(mut command: Command, process: &Process) -> io::Result<pid_t> {
     own_group(&mut command);
     let stack = process.limits.stack.0;
     if matches!(process.environment, Environment::Helper) {
-        // A helper needs no exact figures. It inherits the limits, and starts faster without a hook.
+        // A helper needs no exact figures. It inherits the limits, and starts faster without a
+        // hook.
         set_limits(stack)?;
     } else {
         // SAFETY: the hook makes plain system calls; it neither allocates nor locks.
