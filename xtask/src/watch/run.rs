@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use verdict::{Case, Verdict};
 
-use crate::gate::{self, Fault};
+use crate::gate::{self, Fault, Finding};
 use crate::output::{self, Stream};
 use crate::pipeline::{Pipeline, Results, Review, Rows, SubmitOptions, Target, overflow};
 
@@ -33,8 +33,7 @@ pub fn judge_and_submit(pipeline: &Pipeline, options: SubmitOptions) -> Result<O
         );
         review = pipeline.review(&cases, options, Rows::Brief)?;
     } else if gate::decide(&review.findings, options.force).is_some() {
-        let with_checks = overflow::build_linked(&pipeline.solution.source, &pipeline.compiler);
-        review.findings.extend(pipeline.quick_overflow_check(with_checks, &review.results)?);
+        review.findings.extend(overflow_hint(pipeline, &review.results)?);
     } else {
         let has_shown_failures = review.results.failures().next().is_some();
         review = pipeline.review(&cases, options, Rows::Hidden)?;
@@ -69,6 +68,15 @@ fn preview(pipeline: &Pipeline, cases: &[Case], options: SubmitOptions) -> Resul
         Err(finding) if finding.fault == Fault::NotRun => Ok(Review::default()),
         Err(finding) => Ok(finding.into()),
     }
+}
+
+/// An overflow often explains a failed preview. After a compile error, there is nothing to run.
+fn overflow_hint(pipeline: &Pipeline, results: &Results) -> Result<Option<Finding>> {
+    if results.0.is_empty() {
+        return Ok(None);
+    }
+    let with_checks = overflow::build_linked(&pipeline.solution.source, &pipeline.compiler);
+    pipeline.quick_overflow_check(with_checks, results)
 }
 
 /// Whether the preview has failed only by time, and has printed to stderr.
