@@ -79,15 +79,18 @@ pub fn note(text: impl Display) {
     detail(Message::new(Level::Note, text));
 }
 
-/// Advice on stdout, where it stands next to the verdicts.
+/// Prints advice on stdout, so that it appears next to the verdicts.
 pub fn help(text: impl Display) -> Result<()> {
     stdout_line(Message::new(Level::Help, text))
 }
 
+fn supports_control_codes(stream: impl IsTerminal) -> bool {
+    stream.is_terminal() && env::var_os("TERM") != Some("dumb".into())
+}
+
 /// Clears the screen. If stdout is not a terminal, it prints an empty line instead.
 pub fn clear() {
-    let is_terminal = io::stdout().is_terminal() && env::var_os("TERM") != Some("dumb".into());
-    let _ = if is_terminal {
+    let _ = if supports_control_codes(io::stdout()) {
         // `NO_COLOR` does not apply to this code.
         write!(AutoStream::always(io::stdout()), "\x1B[H\x1B[2J")
     } else {

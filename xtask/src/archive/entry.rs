@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use fs_err as fs;
 use itertools::Itertools;
-use verdict::{Solution, display_path};
+use verdict::{Solution, display_path, try_entries};
 
-use super::listings::{Listings, list};
+use super::listings::Listings;
 
 /// The folder for a problem whose name does not include a contest.
 const NO_CONTEST: &str = "other";
@@ -37,8 +37,10 @@ impl Entry {
 
     pub fn all(root: &Path) -> Result<Vec<Self>> {
         let mut all = Vec::new();
-        for contest in list(&root.join("archive"))? {
-            let paths = [list(&contest.join("samples"))?, list(&contest.join("src/bin"))?].concat();
+        for contest in try_entries(&root.join("archive"))? {
+            let paths =
+                [try_entries(&contest.join("samples"))?, try_entries(&contest.join("src/bin"))?]
+                    .concat();
             let names = paths.iter().filter_map(|path| Solution::owner_of(&contest, path));
             let names = names.filter(|name| !name.starts_with('.')).unique();
             all.extend(names.map(|name| Self { name: name.into(), contest: contest.clone() }));

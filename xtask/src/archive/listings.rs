@@ -1,12 +1,12 @@
-//! Returns whether a name is taken, in any letter case, because Windows and macOS ignore case.
+//! Checks whether a name is taken. Letter case is ignored, as it is on Windows and macOS.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use fs_err as fs;
-use itertools::Itertools;
+use verdict::try_entries;
 
 /// Lists each folder only once, however many names are looked up in it.
 #[derive(Default)]
@@ -17,7 +17,7 @@ impl Listings {
     pub fn find_ignoring_case(&mut self, path: &Path) -> io::Result<Option<PathBuf>> {
         let folder = path.with_file_name("");
         if !self.0.contains_key(&folder) {
-            let paths = list(&folder)?.into_iter().map(|path| (key(&path), path)).collect();
+            let paths = try_entries(&folder)?.into_iter().map(|path| (key(&path), path)).collect();
             self.0.insert(folder.clone(), paths);
         }
         let listed = self.0[&folder].get(&key(path)).map(PathBuf::as_path);
@@ -31,17 +31,6 @@ impl Listings {
             listing.insert(key(path), path.into());
         }
     }
-}
-
-/// The paths in `folder`, sorted. A missing folder is empty, but one that cannot be read is not.
-pub fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let entries = match fs::read_dir(folder) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            return Ok(Vec::new());
-        }
-        entries => entries?,
-    };
-    entries.map_ok(|entry| entry.path()).process_results(|paths| paths.sorted().collect())
 }
 
 fn key(path: &Path) -> OsString {

@@ -3,10 +3,10 @@
 //! A terminal gets one line that is erased again. A file or a pipe gets a note for each step.
 
 use std::collections::HashSet;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
 use std::time::Duration;
-use std::{env, thread};
 
 use anstream::AutoStream;
 use verdict::{Level, Message, escape_controls, progress};
@@ -28,14 +28,14 @@ pub enum ReportTo {
 }
 
 pub fn start_reporting(place: ReportTo) {
-    if io::stderr().is_terminal() && env::var_os("TERM") != Some("dumb".into()) {
+    if super::supports_control_codes(io::stderr()) {
         thread::spawn(keep_line_up_to_date);
     } else if place == ReportTo::Anywhere {
         thread::spawn(print_notes);
     }
 }
 
-/// Erases the line. It stays away until the result is dropped.
+/// Erases the line. It is not drawn again until the result is dropped.
 pub fn erase() -> MutexGuard<'static, String> {
     let mut line = LINE.lock().unwrap_or_else(PoisonError::into_inner);
     replace(&mut line, String::new());

@@ -103,7 +103,7 @@ impl<'a> Compiler<'a> {
             project,
             site,
             version: project.rustc.clone(),
-            is_judges: project.rustc.semver.minor == site.rules().rustc.minor,
+            is_judges: project.has_rustc_of(site),
             is_too_new: project.rustc.semver.minor > site.rules().rustc.minor,
             program: crate::project::rustc(),
             profile: Profile::Release,

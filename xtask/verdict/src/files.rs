@@ -1,7 +1,7 @@
 //! Reading, writing and naming files.
 
 use std::env;
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use encoding_rs::Encoding;
@@ -17,11 +17,21 @@ pub fn decode(bytes: Vec<u8>) -> Vec<u8> {
     }
 }
 
-/// The paths in `folder`, sorted. Errors are ignored, so use it only where a missed file does no
-/// harm.
+/// The paths in `folder`, sorted. A missing folder is empty, but one that cannot be read is an
+/// error.
+pub fn try_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let entries = match fs::read_dir(folder) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(Vec::new());
+        }
+        entries => entries?,
+    };
+    entries.map_ok(|entry| entry.path()).process_results(|paths| paths.sorted().collect())
+}
+
+/// Like [`try_entries`], but it ignores errors. Use it only where a missed file does no harm.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.path()).sorted().collect()
+    try_entries(folder).unwrap_or_default()
 }
 
 /// Writes a file so that readers see either all of it or none of it.

@@ -28,7 +28,7 @@ pub use compiler::{
     hash, install_folder, lacks_judges_rustc,
 };
 pub use files::{
-    decode, display_path, entries, escape_controls, is_locked, lock, write_atomically,
+    decode, display_path, entries, escape_controls, is_locked, lock, try_entries, write_atomically,
 };
 pub use grader::Grader;
 pub use helper::Helper;

@@ -10,7 +10,7 @@ use cargo_metadata::{Message, Metadata, MetadataCommand, Package, Target};
 use itertools::Itertools;
 use rustc_version::VersionMeta;
 
-use crate::progress;
+use crate::{Site, progress};
 
 #[derive(Clone)]
 pub struct Project {
@@ -102,6 +102,11 @@ impl Project {
 
     pub fn target(&self) -> &Path {
         self.metadata.target_directory.as_std_path()
+    }
+
+    /// Whether the user's own rustc has the version that `site` uses.
+    pub fn has_rustc_of(&self, site: Site) -> bool {
+        self.rustc.semver.minor == site.rules().rustc.minor
     }
 
     /// Where the tools keep what they build.

@@ -22,19 +22,17 @@ pub fn judges_rustc(project: &Project, site: Site) -> Result<Option<(OsString, V
         let version = version_of(&program).with_context(failure)?;
         return Ok(Some((program, version)));
     }
-    let wanted = site.rules().rustc;
     // A toolchain that is being installed may still lack some of its files.
-    if project.rustc.semver.minor == wanted.minor || is_locked(&install_folder(project, site)) {
+    if project.has_rustc_of(site) || is_locked(&install_folder(project, site)) {
         return Ok(None);
     }
-    let program = installed(&wanted);
+    let program = installed(&site.rules().rustc);
     Ok(program.and_then(|program| version_of(&program).ok().map(|version| (program, version))))
 }
 
 /// Whether the checks for `site` would have to use another rustc than the judge's.
 pub fn lacks_judges_rustc(project: &Project, site: Site) -> Result<bool> {
-    let is_the_users_own = project.rustc.semver.minor == site.rules().rustc.minor;
-    Ok(!is_the_users_own && judges_rustc(project, site)?.is_none())
+    Ok(!project.has_rustc_of(site) && judges_rustc(project, site)?.is_none())
 }
 
 /// The folder that is locked while the judge's rustc is being installed.
