@@ -58,7 +58,7 @@ pub fn restore(project: &Project, Restore { names }: &Restore) -> Result<ExitCod
     let _activity = progress::start("restoring");
     let archived = Entry::all(project.root())?;
     let chosen = select(names, &archived, &present(project, &archived))?;
-    // If two contests have a problem of one name, the chosen one counts, because it comes last.
+    // Two contests may have a problem of the same name. The chosen one is last, so it is used.
     let entries = [archived, chosen.clone()].concat();
     Mover::new(project, Direction::Restore, &entries)?.move_all(&chosen)
 }

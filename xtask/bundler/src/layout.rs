@@ -169,7 +169,7 @@ impl Writer {
         self.last = Some(token);
     }
 
-    /// Writes text that can be next to any token.
+    /// Writes text that never needs a space before or after it.
     fn bracket(&mut self, text: &str, span: Span) {
         self.text += text;
         self.last = None;

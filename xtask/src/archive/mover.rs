@@ -14,7 +14,7 @@ use super::users::{self, Reference};
 use crate::output;
 
 pub enum Direction {
-    /// Into the archive. It holds the uses of each problem.
+    /// Into the archive. The map has the files that need each problem.
     Archive(HashMap<String, Vec<Reference>>),
     Restore,
 }
@@ -25,7 +25,8 @@ pub struct Mover<'a> {
     listings: Listings,
     /// The problems that may move, and have not been tried yet.
     waiting: HashMap<String, Entry>,
-    /// A problem is added before those that it depends on are tried, so a cycle can move too.
+    /// The problems that have moved, or are being moved now. The second kind is included so that
+    /// two problems which need each other can move together.
     pub moved: HashSet<String>,
     failed: HashSet<String>,
     _lock: File,
@@ -53,7 +54,7 @@ impl<'a> Mover<'a> {
         Ok(ExitCode::from(if self.failed.is_empty() { 0 } else { 2 }))
     }
 
-    /// Does nothing if the problem has been tried before, or is not in this batch.
+    /// Does nothing if the problem has been tried before, or if it is not one that may move.
     pub fn move_one(&mut self, name: &str) -> Result<()> {
         let Some(entry) = self.waiting.remove(name) else { return Ok(()) };
         self.moved.insert(name.into());
@@ -81,7 +82,7 @@ impl<'a> Mover<'a> {
     fn archive(&mut self, entry: &Entry, uses: Vec<Reference>) -> Result<String> {
         let is_waiting =
             |it: &Reference| it.user.as_ref().is_some_and(|user| self.waiting.contains_key(user));
-        // A user that stays is found before any other problem has moved.
+        // Check the files that cannot move first, so that nothing moves if this one is refused.
         for Reference { file, user, .. } in uses.into_iter().sorted_by_key(is_waiting) {
             user.iter().for_each(|user| self.move_or_report(user));
             if !user.is_some_and(|user| self.moved.contains(&user)) {

@@ -37,7 +37,7 @@ impl Pipeline<'_> {
         Ok(program)
     }
 
-    /// Like [`Self::build`], but it accepts all that this rustc accepts.
+    /// Like [`Self::build`], but it does not look for code that is too new for the judge.
     pub fn build_in_any_version(&self, target: Target) -> Step<PathBuf> {
         let _activity = progress::start(format!("building {}", self.solution.name));
         self.catch_compile_error(match target {

@@ -36,7 +36,7 @@ pub struct Submission {
     pub remarks: Vec<String>,
 }
 
-/// The results of the three compilers that read a bundle at the same time.
+/// The results of the three compiler runs on a bundle, which happen in parallel.
 struct Builds {
     /// The judge's build.
     program: Result<PathBuf, Finding>,

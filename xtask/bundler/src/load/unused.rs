@@ -133,7 +133,7 @@ pub fn trim(source: &Source, unused: &UnusedImports) -> Result<Source> {
     drop_unused_renames(&trimmed, unused)
 }
 
-/// Removes each `extern crate nalgebra as na;` whose new name is in no path. This comes after the
+/// Removes each `extern crate nalgebra as na;` whose new name is never used. This comes after the
 /// imports, because an unused `use na::Vector2` is such a path.
 fn drop_unused_renames(source: &Source, unused: &UnusedImports) -> Result<Source> {
     let mut edits = source.edit();
