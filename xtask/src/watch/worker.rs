@@ -3,7 +3,6 @@
 //! Closing its stdin cancels it, along with the compilers and programs that it has started. So does
 //! the end of `watch`. It leaves its [`Outcome`] in a file, and `watch` does the copying.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{self, ChildStdin, Command, ExitCode, Stdio};
 use std::sync::mpsc::Sender;
@@ -11,8 +10,7 @@ use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result};
 use fs_err as fs;
-use verdict::runner::{self, ProcessGroup};
-use verdict::{Project, write_atomically};
+use verdict::{Project, runner, write_atomically};
 
 use super::Event;
 use super::run::{self, Outcome};
@@ -81,11 +79,7 @@ pub fn main(project: &Project, Arguments { name, copy, force }: &Arguments) -> R
     // The supervisor starts first and stays outside the process group, so that it can clean up
     // after a cancelled run.
     let pipeline = Pipeline::new(project, solution, &Options::default())?;
-    let group = ProcessGroup::start()?;
-    thread::spawn(|| {
-        let _ = io::copy(&mut io::stdin(), &mut io::sink());
-        group.end()
-    });
+    runner::end_when_stdin_closes()?;
     let outcome = run::judge_and_submit(&pipeline, SubmitOptions { copy: *copy, force: *force })?;
     let path = outcome_path(project, WorkerId(process::id()));
     write_atomically(&path, &serde_json::to_string(&outcome)?)?;

@@ -5,6 +5,7 @@
 //! supervisor stops the running program and removes the scratch folder.
 
 mod dialogue;
+mod guard;
 #[cfg_attr(unix, path = "runner/unix.rs")]
 #[cfg_attr(windows, path = "runner/windows.rs")]
 mod platform;
@@ -28,7 +29,8 @@ use tempfile::TempDir;
 use crate::Bytes;
 
 pub use dialogue::Dialogue;
-pub use platform::{ProcessGroup, max_stack, own_group, run_attached};
+pub use guard::{end_when_stdin_closes, guarded};
+pub use platform::{max_stack, own_group, run_attached};
 pub use process::as_input;
 pub use supervisor::supervise_if_asked;
 

@@ -1,7 +1,7 @@
 //! The process that starts programs, watches their limits, and leaves nothing running.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc;
 use std::time::Duration;
@@ -12,17 +12,21 @@ use fs_err as fs;
 use serde_json::to_value;
 
 use super::process::{PARENT_HAS_EXITED, run_on_files};
-use super::{RunRequest, dialogue};
+use super::{RunRequest, dialogue, guard};
 
 pub const ARGUMENT: &str = "--supervise";
 
-/// In a supervisor, this answers each line of stdin with a line of stdout, and never returns.
+/// Never returns if this process was started as a supervisor or as a [`guard`].
 pub fn supervise_if_asked() {
-    let mut arguments = env::args_os().skip(1);
-    let is_asked = arguments.next().is_some_and(|first| first == ARGUMENT);
-    let Some(scratch) = arguments.next().filter(|_| is_asked).map(PathBuf::from) else {
-        return;
-    };
+    match (env::args_os().nth(1), env::args_os().nth(2)) {
+        (Some(role), Some(scratch)) if role == ARGUMENT => supervise(scratch.as_ref()),
+        (Some(role), Some(program)) if role == guard::ARGUMENT => guard::main(program.as_ref()),
+        _ => {}
+    }
+}
+
+/// Answers each line of stdin with a line of stdout.
+fn supervise(scratch: &Path) -> ! {
     let (sender, requests) = mpsc::channel();
     thread::spawn(move || {
         let _ =
@@ -30,13 +34,13 @@ pub fn supervise_if_asked() {
         PARENT_HAS_EXITED.store(true, Ordering::Relaxed);
     });
     for request in requests {
-        let reply = serve(&request, &scratch).map_err(|error| format!("{error:#}"));
+        let reply = serve(&request, scratch).map_err(|error| format!("{error:#}"));
         // This fails only if the parent process has exited.
         let _ = writeln!(io::stdout(), "{}", serde_json::json!(reply));
     }
     // On Windows, a compiler that is being ended may still hold a file.
     for _ in 0..20 {
-        if fs::remove_dir_all(&scratch).is_ok() || !scratch.exists() {
+        if fs::remove_dir_all(scratch).is_ok() || !scratch.exists() {
             break;
         }
         thread::sleep(Duration::from_millis(50));

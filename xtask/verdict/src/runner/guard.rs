@@ -1,0 +1,38 @@
+//! Makes a process and its descendants end with their parent, even if the parent is killed.
+//!
+//! The parent keeps the process's stdin open, and the system closes that pipe when the parent ends.
+
+use std::path::Path;
+use std::process::{self, Command, Stdio};
+use std::{env, io, thread};
+
+use super::platform::{ProcessGroup, own_group};
+
+pub const ARGUMENT: &str = "--guard";
+
+/// A command that runs `program` through a copy of this program, which kills it when the child's
+/// stdin is closed. Take that pipe from the child before you wait for it.
+pub fn guarded(program: &str) -> io::Result<Command> {
+    let mut command = Command::new(super::this_program()?);
+    own_group(command.args([ARGUMENT, program]).stdin(Stdio::piped()));
+    Ok(command)
+}
+
+/// The `main` of that copy.
+pub fn main(program: &Path) -> ! {
+    let mut command = Command::new(program);
+    command.args(env::args_os().skip(3)).stdin(Stdio::null());
+    let status = end_when_stdin_closes().and_then(|()| command.status());
+    process::exit(status.ok().and_then(|status| status.code()).unwrap_or(1))
+}
+
+/// For a process that was started with [`own_group`]. Call this before it starts the processes that
+/// must end with it.
+pub fn end_when_stdin_closes() -> io::Result<()> {
+    let group = ProcessGroup::start()?;
+    thread::spawn(|| {
+        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        group.end()
+    });
+    Ok(())
+}
