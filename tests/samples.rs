@@ -5,7 +5,7 @@
 use std::fmt::Display;
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Mutex;
+use std::sync::{Mutex, Once};
 
 use anyhow::{Result, bail, ensure};
 use fs_err as fs;
@@ -133,9 +133,15 @@ fn build<T>(
     make: impl FnOnce(&Compiler) -> Result<T>,
 ) -> Result<T> {
     static PROJECT: Mutex<Option<Project>> = Mutex::new(None);
+    static WARNED: Once = Once::new();
     let mut project = PROJECT.lock().unwrap();
     let located = project.take().map_or_else(Project::locate, Ok)?;
-    make(&Compiler::new(project.insert(located), settings.site, Profile::Release, scratch)?)
+    let compiler =
+        Compiler::new(project.insert(located), settings.site, Profile::Release, scratch)?;
+    if let Some(warning) = &compiler.warning {
+        WARNED.call_once(|| warn(warning));
+    }
+    make(&compiler)
 }
 
 /// Shows that the other tests here can fail.

@@ -13,7 +13,7 @@ use verdict::{
 };
 
 use crate::gate::Fault;
-use crate::install::{self, RustupOutput};
+use crate::install::{Mode, install};
 use crate::options::Options;
 use crate::output::Stream;
 use crate::pipeline::{self, Pipeline, Review, Rows, SubmitOptions};
@@ -75,11 +75,7 @@ fn bundle_each(project: &Project, arguments: &Arguments) -> Result<u8> {
 
 fn bundle(project: &Project, solution: Solution, arguments: &Arguments) -> Result<u8> {
     let options = Options::for_judge(arguments.judge);
-    let site = options.settings(&solution)?.site;
-    if install::is_needed(project, site) {
-        install::announce(site, RustupOutput::Shown);
-        install::install(project, site, RustupOutput::Shown);
-    }
+    install(project, options.settings(&solution)?.site, Mode::Foreground)?;
 
     let pipeline = Pipeline::new(project, solution, &options)?;
     let Arguments { copy, force, .. } = *arguments;
@@ -110,8 +106,7 @@ fn bundle(project: &Project, solution: Solution, arguments: &Arguments) -> Resul
 fn show_held_back(fault: &Fault, review: &Review, pipeline: &Pipeline, arguments: &Arguments) {
     let Pipeline { solution, settings, .. } = pipeline;
     let several_answers = review.may_have_several_answers(settings);
-    let help =
-        fault.help(settings.site).or(several_answers.then(|| output::SEVERAL_ANSWERS.into()));
+    let help = fault.help(pipeline).or(several_answers.then(|| output::SEVERAL_ANSWERS.into()));
     if let Some(help) = help {
         output::stderr_line(Message::new(Level::Help, help));
     }

@@ -3,7 +3,9 @@
 use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
-use verdict::Site;
+use verdict::Toolchain;
+
+use crate::pipeline::Pipeline;
 
 /// A fault, with details that do not fit in the gate's one-line message.
 pub struct Finding {
@@ -67,7 +69,7 @@ impl Fault {
     }
 
     /// Advice for the user. There is none if the details already show what to fix.
-    pub fn help(&self, site: Site) -> Option<String> {
+    pub fn help(&self, Pipeline { compiler, .. }: &Pipeline) -> Option<String> {
         Some(match self {
             Self::CompileError
             | Self::TooLarge
@@ -88,7 +90,7 @@ impl Fault {
             }
             Self::MayDiffer => "change the item that is named above".into(),
             Self::VersionUnchecked => {
-                format!("run `rustup toolchain install {} --profile minimal`", site.rules().rustc)
+                Toolchain::of(compiler.project, compiler.site).how_to_install()
             }
             Self::NoInteractorInput => "save an input for the interactor as 1.in".into(),
             Self::NothingCompared => {

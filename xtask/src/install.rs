@@ -1,125 +1,118 @@
 //! Installs the judge's version of rustc with rustup. Only `bundle` and `watch` do this.
 
+use std::env;
 use std::io::{self, BufRead, BufReader};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
-use std::{env, thread};
+use std::process::Stdio;
+use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use fs_err as fs;
-use verdict::{Project, Rules, Site, install_folder, lacks_judges_rustc, lock};
+use verdict::runner::{self, Runner};
+use verdict::{Compiler, Profile, Project, Site, Toolchain, lock, try_lock};
 
 use crate::output;
 
-/// How long the server may take to answer.
-const TIMEOUT: Duration = Duration::from_secs(14);
+/// How many seconds rustup waits for a server that sends nothing, unless the user has set that.
+const TIMEOUT: (&str, &str) = ("RUSTUP_DOWNLOAD_TIMEOUT", "15");
 /// How long to wait after a failure before the next attempt.
 const RETRY_DELAY: Duration = Duration::from_secs(24 * 60 * 60);
 
-/// Whether rustup's own output is shown.
+/// Only an installation in the foreground shows rustup's own output.
 #[derive(Clone, Copy, PartialEq)]
-pub enum RustupOutput {
-    Shown,
-    Hidden,
+pub enum Mode {
+    Foreground,
+    Background,
 }
 
-/// Whether the judge's rustc is missing, and may be downloaded now.
-pub fn is_needed(project: &Project, site: Site) -> bool {
-    let is_set = |name: &str, value: &str| env::var_os(name).is_some_and(|found| found == value);
-    let is_forbidden = is_set("RUSTUP_AUTO_INSTALL", "0") || is_set("CARGO_NET_OFFLINE", "true");
-    !is_forbidden
-        && !has_failed_recently(&install_folder(project, site))
-        && which::which("rustup").is_ok()
-        && lacks_judges_rustc(project, site).unwrap_or(false)
-}
+/// Installs the judge's rustc if it is missing or does not work, and returns whether it did. If
+/// rustup fails, that is only a warning, because the user's own rustc can check the file.
+pub fn install(project: &Project, site: Site, mode: Mode) -> Result<bool> {
+    let toolchain = Toolchain::of(project, site);
+    let (version, failure) = (&toolchain.version, toolchain.folder.join("failed"));
+    let failed_at = fs::metadata(&failure).and_then(|file| file.modified());
+    let has_failed = failed_at.is_ok_and(|time| time.elapsed().is_ok_and(|age| age < RETRY_DELAY));
+    if has_failed || is_turned_off() || which::which("rustup").is_err() {
+        return Ok(false);
+    }
+    let runner = Runner::start(&project.build_dir())?;
+    let find_compiler = || Compiler::new(project, site, Profile::Release, runner.scratch());
+    let compiler = find_compiler()?;
+    if compiler.is_judges {
+        return Ok(false);
+    }
+    let Some(_only_download) = try_lock(&project.build_dir().join("install"))? else {
+        let check = if compiler.is_too_new { "the Clippy check" } else { "your own rustc" };
+        output::note(format!("another command is downloading rustc; continuing with {check}"));
+        return Ok(false);
+    };
 
-pub fn announce(site: Site, rustup_output: RustupOutput) {
-    let Rules { name, rustc, .. } = site.rules();
-    let place = if rustup_output == RustupOutput::Hidden { " in the background" } else { "" };
+    let place = if mode == Mode::Background { " in the background" } else { "" };
     output::note(format!(
-        "installing rustc {rustc}{place}, to check your files with the compiler that {name} \
-         uses (set RUSTUP_AUTO_INSTALL=0 to turn this off)"
+        "installing rustc {version}{place}, to check your files with the compiler that {} uses \
+         (set RUSTUP_AUTO_INSTALL=0 to turn this off)",
+        site.rules().name
     ));
-}
-
-/// Returns whether it succeeded. A failure is only a warning, because Clippy can check the file.
-pub fn install(project: &Project, site: Site, rustup_output: RustupOutput) -> bool {
-    let version = site.rules().rustc.to_string();
-    let result = install_once(&install_folder(project, site), &version, rustup_output);
-    if let Err(error) = &result {
-        output::warning(format!(
-            "could not install rustc {version}, and will not try again for a day: {error:#}"
-        ));
+    let result = run_rustup(&toolchain, mode);
+    let compiler = find_compiler()?;
+    if compiler.is_judges {
+        return Ok(true);
     }
-    result.is_ok()
+    fs::write(failure, "")?;
+    let failed = format!("cannot install rustc {version} (next attempt in a day)");
+    let repair = format!("to repair it, {}", toolchain.how_to_repair());
+    let warning = match (result.map_err(|error| error.to_string()), compiler.warning) {
+        (Err(cause), None) if !cause.contains("detected conflict") => format!("{failed}: {cause}"),
+        (Err(cause), _) => format!("{failed}: {cause}; {repair}"),
+        (Ok(()), None) => format!("{failed}: the toolchain has no rustc; {repair}"),
+        (Ok(()), Some(warning)) => warning,
+    };
+    output::warning_once(&toolchain.name(), warning);
+    Ok(false)
 }
 
-fn install_once(folder: &Path, version: &str, rustup_output: RustupOutput) -> Result<()> {
-    let _lock = lock(folder)?;
-    ensure!(!has_failed_recently(folder), "another command has just tried it");
-    let result = run_rustup(version, rustup_output);
-    if let Err(error) = &result {
-        fs::write(folder.join("failed"), format!("{error:#}"))?;
-    }
-    result
+fn is_turned_off() -> bool {
+    let is_set = |name: &str, value: &str| env::var_os(name).is_some_and(|found| found == value);
+    is_set("RUSTUP_AUTO_INSTALL", "0")
+        || is_set("CARGO_NET_OFFLINE", "true")
+        || auto_install_setting().is_some_and(|value| value.as_str() == Some("disable"))
 }
 
-fn has_failed_recently(folder: &Path) -> bool {
-    let failed_at = fs::metadata(folder.join("failed")).and_then(|file| file.modified());
-    failed_at.is_ok_and(|time| time.elapsed().is_ok_and(|age| age < RETRY_DELAY))
+/// What `rustup set auto-install` has stored.
+fn auto_install_setting() -> Option<toml::Value> {
+    let usual_home = env::home_dir().map(|home| home.join(".rustup"));
+    let home = env::var_os("RUSTUP_HOME").map(Into::into).or(usual_home)?;
+    let text = fs::read_to_string(home.join("settings.toml")).ok()?;
+    text.parse::<toml::Table>().ok()?.remove("auto_install")
 }
 
-fn run_rustup(version: &str, rustup_output: RustupOutput) -> Result<()> {
-    let mut command = Command::new("rustup");
-    command.args(["toolchain", "install", version, "--profile", "minimal", "--no-self-update"]);
-    // These end a download that stalls halfway.
-    command.env("RUSTUP_DOWNLOAD_TIMEOUT", TIMEOUT.as_secs().to_string());
-    command.env("RUSTUP_MAX_RETRIES", "0").env("RUST_BACKTRACE", "0");
-    command.env("RUSTUP_TERM_COLOR", "never");
+fn run_rustup(toolchain: &Toolchain, mode: Mode) -> Result<()> {
+    let _lock = lock(&toolchain.folder)?;
+    let mut command = runner::guarded("rustup")?;
+    command.args(["toolchain", "install", &toolchain.name(), "--profile", "minimal"]);
+    // The user's own rustc shows that this host runs here, even if it is not rustup's own.
+    command.args(["--no-self-update", "--force-non-host"]);
+    command.env("RUSTUP_TERM_COLOR", "never").env("RUST_BACKTRACE", "0");
+    command.envs(env::var_os(TIMEOUT.0).is_none().then_some(TIMEOUT));
     // rustup draws its progress bars on stdout, which `bundle --stdout` needs for the file.
-    let stdout =
-        if rustup_output == RustupOutput::Shown { io::stderr().into() } else { Stdio::null() };
-    let mut rustup = command.stdin(Stdio::null()).stdout(stdout).stderr(Stdio::piped()).spawn()?;
+    let stdout = if mode == Mode::Foreground { io::stderr().into() } else { Stdio::null() };
+    let mut rustup = command.stdout(stdout).stderr(Stdio::piped()).spawn()?;
+    let _guard = rustup.stdin.take();
 
-    let result = follow(stderr_lines(&mut rustup), rustup_output);
-    if result.is_err() {
-        rustup.kill()?;
+    let mut error = None;
+    let stderr = rustup.stderr.take().context("the child process has no pipe")?;
+    for line in BufReader::new(stderr).lines().map_while(Result::ok) {
+        error = line.strip_prefix("error: ").map(root_cause).or(error);
+        if error.is_none() && mode == Mode::Foreground {
+            output::detail(line);
+        }
     }
     let status = rustup.wait()?;
-    let error = result?;
     ensure!(status.success(), error.unwrap_or(format!("rustup failed ({status})")));
     Ok(())
 }
 
-/// Reads rustup's messages to their end, and returns its error message if it has one.
-///
-/// rustup prints one line at its start, and a second one when the server has answered. From then
-/// on, a slow download may be silent for a long time.
-fn follow(lines: Receiver<String>, rustup_output: RustupOutput) -> Result<Option<String>> {
-    let deadline = Instant::now() + TIMEOUT;
-    let mut error = None;
-    for count in 0.. {
-        let time_left = deadline.saturating_duration_since(Instant::now());
-        let line = match lines.recv_timeout(if count < 2 { time_left } else { Duration::MAX }) {
-            Ok(line) => line,
-            Err(RecvTimeoutError::Timeout) => bail!("the server did not answer"),
-            Err(RecvTimeoutError::Disconnected) => break,
-        };
-        error = error.or(line.strip_prefix("error: ").map(String::from));
-        if error.is_none() && rustup_output == RustupOutput::Shown {
-            output::detail(line);
-        }
-    }
-    Ok(error)
-}
-
-fn stderr_lines(child: &mut Child) -> Receiver<String> {
-    let (sender, receiver) = mpsc::channel();
-    if let Some(stderr) = child.stderr.take() {
-        let mut lines = BufReader::new(stderr).lines().map_while(Result::ok);
-        thread::spawn(move || lines.try_for_each(|line| sender.send(line)));
-    }
-    receiver
+/// rustup joins the causes of an error with colons. This is the last one that has several words.
+fn root_cause(error: &str) -> String {
+    let mut ends = error.rmatch_indices(": ").map(|(at, colon)| &error[at + colon.len()..]);
+    ends.find(|end| end.contains(' ')).unwrap_or(error).into()
 }

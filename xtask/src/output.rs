@@ -2,10 +2,12 @@
 
 pub mod progress;
 
+use std::collections::BTreeSet;
 use std::env;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstream::AutoStream;
@@ -73,6 +75,14 @@ pub fn error(error: Error) {
 
 pub fn warning(text: impl Display) {
     detail(Message::new(Level::Warning, text));
+}
+
+/// Prints only this process's first warning about `topic`.
+pub fn warning_once(topic: &str, text: impl Display) {
+    static TOPICS: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if TOPICS.lock().is_ok_and(|mut topics| topics.insert(topic.into())) {
+        warning(text);
+    }
 }
 
 pub fn note(text: impl Display) {

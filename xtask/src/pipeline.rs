@@ -21,7 +21,7 @@ use std::{panic, thread};
 
 use anyhow::Result;
 use verdict::runner::Runner;
-use verdict::{Compiler, Project, Settings, Solution, write_atomically};
+use verdict::{Compiler, Project, Settings, Solution, Toolchain, write_atomically};
 
 use crate::gate::{self, Fault, Finding};
 use crate::options::Options;
@@ -51,6 +51,9 @@ impl<'a> Pipeline<'a> {
         let settings = options.settings(&solution)?;
         let runner = Runner::start(&project.build_dir())?;
         let compiler = Compiler::new(project, settings.site, options.profile(), runner.scratch())?;
+        if let Some(warning) = &compiler.warning {
+            output::warning_once(&Toolchain::of(project, settings.site).name(), warning);
+        }
         let (sources, warnings) = Default::default();
         Ok(Self { solution, settings, compiler, runner, sources, warnings })
     }

@@ -43,7 +43,9 @@ pub fn judge_and_submit(pipeline: &Pipeline, options: SubmitOptions) -> Result<O
     }
     review.findings.iter().try_for_each(|finding| output::finding(finding, Stream::Stdout))?;
     let held_by = pipeline.submit(&review, options.force)?;
-    if held_by.is_some() && review.may_have_several_answers(&pipeline.settings) {
+    if let Some(help) = held_by.as_ref().and_then(|fault| fault.help(pipeline)) {
+        output::help(help)?;
+    } else if held_by.is_some() && review.may_have_several_answers(&pipeline.settings) {
         output::help("if several answers are correct, type `any` to stop comparing the output")?;
     }
     Ok(Outcome {

@@ -156,7 +156,7 @@ impl Session {
     }
 
     fn warm_up_for(&mut self, name: &str) {
-        self.warm_up.add(&self.project, self.judged(name).site);
+        self.warm_up.add(self.judged(name).site);
     }
 
     fn cancel(&mut self) {

@@ -40,9 +40,6 @@ impl Status {
     }
 
     pub fn held(&self, judged: JudgedSolution, fault: &Fault) {
-        if let Some(help) = fault.help(judged.site) {
-            ok_or_print(output::help(help));
-        }
         let is_wrong = matches!(fault, Fault::Failed(_) | Fault::TooNew) || !fault.can_be_forced();
         let colour = if is_wrong { AnsiColor::Red } else { AnsiColor::Yellow };
         self.kept(

@@ -5,11 +5,11 @@ use std::thread;
 
 use anyhow::Result;
 use fs_err as fs;
-use itertools::Itertools;
 use verdict::runner::Runner;
 use verdict::{Compiler, Profile, Project, Site, progress};
 
-use crate::install::{self, RustupOutput};
+use super::ok_or_print;
+use crate::install::{Mode, install};
 
 /// The background threads that prepare each judge.
 pub struct WarmUp {
@@ -34,7 +34,7 @@ impl WarmUp {
         let (project, build_again) = (project.clone(), to_build.clone());
         thread::spawn(move || {
             for site in installs {
-                if install::install(&project, site, RustupOutput::Hidden) {
+                if ok_or_print(install(&project, site, Mode::Background)) == Some(true) {
                     let _ = build_again.send(site);
                 }
             }
@@ -43,16 +43,11 @@ impl WarmUp {
     }
 
     /// Starts to prepare `site`, unless that was done before.
-    pub fn add(&mut self, project: &Project, site: Site) {
+    pub fn add(&mut self, site: Site) {
         if self.sites.contains(&site) {
             return;
         }
-        let is_new_version =
-            !self.sites.iter().map(|it| it.rules().rustc).contains(&site.rules().rustc);
-        if is_new_version && install::is_needed(project, site) {
-            install::announce(site, RustupOutput::Hidden);
-            let _ = self.to_install.send(site);
-        }
+        let _ = self.to_install.send(site);
         let _ = self.to_build.send(site);
         self.sites.push(site);
     }

@@ -192,7 +192,9 @@ impl Workspace {
     /// The command finds the fake tools first, and does not know `JUDGE_RUSTC`.
     pub fn xtask_with_fakes(&self, arguments: &str) -> Command {
         let path = env::var_os("PATH").unwrap();
-        let folders = [self.root.join("data/tools")].into_iter().chain(env::split_paths(&path));
+        // With the real toolchain's folder, rustup's proxies and its home are not needed.
+        let first = [self.root.join("data/tools"), Path::new(env!("CARGO")).with_file_name("")];
+        let folders = first.into_iter().chain(env::split_paths(&path));
         let mut command = self.xtask_command(arguments);
         command.env("PATH", env::join_paths(folders).unwrap()).env_remove("JUDGE_RUSTC");
         command.env("FAKE_RUSTUP", self.root.join("data"));

@@ -1,14 +1,33 @@
 //! Installing the judge's rustc. rustup is a fake here, so nothing is downloaded.
 
+use std::env;
 use std::fs::File;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
-use crate::common::{Workspace, judges_rustc, run, runs_if, wait_until};
+use fs_err as fs;
+
+use crate::common::{Run, Workspace, judges_rustc, run, runs_if, wait_until};
+use crate::processes::{have_ended, press_ctrl_c, spawn_in_foreground};
 use crate::watch::Watch;
 
-const ARGUMENTS: &str = "toolchain install 1.88.0 --profile minimal --no-self-update";
+const CHECKED: &str = "checked by rustc 1.88.0;";
 const UNCHECKED: &str = "not by Luogu's rustc 1.88.0";
+
+/// The errors of rustup 1.29, with shorter paths.
+const REFUSED: &str = "error: could not download file from 'http://127.0.0.1:1/a.sha256' to \
+    '/tmp/a': error downloading file: error sending request for url (http://127.0.0.1:1/a.sha256): \
+    client error (Connect): tcp connect error: Connection refused (os error 111)";
+const CONFLICT: &str =
+    "error: failed to install component: 'rustc', detected conflict: 'bin/rustc'";
+
+pub fn toolchain() -> String {
+    format!("1.88.0-{}", rustc_version::version_meta().unwrap().host)
+}
+
+fn arguments() -> String {
+    format!("toolchain install {} --profile minimal --no-self-update --force-non-host", toolchain())
+}
 
 /// `None` if the user's own rustc is the judge's, so that there is nothing to install.
 fn with_fake_rustup(name: &str) -> Option<Workspace> {
@@ -16,7 +35,7 @@ fn with_fake_rustup(name: &str) -> Option<Workspace> {
         return None;
     }
     let workspace = Workspace::with_own_builds(name);
-    let _ = fs_err::remove_dir_all(workspace.root.join("target/xtask/install-1.88.0"));
+    let _ = fs::remove_dir_all(workspace.root.join("target/xtask"));
     // Without crates, there is little to build.
     let manifest = "workspace = {}\n[package]\nname = 'grid-solvers'\nedition = '2024'";
     workspace.write("Cargo.toml", manifest);
@@ -27,17 +46,52 @@ fn with_fake_rustup(name: &str) -> Option<Workspace> {
     Some(workspace)
 }
 
+/// rustup has a rustc without `std`, as after Ctrl-C. The next install completes it.
+fn with_half_a_toolchain(name: &str) -> Option<Workspace> {
+    let (real, workspace) = (judges_rustc()?, with_fake_rustup(name)?);
+    workspace.add_fake_tools(&["judges-rustc"]);
+    workspace.write("data/real", real);
+    let rustc = workspace.root.join(format!("data/tools/judges-rustc{}", env::consts::EXE_SUFFIX));
+    for file in ["data/installed", "data/server"] {
+        workspace.write(file, rustc.to_str().unwrap());
+    }
+    Some(workspace)
+}
+
 fn with_downloads(workspace: &Workspace, arguments: &str) -> Command {
     let mut command = workspace.xtask_with_fakes(arguments);
-    command.env_remove("RUSTUP_AUTO_INSTALL").env_remove("CARGO_NET_OFFLINE");
+    command.env("RUSTUP_HOME", workspace.root.join("data/rustup-home"));
+    for name in ["AUTO_INSTALL", "DOWNLOAD_TIMEOUT", "MAX_RETRIES"] {
+        command.env_remove(format!("RUSTUP_{name}"));
+    }
+    command.env_remove("CARGO_NET_OFFLINE");
     command
+}
+
+fn installs(workspace: &Workspace) -> usize {
+    workspace.read("data/installs").lines().count()
+}
+
+#[track_caller]
+fn warns_once_how_to_repair(run: &Run, cause: &str) {
+    let warnings: Vec<_> = run.stderr.lines().filter(|line| line.starts_with("warning")).collect();
+    let repair = format!(
+        "run `rustup toolchain uninstall {0}`, and then run `rustup toolchain install {0} --",
+        toolchain()
+    );
+    run.succeeds();
+    assert!(matches!(warnings[..], [it] if it.contains(cause) && it.contains(&repair)), "{run:?}");
 }
 
 #[test]
 fn the_real_rustup_knows_the_arguments() {
     if runs_if(which::which("rustup").is_ok(), "rustup is not installed") {
-        let help = run(Command::new("rustup").args(ARGUMENTS.split(' ')).arg("--help"));
-        help.succeeds().says("--profile").says("minimal").says("--no-self-update");
+        let help = run(Command::new("rustup").args(arguments().split(' ')).arg("--help"));
+        help.succeeds()
+            .says("--profile")
+            .says("minimal")
+            .says("--no-self-update")
+            .says("--force-non-host");
     }
 }
 
@@ -53,11 +107,14 @@ fn bundle_installs_the_judges_rustc_once_and_then_uses_it() {
     for command in ["judge a", "judge a --bundle", "run a", "new b"] {
         run(&mut with_downloads(&workspace, command)).succeeds();
     }
-    assert_eq!(workspace.read("data/installs"), "");
+    workspace.write("data/rustup-home/settings.toml", "auto_install = \"disable\"\n[overrides]");
+    run(&mut bundle()).succeeds().says(UNCHECKED);
+    assert_eq!(installs(&workspace), 0);
 
+    workspace.write("data/rustup-home/settings.toml", "auto_install = \"enable\"");
     let first = run(&mut bundle());
     first.says("installing rustc 1.88.0, to check").says("info: syncing").says("1.88.0 installed");
-    assert_eq!(first.succeeds().says("checked by rustc 1.88.0;").stdout, "fn main() {}\n");
+    assert_eq!(first.succeeds().says(CHECKED).stdout, "fn main() {}\n");
     for line in [
         "let best = Some(&vec![3]); println!(\"{}\", best.unwrap()[0]);",
         "fn f<T, const N: usize>(_: [T; N]) {} f::<i64, _>([1, 2]);",
@@ -67,38 +124,102 @@ fn bundle_installs_the_judges_rustc_once_and_then_uses_it() {
         workspace.write("src/bin/a.rs", format!("fn main() {{ {line} }}"));
         run(&mut bundle()).exits(1).says("does not compile with rustc 1.88.0");
     }
-    assert_eq!(workspace.read("data/installs").trim_end(), ARGUMENTS);
+    assert_eq!(workspace.read("data/installs"), arguments() + "; 15 s; default retries\n");
 }
 
 #[test]
-fn a_failed_install_is_one_warning_and_is_not_repeated_for_a_day() {
+fn a_failed_install_is_one_short_warning_and_is_not_repeated_for_a_day() {
     let Some(workspace) = with_fake_rustup("install-failure") else { return };
-    let bundle = || run(&mut with_downloads(&workspace, "bundle a"));
-    // There is no file `server`, so the fake rustup waits for ever.
-    bundle().succeeds().says("for a day: the server did not answer\n").says(UNCHECKED);
+    let bundle =
+        || run(with_downloads(&workspace, "bundle a").env("RUSTUP_DOWNLOAD_TIMEOUT", "90"));
+    workspace.write("data/server", REFUSED);
+    let warning = "\nwarning: cannot install rustc 1.88.0 (next attempt in a day): \
+        Connection refused (os error 111)\n";
+    bundle().succeeds().says(warning).omits("127.0.0.1").says(UNCHECKED);
     bundle().succeeds().omits("install ").omits("installing").says(UNCHECKED);
 
     let failure = workspace.root.join("target/xtask/install-1.88.0/failed");
     let yesterday = SystemTime::now() - Duration::from_secs(25 * 60 * 60);
     File::options().write(true).open(failure).unwrap().set_modified(yesterday).unwrap();
-    workspace.write("data/server", "");
-    bundle().succeeds().says("for a day: could not download file\n").omits("Caused by");
-    assert_eq!(workspace.read("data/installs").lines().count(), 2);
+    workspace.write("data/server", CONFLICT);
+    warns_once_how_to_repair(&bundle(), "detected conflict");
+    assert_eq!(workspace.read("data/installs").matches("; 90 s;").count(), 2);
 }
 
 #[test]
-fn no_save_waits_for_the_install() {
+fn a_toolchain_without_std_is_not_used_until_it_is_complete() {
+    let Some(workspace) = with_half_a_toolchain("install-no-std") else { return };
+    let xtask = |arguments| run(&mut with_downloads(&workspace, arguments));
+    let cause = "can't find crate for `std`";
+    workspace.write("src/bin/b.rs", "fn main() {}");
+    warns_once_how_to_repair(xtask("judge a").says("1 AC"), cause);
+    warns_once_how_to_repair(
+        run(&mut workspace.xtask_with_fakes("bundle --all")).says(UNCHECKED),
+        cause,
+    );
+    let mut named = with_downloads(&workspace, "bundle a");
+    named.env("JUDGE_RUSTC", workspace.read("data/installed"));
+    run(&mut named).exits(2).says("JUDGE_RUSTC: ").says(cause);
+    assert_eq!(installs(&workspace), 0);
+
+    xtask("bundle a").succeeds().says(CHECKED).omits("warning");
+    workspace.write("data/compiles", "");
+    xtask("judge a").succeeds().omits("warning");
+    assert!(!workspace.read("data/compiles").contains("main.rs"), "the success was forgotten");
+
+    // As after `rustup component remove rust-std`, and on a connection that has failed since.
+    fs::remove_dir_all(workspace.root.join("data/lib")).unwrap();
+    workspace.write("data/server", REFUSED);
+    warns_once_how_to_repair(xtask("bundle a").says(UNCHECKED), "Connection refused");
+    warns_once_how_to_repair(xtask("bundle a").says(UNCHECKED), cause);
+    assert_eq!(installs(&workspace), 2);
+}
+
+#[test]
+fn a_toolchain_that_cannot_link_is_not_used_and_not_installed_again() {
+    let Some(workspace) = with_half_a_toolchain("install-no-linker") else { return };
+    workspace.write("data/no-linker", "");
+    for _ in 0..2 {
+        let bundle = run(&mut with_downloads(&workspace, "bundle a"));
+        warns_once_how_to_repair(bundle.says(UNCHECKED), "linker `no-such-linker` not found");
+    }
+    assert_eq!(installs(&workspace), 1);
+}
+
+#[test]
+fn rustup_ends_with_the_command_and_the_next_one_tries_again() {
+    let Some(workspace) = with_fake_rustup("install-interrupted") else { return };
+    let commands = [("bundle a", false), ("bundle a", true), ("watch --port 0", true)];
+    for (count, (arguments, is_killed)) in (1..).zip(commands) {
+        let mut command = with_downloads(&workspace, arguments);
+        let mut child = spawn_in_foreground(command.stdout(Stdio::null()).stderr(Stdio::null()));
+        wait_until(|| installs(&workspace) == count);
+        if is_killed {
+            child.kill().and_then(|()| child.wait()).unwrap();
+        } else {
+            press_ctrl_c(&mut child);
+        }
+        wait_until(|| have_ended(&workspace.read("data/id")));
+    }
+}
+
+#[test]
+fn no_save_and_no_other_command_waits_for_the_install() {
     let Some(rustc) = judges_rustc() else { return };
     let Some(workspace) = with_fake_rustup("install-watch") else { return };
-    workspace.write("data/slow", "");
     let mut watch = Watch::with_keyboard(with_downloads(&workspace, "watch --port 0"));
-    wait_until(|| !workspace.read("data/installs").is_empty());
+    wait_until(|| installs(&workspace) == 1);
     // rustup knows the toolchain before all of its files are there.
     workspace.write("data/installed", &rustc);
     assert!(watch.types("a").contains("1 AC locally, not checked by rustc 1.88.0."));
+    let note = "another command is downloading rustc; continuing with the Clippy check";
+    run(&mut with_downloads(&workspace, "bundle a")).succeeds().says(note).says(UNCHECKED);
+    run(&mut with_downloads(&workspace, "bundle a --judge atcoder")).succeeds();
+    assert_eq!(installs(&workspace), 1);
+
     workspace.write("data/server.tmp", &rustc);
     let server = workspace.root.join("data/server");
-    fs_err::rename(server.with_extension("tmp"), server).unwrap();
+    fs::rename(server.with_extension("tmp"), server).unwrap();
     wait_until(|| !verdict::is_locked(&workspace.root.join("target/xtask/install-1.88.0")));
     assert!(watch.types("a").contains("1 AC locally."));
 }

@@ -1,6 +1,7 @@
 //! The three ways to check a file for the judge's rustc. None of them reaches a network.
 
 use crate::common::{Run, Workspace, judges_rustc, run, runs_if};
+use crate::install::toolchain;
 
 const WINDOWS: &str = "for [a, b] in [1, 2].array_windows() { let _ = a + b; }";
 
@@ -98,6 +99,7 @@ fn with_neither_check_the_file_is_held_back() {
     let xtask = |arguments| xtask(&workspace, arguments, &[("RUSTC", "rustc")]);
     solve(&workspace, "");
     xtask("judge a").succeeds();
-    xtask("bundle a").exits(1).says("`rustup toolchain install 1.88.0 --profile minimal`");
+    let help = format!("`rustup toolchain install {} --profile minimal`", toolchain());
+    xtask("bundle a").exits(1).says(&help);
     xtask("bundle a --force").succeeds().omits("Clippy");
 }

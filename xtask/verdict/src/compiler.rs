@@ -27,7 +27,7 @@ pub use compile_error::CompileError;
 pub use crates::Crates;
 pub(crate) use inputs::Inputs;
 pub use inputs::{changed_at, hash};
-pub use toolchain::{install_folder, lacks_judges_rustc};
+pub use toolchain::Toolchain;
 
 /// The flags that a backtrace needs in order to show line numbers.
 const WITH_LINES: [&str; 2] = ["-Cdebuginfo=line-tables-only", "-Cstrip=none"];
@@ -66,6 +66,8 @@ pub struct Compiler<'a> {
     pub is_judges: bool,
     /// Whether this rustc is newer than the judge's, so that Clippy has to check the code too.
     pub is_too_new: bool,
+    /// Why the judge's rustc is not used although rustup has it, and how to repair it.
+    pub warning: Option<String>,
     program: OsString,
     pub profile: Profile,
     scratch: PathBuf,
@@ -88,14 +90,12 @@ pub struct Build {
 }
 
 impl<'a> Compiler<'a> {
-    /// The judge's rustc if it is here, or else the user's own. Its programs go to `scratch`.
+    /// The judge's rustc if it works here, or else the user's own. Its programs go to `scratch`.
     pub fn new(project: &'a Project, site: Site, profile: Profile, scratch: &Path) -> Result<Self> {
-        let plain = || Self::plain(project, site, scratch);
-        let judges = toolchain::judges_rustc(project, site)?;
-        let local = (judges.is_some() || profile != Profile::Release).then(|| plain().into());
-        let compiler = Self { profile, local, ..plain() };
-        let Some((program, version)) = judges else { return Ok(compiler) };
-        Ok(Self { program, version, is_judges: true, is_too_new: false, ..compiler })
+        let own = Self::plain(project, site, scratch);
+        let compiler = Self::plain(project, site, scratch).prefer_judges_rustc()?;
+        let is_own = compiler.program == own.program && profile == Profile::Release;
+        Ok(Self { profile, local: (!is_own).then(|| own.into()), ..compiler })
     }
 
     fn plain(project: &'a Project, site: Site, scratch: &Path) -> Self {
@@ -105,6 +105,7 @@ impl<'a> Compiler<'a> {
             version: project.rustc.clone(),
             is_judges: project.has_rustc_of(site),
             is_too_new: project.rustc.semver.minor > site.rules().rustc.minor,
+            warning: None,
             program: crate::project::rustc(),
             profile: Profile::Release,
             scratch: scratch.into(),

@@ -53,6 +53,14 @@ pub fn lock(folder: &Path) -> io::Result<std::fs::File> {
     Ok(file)
 }
 
+/// Like [`lock`], but it returns `None` instead of waiting.
+pub fn try_lock(folder: &Path) -> io::Result<Option<std::fs::File>> {
+    fs::create_dir_all(folder)?;
+    let file = fs::File::create(folder.join("lock"))?.into_file();
+    let is_taken = matches!(fs4::FileExt::try_lock(&file), Err(TryLockError::WouldBlock));
+    Ok((!is_taken).then_some(file))
+}
+
 /// Whether some process holds the [`lock`] of `folder`.
 pub fn is_locked(folder: &Path) -> bool {
     let try_lock = |file: fs::File| fs4::FileExt::try_lock_shared(file.file());

@@ -24,11 +24,12 @@ mod testlib;
 pub use cases::{Case, TestData, cases};
 pub use compare::Severity;
 pub use compiler::{
-    Build, CompileError, Compiler, Crates, OptLevel, Profile, changed_at, delete_cached_builds,
-    hash, install_folder, lacks_judges_rustc,
+    Build, CompileError, Compiler, Crates, OptLevel, Profile, Toolchain, changed_at,
+    delete_cached_builds, hash,
 };
 pub use files::{
-    decode, display_path, entries, escape_controls, is_locked, lock, try_entries, write_atomically,
+    decode, display_path, entries, escape_controls, is_locked, lock, try_entries, try_lock,
+    write_atomically,
 };
 pub use grader::Grader;
 pub use helper::Helper;

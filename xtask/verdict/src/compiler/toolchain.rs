@@ -5,57 +5,105 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use fs_err as fs;
 use rustc_version::{Version, VersionMeta};
 
-use super::{Compiler, program_in};
+use super::{Compiler, changed_at, hash, program_in};
 use crate::diagnostic::Diagnostic;
-use crate::{Project, Site, is_locked};
+use crate::{Project, Site, is_locked, write_atomically};
 
-/// The rustc that `JUDGE_RUSTC` names, or else the judge's version from rustup. `None` if that is
-/// not installed, or if the user's own rustc has that version.
-pub fn judges_rustc(project: &Project, site: Site) -> Result<Option<(OsString, VersionMeta)>> {
-    let version_of = |program: &OsString| VersionMeta::for_command(Command::new(program));
-    if let Some(program) = program_in("JUDGE_RUSTC")? {
-        let failure = || format!("JUDGE_RUSTC: cannot run {}", program.display());
-        let version = version_of(&program).with_context(failure)?;
-        return Ok(Some((program, version)));
+/// The judge's version of Rust, as a rustup toolchain.
+pub struct Toolchain {
+    pub version: Version,
+    /// The host of the user's own rustc. rustup's default host may need a linker that is not here.
+    host: String,
+    /// The folder that is locked while the toolchain is being installed.
+    pub folder: PathBuf,
+}
+
+impl Toolchain {
+    pub fn of(project: &Project, site: Site) -> Self {
+        let version = site.rules().rustc;
+        let folder = project.build_dir().join(format!("install-{version}"));
+        Self { version, host: project.rustc.host.clone(), folder }
     }
-    // A toolchain that is being installed may still lack some of its files.
-    if project.has_rustc_of(site) || is_locked(&install_folder(project, site)) {
-        return Ok(None);
+
+    pub fn name(&self) -> String {
+        format!("{}-{}", self.version, self.host)
     }
-    let program = installed(&site.rules().rustc);
-    Ok(program.and_then(|program| version_of(&program).ok().map(|version| (program, version))))
-}
 
-/// Whether the checks for `site` would have to use another rustc than the judge's.
-pub fn lacks_judges_rustc(project: &Project, site: Site) -> Result<bool> {
-    Ok(!project.has_rustc_of(site) && judges_rustc(project, site)?.is_none())
-}
+    pub fn how_to_install(&self) -> String {
+        format!("run `rustup toolchain install {} --profile minimal`", self.name())
+    }
 
-/// The folder that is locked while the judge's rustc is being installed.
-pub fn install_folder(project: &Project, site: Site) -> PathBuf {
-    project.build_dir().join(format!("install-{}", site.rules().rustc))
-}
+    /// rustup cannot always install over the files of an interrupted installation.
+    pub fn how_to_repair(&self) -> String {
+        let name = self.name();
+        format!("run `rustup toolchain uninstall {name}`, and then {}", self.how_to_install())
+    }
 
-/// rustup knows a toolchain only by the name that installed it, such as `1.88.0` or `1.88`.
-fn installed(version: &Version) -> Option<OsString> {
-    let ask = |name: String| {
-        let mut rustup = Command::new("rustup");
-        rustup.args(["which", "--toolchain", &name, "rustc"]).env("RUSTUP_AUTO_INSTALL", "0");
-        // With backtraces on, a "not installed" takes ten times as long.
-        rustup.env("RUST_BACKTRACE", "0");
-        rustup.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()
-    };
-    let children = [version.to_string(), format!("{}.{}", version.major, version.minor)].map(ask);
-    let answers = children.map(|child| child?.wait_with_output().ok());
-    let found = answers.into_iter().flatten().find(|answer| answer.status.success())?;
-    Some(String::from_utf8(found.stdout).ok()?.trim_end().into())
+    /// rustup knows a toolchain only by the version that installed it, such as `1.88.0` or `1.88`.
+    fn find_rustc(&self) -> Option<OsString> {
+        let ask = |name: String| {
+            let mut rustup = Command::new("rustup");
+            rustup.args(["which", "--toolchain", &name, "rustc"]).env("RUSTUP_AUTO_INSTALL", "0");
+            // With backtraces on, a "not installed" takes ten times as long.
+            rustup.env("RUST_BACKTRACE", "0");
+            rustup.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()
+        };
+        let Version { major, minor, .. } = self.version;
+        let children = [self.name(), format!("{major}.{minor}-{}", self.host)].map(ask);
+        let answers = children.map(|child| child?.wait_with_output().ok());
+        let found = answers.into_iter().flatten().find(|answer| answer.status.success())?;
+        Some(String::from_utf8(found.stdout).ok()?.trim_end().into())
+    }
 }
 
 impl Compiler<'_> {
+    /// Switches to the rustc that `JUDGE_RUSTC` names, or else to the judge's version from rustup.
+    /// If that one does not work, this keeps the user's own rustc and sets a warning.
+    pub(super) fn prefer_judges_rustc(self) -> Result<Self> {
+        if let Some(program) = program_in("JUDGE_RUSTC")? {
+            return self.try_rustc(&program).context("JUDGE_RUSTC");
+        }
+        let toolchain = Toolchain::of(self.project, self.site);
+        // A toolchain that is being installed may still lack some of its files.
+        if self.is_judges || is_locked(&toolchain.folder) {
+            return Ok(self);
+        }
+        let Some(program) = toolchain.find_rustc() else { return Ok(self) };
+        Ok(self.try_rustc(&program).unwrap_or_else(|error| {
+            let (version, repair) = (&toolchain.version, toolchain.how_to_repair());
+            let cause = first_error(&error.to_string());
+            let warning =
+                format!("rustc {version} does not work ({cause}); to repair it, {repair}");
+            Self { warning: Some(warning), ..self }
+        }))
+    }
+
+    /// `program` as the judge's rustc, if it can build an empty program that runs. A success is
+    /// remembered until the compiler or its `std` changes.
+    fn try_rustc(&self, program: &OsString) -> Result<Self> {
+        let rustc = Path::new(program);
+        let failure = || format!("cannot run {}", rustc.display());
+        let version = VersionMeta::for_command(Command::new(rustc)).with_context(failure)?;
+        let std = rustc.with_file_name("../lib/rustlib").join(&version.host).join("lib");
+        let times = [rustc, &std].map(|path| changed_at(&fs::metadata(path).ok()?));
+        let key = hash((program, &version.short_version_string, times));
+        let success = self.project.build_dir().join(format!("working-rustc/{key:x}"));
+
+        let own = Self::plain(self.project, self.site, &self.scratch);
+        let program = program.clone();
+        let judges = Self { program, version, is_judges: true, is_too_new: false, ..own };
+        if !success.exists() {
+            let status = Command::new(judges.submission("fn main() {}", &[])?).output()?.status;
+            ensure!(status.success(), "an empty program ends with {status}");
+            write_atomically(&success, "")?;
+        }
+        Ok(judges)
+    }
+
     /// Clippy's warnings of each use of `std` that the judge's rustc does not have yet.
     pub fn lint_newer_std(&self, source: &Path, flags: &[String]) -> Result<Vec<Diagnostic>> {
         // The user's own clippy.toml might name another version.
@@ -75,4 +123,10 @@ impl Compiler<'_> {
         let beside_rustc = Path::new(&self.program).with_file_name(&name);
         if beside_rustc.is_file() { beside_rustc } else { name.into() }
     }
+}
+
+/// The message of rustc's first error in `text`, or else the first line.
+fn first_error(text: &str) -> String {
+    let error = text.lines().find_map(|line| Some(line.strip_prefix("error")?.split_once(": ")?.1));
+    error.or(text.lines().next()).unwrap_or_default().into()
 }
