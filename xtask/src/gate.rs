@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
-use verdict::Toolchain;
+use verdict::{ProblemToml, Toolchain, display_path};
 
 use crate::pipeline::Pipeline;
 
@@ -69,7 +69,7 @@ impl Fault {
     }
 
     /// Advice for the user. There is none if the details already show what to fix.
-    pub fn help(&self, Pipeline { compiler, .. }: &Pipeline) -> Option<String> {
+    pub fn help(&self, Pipeline { solution, compiler, .. }: &Pipeline) -> Option<String> {
         Some(match self {
             Self::CompileError
             | Self::TooLarge
@@ -79,9 +79,12 @@ impl Fault {
             Self::Overflow => {
                 "use a wider type; if the overflow is intended, use a `wrapping_*` method".into()
             }
-            Self::PublishedCrates(_) => {
-                "use only `std` and your own code, as xtask/templates/plain.rs does".into()
-            }
+            Self::PublishedCrates(_) => format!(
+                "use only `std` and your own code, as xtask/templates/plain.rs does. After the \
+                 contest, click the problem on its page outside the contest, or remove \
+                 `contestId` from the `url` in {}",
+                display_path(&ProblemToml::path(&solution.folder))
+            ),
             Self::ToleranceTooWide => {
                 "fix the output, or reduce `tolerance` in problem.toml".into()
             }

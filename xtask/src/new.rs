@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Error, Result, anyhow};
 use fs_err as fs;
-use verdict::{Project, Settings, Solution};
+use verdict::{ProblemToml, Project, Settings, Solution, display_path, escape_controls};
 
 use crate::archive::{self, Entry};
 use crate::output;
@@ -135,36 +135,55 @@ pub fn take_all(
     }
 }
 
-/// Creates the problem under a free name. If it exists already, this restores it from the archive
-/// or adds its samples.
+/// Creates the problem under a free name. If it exists already, this restores it from the archive,
+/// adds its samples, and stores the URL of this click.
 pub fn import(project: &Project, problem: &Problem) -> Result<Import> {
     let destination = Destination::choose(project, problem)?;
+    let name = destination.name.to_string();
     // If the workspace has its own problem of that name, the click is for that one.
-    if let Some(entry) = Entry::find(project.root(), &destination.name.to_string())?
-        && archive::restore_one(project, &entry.name).is_ok()
-    {
-        destination.complete(problem)?;
+    let is_restored = Entry::find(project.root(), &name)?
+        .is_some_and(|entry| archive::restore_one(project, &entry.name).is_ok());
+    let Err(taken) = destination.ensure_free() else {
+        create(&destination, problem)?;
         return Ok(Import { name: destination.name, duplicate: None });
-    }
-    let duplicate = match destination.ensure_free() {
-        Ok(()) => create(&destination, problem).map(|()| None)?,
-        Err(taken) => (!complete(project, &destination, problem)?).then_some(taken),
     };
-    Ok(Import { name: destination.name, duplicate })
+    let is_updated = match Solution::find(project.root(), &name) {
+        Some(solution) => update(&solution, &destination, problem)?,
+        None => false,
+    };
+    Ok(Import { name: destination.name, duplicate: (!is_restored && !is_updated).then_some(taken) })
 }
 
-/// Adds the problem's samples to an existing solution. Returns whether it did.
-fn complete(project: &Project, destination: &Destination, problem: &Problem) -> Result<bool> {
-    if !destination.complete(problem)? {
-        return Ok(false);
+/// Gives an existing solution the samples that it lacks, and the URL. Returns whether it changed
+/// anything.
+fn update(solution: &Solution, destination: &Destination, problem: &Problem) -> Result<bool> {
+    let Solution { name, source, folder } = solution;
+    let is_in_contest = || Settings::load(folder, None).is_ok_and(|it| it.forbids_others_code());
+    let was_in_contest = is_in_contest();
+    let is_completed = destination.complete(problem)?;
+    let url = problem.url.as_deref().unwrap_or_default();
+    let has_new_url = !url.is_empty()
+        && ProblemToml::set_url(folder, url).context("fix problem.toml, and click again")?;
+    if is_completed {
+        let Settings { time_ms, memory_mib, .. } = Settings::load(folder, None)?;
+        let limits = format!("{} ms, {} MiB", time_ms.value, memory_mib.value);
+        output::stdout_line(format!(
+            "Added the samples to samples/{name}/, which has limits {limits}."
+        ))?;
+    } else if has_new_url {
+        let (source, url) = (display_path(source), escape_controls(url));
+        output::stdout_line(format!("{source} already exists, and its URL is now {url}"))?;
     }
-    let name = destination.name.to_string();
-    let settings = Settings::load(&Solution::at(project.root(), &name).folder, None)?;
-    let (time, memory) = (settings.time_ms.value, settings.memory_mib.value);
-    output::stdout_line(format!(
-        "Added the samples to samples/{name}/, which has limits {time} ms, {memory} MiB."
-    ))?;
-    Ok(true)
+    if is_in_contest() != was_in_contest {
+        output::note(if was_in_contest {
+            format!(
+                "{name} is no longer in a Luogu contest, so it may use crates and the grid module"
+            )
+        } else {
+            format!("{name} is now in a Luogu contest, so it may use only `std` and your own code")
+        });
+    }
+    Ok(is_completed || has_new_url)
 }
 
 fn create(destination: &Destination, problem: &Problem) -> Result<()> {

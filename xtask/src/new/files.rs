@@ -111,13 +111,12 @@ impl<'a> Destination<'a> {
                 .and_then(|its| verdict::cases(&self.folder, &its));
             !data.is_ok_and(|data| data.cases.is_empty())
         };
-        let has_source = Solution::find(self.project.root(), &self.name.to_string()).is_some();
-        if !has_source || self.folder.exists() && has_cases() {
+        if self.folder.exists() && has_cases() {
             return Ok(false);
         }
         let mut files = self.files(problem)?;
         files.retain(|(path, _)| *path != self.source && !path.exists());
-        let path = self.folder.join(ProblemToml::FILE);
+        let path = ProblemToml::path(&self.folder);
         if let Some(comments) = comments_if_unedited(&path)? {
             let interactor = if problem.is_interactive { NEEDS_INTERACTOR } else { "" };
             files.push((path, toml::to_string(&problem.keys())? + &comments + interactor));
@@ -132,7 +131,7 @@ impl<'a> Destination<'a> {
         if problem.is_interactive {
             settings += NEEDS_INTERACTOR;
         }
-        let mut files = vec![(self.folder.join(ProblemToml::FILE), settings)];
+        let mut files = vec![(ProblemToml::path(&self.folder), settings)];
         let mut add = |name: String, text: String| files.push((self.folder.join(name), text));
         for (number, Sample { input, output }) in (1..).zip(&problem.samples) {
             if problem.is_interactive {
@@ -191,6 +190,7 @@ fn may_hold(folder: &Path, problem: &Problem) -> bool {
         (None, None) => true,
         (_, None) if problem.address().is_some_and(|its| !its.code.is_empty()) => true,
         _ if address.is_some() => address == problem.address(),
+        (None, _) => url == problem.url,
         _ => title == problem.title && url == problem.url && (url.is_some() || is_same_sample),
     }
 }

@@ -98,7 +98,7 @@ impl Pipeline<'_> {
     fn check_contents(&self, bundle: &Bundle) -> Vec<Finding> {
         let details = bundle.incompatibilities.iter();
         let mut findings = details.map(|text| Finding::new(Fault::MayDiffer, text)).collect_vec();
-        if self.settings.forbids_published_crates() && !bundle.published_crates.is_empty() {
+        if self.settings.forbids_others_code() && !bundle.published_crates.is_empty() {
             findings.push(Fault::PublishedCrates(bundle.published_crates.iter().join(", ")).into());
         }
         findings

@@ -335,10 +335,88 @@ fn a_click_finds_the_solution_that_is_there() {
         assert_eq!(workspace.read(&source), "mine");
         assert_eq!(workspace.read(&format!("samples/{name}/2.out")), "5\n");
         assert_eq!(workspace.read(&file).contains("# my comment"), settings.is_none());
-        assert!(settings.is_none_or(|settings| workspace.read(&file) == settings));
+        let added = format!("url = \"{url}\"\njudge = \"luogu\"\n");
+        assert!(
+            settings.is_none_or(|settings| workspace.read(&file) == settings.to_owned() + &added)
+        );
 
         workspace.write(&format!("samples/{name}/2.out"), "mine");
         click(&url).exits(2).says("already exists");
         assert_eq!(workspace.read(&format!("samples/{name}/2.out")), "mine");
     }
+}
+
+#[test]
+fn the_latest_click_starts_and_ends_a_luogu_contest() {
+    let workspace = Workspace::new("click-contest");
+    let [practice, contest] =
+        ["", "?contestId=7"].map(|query| format!("https://www.luogu.com.cn/problem/P1{query}"));
+    click(&workspace, &practice).succeeds().omits("contest");
+    let solution =
+        "fn main() { proconio::input! { a: [u8] } print!(\"{}\", a.iter().sum::<u8>()) }";
+    workspace.write("src/bin/p1.rs", solution);
+    workspace.add("samples/p1/2", "1 9", "9");
+    let settings = workspace.read("samples/p1/problem.toml") + "tolerance = 1e-6 # mine\n";
+    workspace.write("samples/p1/problem.toml", &settings);
+
+    for is_archived in [false, true] {
+        if is_archived {
+            workspace.xtask("archive p1").succeeds();
+        }
+        let run = click(&workspace, &contest);
+        assert_eq!(run.succeeds().says("p1 is now in a Luogu contest").stderr.lines().count(), 1);
+        assert_eq!(
+            workspace.read("samples/p1/problem.toml"),
+            settings.replace(&practice, &contest)
+        );
+        let help = "remove `contestId` from the `url` in samples/p1/problem.toml";
+        workspace.xtask("bundle p1").exits(1).says("contains proconio").says(help);
+        click(&workspace, &contest.replace('7', "8")).succeeds().omits("note:");
+
+        click(&workspace, &practice).succeeds().says("p1 is no longer in a Luogu contest");
+        assert_eq!(workspace.read("samples/p1/problem.toml"), settings);
+        workspace.xtask("bundle p1").succeeds();
+    }
+    assert_eq!(
+        [workspace.read("src/bin/p1.rs"), workspace.read("samples/p1/2.in")],
+        [solution, "1 9"]
+    );
+
+    let watch = crate::watch::Watch::start(workspace.xtask_command("watch --port 0"));
+    let greeting = watch.until("Watching");
+    posted(greeting.split(' ').nth(2).unwrap().trim_end_matches('.'), "A. Sum", &contest, 1);
+    watch.until("p1 is now in a Luogu contest");
+    crate::common::wait_until(|| !workspace.has("target/submit/p1.rs"));
+}
+
+#[test]
+fn a_click_sets_the_judge_unless_the_user_has_chosen_one() {
+    let workspace = Workspace::new("click-judge");
+    for (letter, key, judge) in [("a", "", "Codeforces"), ("b", "judge = 'luogu'\n", "Luogu")] {
+        let file = format!("samples/cf12{letter}/problem.toml");
+        workspace.xtask(&format!("new cf12{letter}")).succeeds();
+        workspace.write(&format!("src/bin/cf12{letter}.rs"), "fn main() {}");
+        let settings = workspace.read(&file).replace("# tolerance", "tolerance") + key;
+        workspace.write(&file, &settings);
+        click(&workspace, &format!("https://codeforces.com/contest/12/problem/{letter}"))
+            .succeeds();
+        let bundle = workspace.xtask(&format!("bundle cf12{letter} --force"));
+        bundle.succeeds().says(&format!("of {judge}'s"));
+        let is_added = |line: &&str| line.starts_with("url = ") || line.starts_with("judge = \"");
+        let text = workspace.read(&file);
+        assert_eq!(
+            String::from_iter(text.split_inclusive('\n').filter(|it| !is_added(it))),
+            settings
+        );
+    }
+
+    // On another site, the URL alone leads to the same solution again.
+    workspace.write("src/bin/a-sum.rs", "mine");
+    workspace.add("samples/a-sum/1", "", "");
+    click(&workspace, "https://example.com/1").succeeds().says("its URL is now");
+    click(&workspace, "https://example.com/1").exits(2).says("a-sum.rs already exists");
+
+    workspace.write("samples/cf12a/problem.toml", "time_limit = 1");
+    click(&workspace, "https://codeforces.com/contest/12/problem/A").exits(2).says("unknown field");
+    assert_eq!(workspace.read("samples/cf12a/problem.toml"), "time_limit = 1");
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use compare::Comparison;
 use fs_err as fs;
 use serde::{Deserialize, Serialize};
-use toml::Spanned;
+use toml::{Spanned, Value};
 
 use crate::{Bytes, Site, decode, display_path, is_luogu_contest, write_atomically};
 
@@ -77,7 +77,25 @@ impl ProblemToml {
         let keys = Self { compare: Some(false), ..Self::load(folder)? };
         let context = || format!("{} was not changed", display_path(&path));
         keys.check(folder, Site::default()).with_context(context)?;
-        let text = with_comparison_off(&Self::text(&path)?)?;
+        Self::set(folder, "compare", false.into())
+    }
+
+    /// Sets `url` in the file, and `judge` unless the file has one. Returns whether `url` is new.
+    pub fn set_url(folder: &Path, url: &str) -> Result<bool> {
+        let keys = Self::load(folder)?;
+        if keys.url.as_deref() == Some(url) {
+            return Ok(false);
+        }
+        Self::set(folder, "url", url.into())?;
+        if let (None, Some(site)) = (keys.judge, Site::of_url(url)) {
+            Self::set(folder, "judge", site.keyword().into())?;
+        }
+        Ok(true)
+    }
+
+    fn set(folder: &Path, key: &str, value: Value) -> Result<()> {
+        let path = Self::path(folder);
+        let text = with_key(&Self::text(&path)?, key, &value)?;
         // If the file is a link, its target is changed.
         Ok(write_atomically(&fs::canonicalize(&path).unwrap_or(path), &text)?)
     }
@@ -93,7 +111,7 @@ impl ProblemToml {
             .with_context(|| format!("{} is not UTF-8: save it as UTF-8", display_path(path)))
     }
 
-    fn path(folder: &Path) -> PathBuf {
+    pub fn path(folder: &Path) -> PathBuf {
         let paths = [Self::FILE, Self::NOTEPAD_FILE].map(|name| folder.join(name));
         paths.into_iter().find(|path| path.exists()).unwrap_or(folder.join(Self::FILE))
     }
@@ -142,22 +160,24 @@ impl ProblemToml {
     }
 }
 
-/// `text` is a valid file. It has no tables, so a key can be added at its end.
-fn with_comparison_off(text: &str) -> Result<String> {
-    const LINE: &str = "compare = false";
-    let values: BTreeMap<String, Spanned<toml::Value>> = toml::from_str(text)?;
+/// Changes the key, or uncomments its line, or adds it below the other keys. All else stays.
+fn with_key(text: &str, key: &str, value: &Value) -> Result<String> {
+    let line = format!("{key} = {value}");
+    let values: BTreeMap<String, Spanned<Value>> = toml::from_str(text)?;
     let mut text = text.to_owned();
-    let end_of_keys = values.values().map(|value| value.span().end).max().unwrap_or(0);
-    if let Some(value) = values.get("compare") {
-        text.replace_range(value.span(), "false");
-    } else if let Some(at) = text.find(&format!("\n# {LINE}\n")).filter(|&at| at >= end_of_keys) {
+    let end_of_keys = values.values().map(|value| value.span().end).max();
+    let comment = text.find(&format!("\n# {line}\n")).filter(|&at| Some(at) >= end_of_keys);
+    if let Some(old) = values.get(key) {
+        text.replace_range(old.span(), &value.to_string());
+    } else if let Some(at) = comment {
         text.replace_range(at + 1..at + 3, "");
     } else {
         let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
         if !text.is_empty() && !text.ends_with('\n') {
             text += newline;
         }
-        text += &format!("{LINE}{newline}");
+        let next_line = end_of_keys.and_then(|end| Some(end + text[end..].find('\n')? + 1));
+        text.insert_str(next_line.unwrap_or(text.len()), &(line + newline));
     }
     Ok(text)
 }
@@ -190,7 +210,7 @@ impl Settings {
     }
 
     /// Whether the file may contain only the user's own code.
-    pub fn forbids_published_crates(&self) -> bool {
+    pub fn forbids_others_code(&self) -> bool {
         self.site == Site::Luogu && self.url.as_deref().is_some_and(is_luogu_contest)
     }
 
@@ -266,11 +286,12 @@ fn the_judge_chooses_the_comparison_unless_a_key_does() {
 }
 
 #[test]
-fn turning_off_the_comparison_changes_nothing_else() {
+fn setting_a_key_changes_nothing_else() {
     for (before, after) in [
         ("", "compare = false\n"),
         ("title = 'A' # mine", "title = 'A' # mine\ncompare = false\n"),
         ("# mine\r\n", "# mine\r\ncompare = false\r\n"),
+        ("url = '' # a\r\n# b\r\n", "url = '' # a\r\ncompare = false\r\n# b\r\n"),
         ("'compare'=true # why\nurl = ''", "'compare'=false # why\nurl = ''"),
         ("url = ''\n# compare = false\n# end", "url = ''\ncompare = false\n# end"),
         (
@@ -278,6 +299,6 @@ fn turning_off_the_comparison_changes_nothing_else() {
             "url = '''\n# compare = false\n'''\ncompare = false\n",
         ),
     ] {
-        assert_eq!(with_comparison_off(before).unwrap(), after);
+        assert_eq!(with_key(before, "compare", &false.into()).unwrap(), after);
     }
 }
