@@ -22,8 +22,8 @@ pub enum Fault {
     TooNew,
     /// The failed verdicts in words, such as `1 WA, 2 TLE`.
     Failed(String),
-    /// The file is for a Luogu contest, and contains these published crates.
-    PublishedCrates(String),
+    /// The file is for a Luogu contest, and contains this code by other people.
+    OthersCode(String),
     Overflow,
     /// The overflow check could not be built, or did not finish.
     OverflowUnchecked,
@@ -79,7 +79,7 @@ impl Fault {
             Self::Overflow => {
                 "use a wider type; if the overflow is intended, use a `wrapping_*` method".into()
             }
-            Self::PublishedCrates(_) => format!(
+            Self::OthersCode(_) => format!(
                 "use only `std` and your own code, as xtask/templates/plain.rs does. After the \
                  contest, click the problem on its page outside the contest, or remove \
                  `contestId` from the `url` in {}",
@@ -111,7 +111,7 @@ impl Display for Fault {
             Self::TooLarge => "is too large",
             Self::TooNew => "is too new for the judge's rustc",
             Self::Failed(verdicts) => return write!(f, "has {verdicts}"),
-            Self::PublishedCrates(names) => {
+            Self::OthersCode(names) => {
                 let rule = "Luogu's contests count other people's code as cheating";
                 return write!(f, "contains {names}, and {rule}");
             }

@@ -110,6 +110,14 @@ impl Program {
         kept.iter().filter_map(|&id| self.dependency_of(id)).map(String::from).collect()
     }
 
+    /// Whether a file with these items has more of the module at `path` than its name.
+    pub fn has_code_in(&self, path: &str, kept: &Ids) -> bool {
+        let tree = &self.tree;
+        let is_that_module = |&&id: &&Id| tree.is_module(id) && tree.path_of(id) == path;
+        let Some(module) = kept.iter().find(is_that_module) else { return false };
+        kept.iter().any(|&id| !tree.is_module(id) && tree.ancestors(id).any(|it| it == *module))
+    }
+
     /// The incompatibilities of a file with these items. In the user's own code, the drop order
     /// matters only if a drop can do more than free memory.
     pub fn incompatibilities_in(&self, kept: &Ids) -> Vec<String> {

@@ -52,6 +52,8 @@ pub struct Bundle {
     pub is_minified: bool,
     /// The user's dependencies that brought other people's code into the file.
     pub published_crates: BTreeSet<String>,
+    /// Whether the file has code from the workspace's module `grid`.
+    pub has_grid_module: bool,
     pub warnings: Vec<String>,
     /// Reasons why the file may behave differently from cargo's build.
     pub incompatibilities: Vec<String>,
@@ -81,11 +83,13 @@ pub fn bundle(solution: &Path, compiler: &Compiler, prints: DebugPrints) -> Resu
     let links = links_to(&external, local)?;
     let Candidate { draft, readable, warnings, checked } =
         Shrinker::new(&program, &root, local, &links).run()?;
+    let library = &local.crates()?[&local.project.package.id].target.name;
     Ok(Bundle {
         text: draft.source.text().into(),
         sizes: draft.sizes(&program),
         is_minified: draft.layout == Layout::Minified,
         published_crates: program.published_crates(&draft.kept),
+        has_grid_module: program.has_code_in(&format!("{library}::grid"), &draft.kept),
         warnings,
         incompatibilities: program.incompatibilities_in(&draft.kept),
         site: local.site,

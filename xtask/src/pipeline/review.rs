@@ -98,8 +98,10 @@ impl Pipeline<'_> {
     fn check_contents(&self, bundle: &Bundle) -> Vec<Finding> {
         let details = bundle.incompatibilities.iter();
         let mut findings = details.map(|text| Finding::new(Fault::MayDiffer, text)).collect_vec();
-        if self.settings.forbids_others_code() && !bundle.published_crates.is_empty() {
-            findings.push(Fault::PublishedCrates(bundle.published_crates.iter().join(", ")).into());
+        let grid = bundle.has_grid_module.then_some("the grid module");
+        let names = bundle.published_crates.iter().map(String::as_str).chain(grid).join(", ");
+        if self.settings.forbids_others_code() && !names.is_empty() {
+            findings.push(Fault::OthersCode(names).into());
         }
         findings
     }

@@ -126,3 +126,28 @@ fn a_luogu_contest_gets_only_the_users_own_code() {
     is_held(&workspace, "", "contains itertools", "count other people's code as cheating");
     workspace.xtask("bundle a --judge codeforces").succeeds();
 }
+
+#[test]
+fn a_luogu_contest_does_not_get_the_grid_module() {
+    let workspace = Workspace::with_grid("gate-contest-grid");
+    let library =
+        "pub mod grid;\npub use grid::Grid;\npub mod mine { pub mod grid { pub fn run() {} } }";
+    workspace.write("src/lib.rs", library);
+    workspace.write("samples/a/problem.toml", "url = 'https://luogu.com.cn/problem/A?contestId=7'");
+    let own = "use grid_solvers::*;\nfn main() { let grid = mine::grid::run; grid(); }";
+    workspace.write("src/bin/a.rs", own);
+    workspace.xtask("bundle a --stdout").succeeds().says("fn run()");
+
+    workspace.write(
+        "src/bin/a.rs",
+        own.replace("grid();", "grid(); Grid::from_rows(vec![vec![1]]).unwrap();"),
+    );
+    is_held(
+        &workspace,
+        "",
+        "After the contest",
+        "a contains the grid module, and Luogu's contests",
+    );
+    workspace.write("samples/a/problem.toml", "url = 'https://luogu.com.cn/problem/A'");
+    workspace.xtask("bundle a").succeeds();
+}
