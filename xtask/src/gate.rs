@@ -25,6 +25,8 @@ pub enum Fault {
     /// The file is for a Luogu contest, and contains this code by other people.
     OthersCode(String),
     Overflow,
+    /// A sample that passed fails if its lines end with CRLF, as the judge's tests may.
+    FailsWithCrlf,
     /// The overflow check could not be built, or did not finish.
     OverflowUnchecked,
     /// A case passed only because the tolerance is too wide for it.
@@ -85,6 +87,10 @@ impl Fault {
                  `contestId` from the `url` in {}",
                 display_path(&ProblemToml::path(&solution.folder))
             ),
+            Self::FailsWithCrlf => format!(
+                "{}'s tests may have CRLF line ends; use `trim_end` on each line that you read",
+                compiler.site.rules().name
+            ),
             Self::ToleranceTooWide => {
                 "fix the output, or reduce `tolerance` in problem.toml".into()
             }
@@ -116,6 +122,7 @@ impl Display for Fault {
                 return write!(f, "contains {names}, and {rule}");
             }
             Self::Overflow => "overflows",
+            Self::FailsWithCrlf => "fails if the input has CRLF line ends",
             Self::OverflowUnchecked => "could not be checked for overflow",
             Self::ToleranceTooWide => "passes only because `tolerance` is too wide",
             Self::NotRun => "cannot be compiled and run on this platform",

@@ -10,6 +10,7 @@
 
 mod build;
 mod cases;
+mod line_ends;
 pub mod overflow;
 mod review;
 

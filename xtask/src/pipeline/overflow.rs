@@ -150,7 +150,7 @@ fn finished(results: &Results) -> impl Iterator<Item = &(Case, Report)> {
     results.0.iter().filter(move |(_, report)| has_finished(&report.run.exit_reason))
 }
 
-fn is_small(case: &Case) -> bool {
+pub(super) fn is_small(case: &Case) -> bool {
     fs::metadata(&case.input).is_ok_and(|file| Bytes(file.len()) <= SMALL_INPUT)
 }
 

@@ -58,10 +58,11 @@ impl Pipeline<'_> {
             Ok(program) => {
                 let results = self.run_cases(&program, cases, rows)?;
                 let overflow = self.full_overflow_check(&bundle, with_overflow_checks, &results)?;
+                let line_ends = self.check_crlf(&program, &results)?;
                 let checks = self.describe_checks(too_new.is_ok(), &results);
                 let mut review = Review::from(results);
                 review.findings.extend(check_version(too_new));
-                review.findings.extend(overflow);
+                review.findings.extend(overflow.into_iter().chain(line_ends));
                 (review, checks)
             }
             Err(finding) if finding.fault == Fault::NotRun => (finding.into(), NOT_RUN.into()),

@@ -40,7 +40,8 @@ impl Status {
     }
 
     pub fn held(&self, judged: JudgedSolution, fault: &Fault) {
-        let is_wrong = matches!(fault, Fault::Failed(_) | Fault::TooNew) || !fault.can_be_forced();
+        let is_wrong = matches!(fault, Fault::Failed(_) | Fault::FailsWithCrlf | Fault::TooNew)
+            || !fault.can_be_forced();
         let colour = if is_wrong { AnsiColor::Red } else { AnsiColor::Yellow };
         self.kept(
             colour,

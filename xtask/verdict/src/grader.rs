@@ -44,6 +44,8 @@ pub struct Grader<'a> {
     factors: LimitFactors,
     /// Whether a panic prints its backtrace.
     pub wants_backtraces: bool,
+    /// Whether the solution gets its input with CRLF line ends. A checker gets it unchanged.
+    pub wants_crlf: bool,
 }
 
 /// The files of one case, as a checker gets them.
@@ -51,6 +53,8 @@ struct CaseFiles {
     /// The input's path, for messages.
     input_name: String,
     input: PathBuf,
+    /// The input as the solution gets it.
+    stdin: PathBuf,
     output: PathBuf,
     /// An empty file if the case has no answer.
     answer: PathBuf,
@@ -84,7 +88,14 @@ impl<'a> Grader<'a> {
         build: impl Fn(&Path) -> Result<Helper>,
     ) -> Result<Self> {
         let check = settings.check.build(build)?;
-        Ok(Self { runner, settings, check, factors: JUDGES_LIMITS, wants_backtraces: false })
+        Ok(Self {
+            runner,
+            settings,
+            check,
+            factors: JUDGES_LIMITS,
+            wants_backtraces: false,
+            wants_crlf: false,
+        })
     }
 
     /// Allows more time and stack, for programs that were built without optimisation.
@@ -114,7 +125,7 @@ impl<'a> Grader<'a> {
             Some(check_result) => self.check_after_dialogue(check_result, &files, answer.is_some()),
             None => self.check_output(&files, answer),
         };
-        let (input, output) = (Excerpt::of(&files.input)?, Excerpt::of(&files.output)?);
+        let (input, output) = (Excerpt::of(&files.stdin)?, Excerpt::of(&files.output)?);
         let CheckResult { verdict, reason, warning } = check_result.map_err(|error| {
             anyhow!("{error:#}{}{}", input.brief("input"), output.brief("output"))
         })?;
@@ -138,18 +149,23 @@ impl<'a> Grader<'a> {
 
     fn files(&self, case: &Case, answer: Option<&[u8]>) -> Result<CaseFiles> {
         let scratch = self.runner.scratch();
-        let mut files = CaseFiles {
-            input_name: display_path(&case.input),
-            input: case.input.clone(),
-            output: scratch.join("output"),
-            answer: scratch.join("answer"),
-        };
+        let mut input = case.input.clone();
         // A judge's input is plain UTF-8.
         let mut start = Vec::new();
         fs::File::open(&case.input)?.take(3).read_to_end(&mut start)?;
         if Encoding::for_bom(&start).is_some() {
-            files.input = scratch.join("decoded");
-            replace_file(&files.input, &decode(fs::read(&case.input)?))?;
+            input = scratch.join("decoded");
+            replace_file(&input, &decode(fs::read(&case.input)?))?;
+        }
+        let files = CaseFiles {
+            input_name: display_path(&case.input),
+            stdin: if self.wants_crlf { scratch.join("crlf") } else { input.clone() },
+            input,
+            output: scratch.join("output"),
+            answer: scratch.join("answer"),
+        };
+        if self.wants_crlf {
+            replace_file(&files.stdin, &with_crlf(&fs::read(&files.input)?))?;
         }
         if matches!(self.check, Check::Checker(_) | Check::Interactor(..)) {
             let answer = answer.unwrap_or_default();
@@ -160,7 +176,7 @@ impl<'a> Grader<'a> {
 
     fn attempt(&self, solution: Process, files: &CaseFiles, has_answer: bool) -> Result<Attempt> {
         let Check::Interactor(interactor, _) = &self.check else {
-            let run = self.runner.run(solution, &files.input, &files.output)?;
+            let run = self.runner.run(solution, &files.stdin, &files.output)?;
             return Ok(Attempt { run, interactor: None, dialogue: None });
         };
         // The interactor may not write its output file, so the file of an earlier case must be
@@ -329,6 +345,11 @@ fn run_checker(
     let process = checker.process(files.arguments()?);
     let run = runner.run(process, &files.input, &runner.scratch().join("checker-output"))?;
     testlib::check_result("checker", checker, &run, site).with_context(|| files.input_name.clone())
+}
+
+fn with_crlf(text: &[u8]) -> Vec<u8> {
+    let lines = text.split(|&byte| byte == b'\n');
+    Vec::from_iter(lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line))).join(&b"\r\n"[..])
 }
 
 /// Some file systems flush a file that is overwritten, which is slow.

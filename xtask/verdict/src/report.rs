@@ -148,7 +148,8 @@ impl Excerpt {
             lines.truncate(FEW_LINES);
         }
         lines.extend((is_long || !self.is_whole).then_some("…"));
-        block(title, &lines, room.is_none())
+        let remark = if self.text.contains("\r\n") { " (with CRLF line ends)" } else { "" };
+        block(&format!("{title}{remark}"), &lines, room.is_none())
     }
 }
 
@@ -183,7 +184,7 @@ fn block(title: &str, lines: &[&str], keeps_long_lines: bool) -> String {
         let most = if keeps_long_lines { usize::MAX } else { LINE_CHARS };
         let start: String = line.chars().take(most).collect();
         let cut = if start.len() < line.len() { "…" } else { "" };
-        start.replace(char::is_control, " ") + cut
+        start.replace('\r', "\\r").replace(char::is_control, " ") + cut
     };
     match &lines.iter().map(shorten).collect_vec()[..] {
         [] => String::new(),

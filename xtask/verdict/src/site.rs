@@ -30,6 +30,8 @@ pub struct Rules {
     pub crates: &'static str,
     /// Whether it compares output by tokens, and not by lines.
     pub compares_tokens: bool,
+    /// Whether the lines of its inputs may end with CRLF.
+    pub has_crlf: bool,
     /// The size of its stack. `None` if the stack may use the whole memory limit.
     pub stack: Option<Bytes>,
 }
@@ -132,6 +134,7 @@ impl Site {
                 variable: Some(("ONLINE_JUDGE", "luogu")),
                 max_source_bytes: 50_000,
                 compares_tokens: false,
+                has_crlf: true,
                 stack: None,
                 crates: "",
             },
@@ -145,6 +148,7 @@ impl Site {
                 variable: None,
                 max_source_bytes: 64_000,
                 compares_tokens: true,
+                has_crlf: true,
                 stack: Some(Bytes::mib(256)),
                 crates: "",
             },
@@ -158,6 +162,7 @@ impl Site {
                 variable: Some(("ATCODER", "1")),
                 max_source_bytes: 512 << 10,
                 compares_tokens: true,
+                has_crlf: false,
                 stack: None,
                 crates: include_str!("../atcoder-crates.txt"),
             },
