@@ -233,3 +233,12 @@ fn the_solution_stays_as_written_and_the_libraries_follow() {
 "
     );
 }
+
+#[test]
+fn a_module_below_an_attribute_is_not_indented() {
+    let kit = "#[macro_use]\nmod macros {\n    fn f() {}\n}";
+    let program = crate::inline::tests::program("fn main() {}", &[("kit", kit)]);
+    let draft = print(&program, program.tree.ids().collect(), &BTreeSet::new(), Layout::Readable);
+    let text = draft.source.text();
+    assert!(text.contains("\n\t\t#[macro_use]\n\t\tmod macros {\n\t\t\tfn f() {}\n"), "{text}");
+}

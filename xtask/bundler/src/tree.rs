@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::ops::Index;
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote};
 use syn::{
-    AttrStyle, Attribute, File, Ident, ImplItem, ImplItemFn, Item, ItemImpl, ItemTrait, ItemUse,
-    TraitItem, Visibility, parse_quote, parse_quote_spanned,
+    AttrStyle, Attribute, File, Ident, ImplItem, ImplItemFn, Item, ItemImpl, ItemMod, ItemTrait,
+    ItemUse, TraitItem, Visibility, parse_quote, parse_quote_spanned,
 };
 
 use super::imports::{Import, Path, imports};
@@ -90,7 +90,7 @@ impl Tree {
             tree.add(Self::ROOT, Kind::Module(quote!()), LIB_MODULE, quote!(mod #lib_module));
         for (name, File { attrs, items, .. }) in libraries {
             let name = format_ident!("{name}");
-            let library = tree.add_module(tree.lib_module, &name, &parse_quote!(pub), attrs);
+            let library = tree.add_module(tree.lib_module, &name, quote!(pub mod), attrs);
             for item in items {
                 tree.add_item(library, item);
             }
@@ -193,8 +193,9 @@ impl Tree {
     fn add_item(&mut self, parent: Id, item: Item) {
         let (kind, name) = match item {
             Item::Mod(item) => {
-                let module = self.add_module(parent, &item.ident, &item.vis, item.attrs);
-                for item in item.content.into_iter().flat_map(|(_, items)| items) {
+                let ItemMod { attrs, vis, mod_token, ident, content, .. } = item;
+                let module = self.add_module(parent, &ident, quote!(#vis #mod_token), attrs);
+                for item in content.into_iter().flat_map(|(_, items)| items) {
                     self.add_item(module, item);
                 }
                 return;
@@ -224,12 +225,12 @@ impl Tree {
         &mut self,
         parent: Id,
         name: &Ident,
-        vis: &Visibility,
+        keywords: TokenStream,
         all: Vec<Attribute>,
     ) -> Id {
         let is_outer = |attribute: &Attribute| matches!(attribute.style, AttrStyle::Outer);
         let (outer, inner): (Vec<_>, Vec<_>) = all.into_iter().partition(is_outer);
-        let head = quote_spanned!(name.span()=> #(#outer)* #vis mod #name);
+        let head = quote!(#(#outer)* #keywords #name);
         self.add(parent, Kind::Module(quote!(#(#inner)*)), name, head)
     }
 
