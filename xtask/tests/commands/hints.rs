@@ -170,3 +170,29 @@ fn the_commented_keys_and_the_checker_template_work_as_they_stand() {
     judge("checker", "2", "2").succeeds();
     judge("checker", "2 2", "2").exits(1).says("the output is too long");
 }
+
+#[test]
+fn a_debug_print_is_silent_under_another_name_and_with_spaces_in_its_path() {
+    let workspace = Workspace::new("renamed-prints");
+    workspace.write("src/lib.rs", "pub use ::std::{cmp::max, eprint as log};");
+    let source = r#"use std::eprintln as debug;
+        use grid_solvers::{log, max};
+        mod inner {
+            use {dbg as show, std::io::{self, *}};
+            pub fn one() -> u8 { io::stdout().flush().unwrap(); show!(1) }
+            pub mod other { use std::print as debug; pub fn f() { debug!("!") } }
+        }
+        fn main() {
+            debug!("x");
+            log!("x");
+            std:: eprintln!("x");
+            ::std::/* why */dbg!(1);
+            print!("{}", max(0, inner::one()));
+            inner::other::f();
+        }"#;
+    workspace.write("src/bin/a.rs", source);
+    workspace.add("samples/a/1", "", "1!");
+    workspace.xtask("bundle a").succeeds().omits("warning");
+    let run = run_on(&workspace.compile_bundle("a"), &workspace.root.join("samples/a/1.in"));
+    assert_eq!([&run.stdout, &run.stderr], ["1!", ""]);
+}
