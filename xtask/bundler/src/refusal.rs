@@ -1,7 +1,7 @@
 //! Explains why a solution cannot be bundled. The cause is on the first line.
 
 use itertools::Itertools;
-use verdict::diagnostic::{bytes, span_text};
+use verdict::diagnostic::{Span, bytes, span_text};
 use verdict::{CompileError, Level, Message, Site};
 
 use crate::inline::Program;
@@ -12,6 +12,8 @@ use crate::tokens::split_words;
 use crate::tree::Id;
 
 const HELP: &str = "write the part that you need in the solution itself";
+
+pub const MODULE_IN_MACRO: &str = "a module that is declared inside a macro cannot be bundled";
 
 pub struct Refusal {
     pub compile_error: CompileError,
@@ -46,7 +48,11 @@ pub fn explain(errors: CompileError, program: &Program, draft: &Draft, site: Sit
         Origin::Own => None,
     });
     let advice = inlined.unique().filter_map(|name| provided::advice(name, site)).join("");
-    if let Some(cause) = outside_data(&errors, program, draft) {
+    let module = || {
+        let id = draft.item_at(bytes(module_in_macro(&errors)?).start)?;
+        Some(blame(id, &format!("declares a module, and {MODULE_IN_MACRO}"), program))
+    };
+    if let Some(cause) = outside_data(&errors, program, draft).or_else(module) {
         return Refusal { compile_error: CompileError::new(cause + &advice), is_final: true };
     }
     let first = errors.message.lines().next().unwrap_or_default();
@@ -98,6 +104,14 @@ fn proc_macro(errors: &CompileError, program: &Program, site: Site) -> Option<St
             "`{word}` is a proc macro of {package}, which cannot be bundled: \
              replace it with the code that it generates"
         )))
+    })
+}
+
+/// The `mod NAME;` that rustc complains about. Only those inside a macro are left in a source.
+pub fn module_in_macro(errors: &CompileError) -> Option<&Span> {
+    errors.spans.iter().find(|span| {
+        let text = span_text(span);
+        text.ends_with(';') && split_words(&text).contains("mod")
     })
 }
 

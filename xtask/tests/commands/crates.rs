@@ -136,3 +136,38 @@ fn atcoder_is_relied_on_only_for_its_own_versions() {
     let with_macro = bundle("#[easy_ext::ext] impl u8 { fn f(self) {} }");
     with_macro.exits(1).says("`cargo add easy-ext@=1.0.2`").omits("proc macro");
 }
+
+#[test]
+fn a_module_that_is_declared_inside_a_macro_is_refused_as_such() {
+    let workspace = Workspace::new("module-in-macro");
+    let code = "macro_rules! same { ($item:item) => { $item } } same! { pub mod m; }";
+    workspace.write("data/old/Cargo.toml", "[package]\nname = 'old'\nedition = '2021'");
+    workspace.declare("dependencies", "old.path = 'data/old'");
+    for folder in ["src", "data/old/src"] {
+        workspace.write(&format!("{folder}/lib.rs"), format!("{code} pub fn g() {{}}"));
+    }
+    for folder in ["src", "data/old/src", "src/bin/a"] {
+        workspace.write(&format!("{folder}/m.rs"), "pub fn f() {}");
+    }
+    for (items, call) in
+        [("", "grid_solvers::m::f"), ("", "old::m::f"), ("", "old::g"), (code, "m::f")]
+    {
+        workspace.write("src/bin/a/main.rs", format!("{items} fn main() {{ {call}() }}"));
+        let run = workspace.xtask("bundle a");
+        run.exits(1)
+            .says("declared inside a macro cannot be bundled")
+            .omits("E0583")
+            .omits("warning");
+    }
+}
+
+#[test]
+fn a_doc_comment_in_a_macros_pattern_matches_nothing() {
+    let workspace = Workspace::new("doc-in-pattern");
+    let rules = "(/** A value. */ $x:expr) => { 1 }; ($($x:expr),*) => { 2 }";
+    workspace.write("src/lib.rs", format!("#[macro_export] macro_rules! m {{ {rules} }}"));
+    workspace.write("src/bin/a.rs", "fn main() { print!(\"{}\", grid_solvers::m!(0)) }");
+    workspace.add("samples/a/1", "", "1");
+    workspace.xtask("judge a").succeeds();
+    workspace.xtask("bundle a").succeeds();
+}

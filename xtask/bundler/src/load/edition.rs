@@ -12,6 +12,7 @@ use verdict::{CompileError, Compiler};
 use super::old_macros;
 use super::outside::with_dummy_values;
 use crate::incompatibility::Incompatibility;
+use crate::refusal::{MODULE_IN_MACRO, module_in_macro};
 use crate::source::Source;
 
 /// Each old edition, with the lints whose fixes lead to the next.
@@ -31,9 +32,7 @@ const PATTERNS: &str = "rust_2024_incompatible_pat";
 /// This lint has no fix: edition 2024 drops the temporaries of a block's last expression earlier.
 const DROP_ORDER: &str = "tail_expr_drop_order";
 
-/// Added to a crate that rustc cannot check. It causes an error only if part of the crate is kept.
-const MIGRATION_FAILED: &str =
-    r#"const _: () = compile_error!("this crate does not compile as one file");"#;
+const MIGRATION_FAILED: &str = "this crate does not compile as one file";
 
 pub fn migrate(mut source: Source, package: &Package, compiler: &Compiler) -> Result<Source> {
     let crates = compiler.crates()?;
@@ -58,8 +57,10 @@ pub fn migrate(mut source: Source, package: &Package, compiler: &Compiler) -> Re
                     edits.insert(bytes(span).start, Incompatibility::DropOrder.comment());
                 }
             }
-            Err(_) => {
-                edits.append(MIGRATION_FAILED);
+            // This causes an error only if part of the crate is kept.
+            Err(errors) => {
+                let cause = module_in_macro(&errors).map_or(MIGRATION_FAILED, |_| MODULE_IN_MACRO);
+                edits.append(format!("const _: () = compile_error!({cause:?});"));
                 return Ok(edits.apply());
             }
         }

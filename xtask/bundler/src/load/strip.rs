@@ -3,8 +3,8 @@
 use anyhow::Result;
 use proc_macro2::{Group, TokenStream, TokenTree};
 
-use crate::source::{Edits, Source, range};
-use crate::tokens::{is, is_braces};
+use crate::source::{Edits, Source, range, text_of};
+use crate::tokens::{each_place, is, is_braces};
 
 /// Attributes that change nothing in the compiled program.
 const IGNORED_ATTRIBUTES: [&str; 6] = ["doc", "must_use", "deprecated", "warn", "deny", "forbid"];
@@ -44,10 +44,20 @@ fn scan(stream: TokenStream, edits: &mut Edits) {
                     edits.replace(range(body), "{}");
                 }
             }
-            None if !has_bang && !is_pattern => scan(group.stream(), edits),
+            None if is_pattern && !has_bang => remove_doc_comments(group.stream(), edits),
+            None if !has_bang => scan(group.stream(), edits),
             _ => {}
         }
     }
+}
+
+/// rustc ignores a doc comment in a pattern. It would be printed as `#[doc = ..]`, which counts.
+fn remove_doc_comments(pattern: TokenStream, edits: &mut Edits) {
+    each_place(pattern, &mut |_, token, _| {
+        if is(Some(token), "#") && text_of(token).starts_with('/') {
+            edits.replace(range(token), " ");
+        }
+    });
 }
 
 fn is_ignored(attribute: &Group) -> bool {
@@ -70,6 +80,8 @@ fn only_remarks_are_dropped() {
         ("//! a\n/// b\n#[allow(clippy::c)]#[allow(d)] x", "\n\n#[allow(d)] x"),
         ("m!(#[must_use] x)", "m!(#[must_use] x)"),
         ("{ (#[must_use]) => { #[must_use]#[doc = $d] } }", "{ (#[must_use]) => { #[doc = $d] } }"),
+        ("{ (/** a */$(/*! b */#[doc = $c])*) => {} }", "{ ( $( #[doc = $c])*) => {} }"),
+        ("m!(/** a */ x)", "m!(/** a */ x)"),
         ("#[cfg(test)] mod $m { x }", "#[cfg(test)] mod $m {}"),
     ];
     for (text, expected) in cases {

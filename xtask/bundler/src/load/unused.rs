@@ -12,13 +12,14 @@ use itertools::Itertools;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::{ItemExternCrate, ItemUse, Visibility};
-use verdict::diagnostic::{Diagnostic, bytes, lint, primary_spans};
+use verdict::diagnostic::{Diagnostic, bytes, lint, primary_spans, span_text};
 use verdict::{CompileError, Compiler, is_own};
 
 use super::outside::with_dummy_values;
 use crate::check::{self, CheckedConfiguration, Requirement};
 use crate::imports::{Import, STD, imports, imports_after_use};
 use crate::outline::Outline;
+use crate::refusal::{MODULE_IN_MACRO, module_in_macro};
 use crate::source::{Edits, Source, range};
 use crate::tokens::{
     SIDE_EFFECT_ATTRIBUTES, each_place, ends_with_colons, find_attribute, is, split_words,
@@ -86,7 +87,11 @@ impl LintResults {
     }
 
     pub fn ensure_it_compiles(self) -> Result<(), CompileError> {
-        check::warnings(self.checks).map(drop)
+        // The warnings are left out, because they are about the lints that this check turns on.
+        check::warnings(self.checks).map(drop).map_err(|errors| match module_in_macro(&errors) {
+            Some(span) => CompileError::new(format!("`{}`: {MODULE_IN_MACRO}", span_text(span))),
+            None => CompileError { warnings: Vec::new(), ..errors },
+        })
     }
 
     /// The crates that the source names, as the chosen judge builds it or in any configuration.
