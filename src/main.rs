@@ -1,5 +1,7 @@
-//! `cargo run < FILE`: recognises the problem from the first lines, and runs its solution.
+//! `cargo run < FILE`: recognises the problem from the first lines, and runs its solution. A sample
+//! of one of the user's [`own_solutions`] goes to that solution instead.
 
+mod own_solutions;
 #[expect(dead_code, reason = "its `main` serves its own binary")]
 #[path = "bin/rotated-blocks.rs"]
 mod rotated_blocks;
@@ -18,6 +20,8 @@ use std::{env, iter};
 use grid_solvers::grid::{self, Error, Line, Output, Reader, Result};
 use itertools::Itertools;
 use proconio::source::Source;
+
+use own_solutions::OwnSolutions;
 
 const HELP: &str = "\
 Solves the problem on stdin, which it recognises from the first lines.
@@ -39,6 +43,8 @@ const FROM_FILE: &str =
 
 const BY_NAME: &str = "for another solution, use `cargo run --bin NAME`";
 
+const BAD_INPUT: u8 = 2;
+
 struct Problem {
     name: &'static str,
     solve: fn(&mut Reader, &mut Output) -> Result<()>,
@@ -47,11 +53,20 @@ struct Problem {
 const SUDOKU_OPS: Problem = Problem { name: "sudoku-ops", solve: sudoku_ops::solve };
 const ROTATED_BLOCKS: Problem = Problem { name: "rotated-blocks", solve: rotated_blocks::solve };
 const TABLE_RECOVERY: Problem = Problem { name: "table-recovery", solve: table_recovery::solve };
+const PROBLEMS: [Problem; 3] = [SUDOKU_OPS, ROTATED_BLOCKS, TABLE_RECOVERY];
 
 /// The part of the input that matches no problem, or matches two.
 enum Unclear {
     Header,
     Rows,
+}
+
+/// Where the user reads which solution was chosen.
+#[derive(Clone, Copy)]
+enum Explain {
+    InErrors,
+    /// For a user who has solutions of their own, and may have meant one of those.
+    InNote,
 }
 
 /// Stdin, with a copy of each byte in `SEEN`.
@@ -73,14 +88,7 @@ impl Read for Recorded {
 
 fn main() -> ExitCode {
     match env::args_os().nth(1) {
-        None => {
-            if io::stdin().is_terminal() {
-                grid::report(format_args!(
-                    "Waiting for input: type or paste it, or use {FROM_FILE}."
-                ));
-            }
-            grid::run(solve)
-        }
+        None => run(),
         Some(flag) if flag == "--help" || flag == "-h" => match writeln!(io::stdout(), "{HELP}") {
             Ok(()) => ExitCode::SUCCESS,
             Err(error) => Error::from(error).exit(),
@@ -91,15 +99,42 @@ fn main() -> ExitCode {
     }
 }
 
-fn solve(reader: &mut Reader, output: &mut Output) -> Result<()> {
+fn run() -> ExitCode {
+    if io::stdin().is_terminal() {
+        grid::report(format_args!("Waiting for input: type or paste it, or use {FROM_FILE}."));
+    }
+    let Some(own) = OwnSolutions::find(&PROBLEMS.map(|problem| problem.name)) else {
+        return grid::run(|reader, output| solve(reader, output, Explain::InErrors));
+    };
+    if let Some(code) = own.run_owner_of_stdin() {
+        return code;
+    }
+    let code = grid::run(|reader, output| solve(reader, output, Explain::InNote));
+    if code == ExitCode::from(BAD_INPUT) {
+        let command = own.command_for_the_last_saved();
+        grid::report(format_args!("help: to run the solution that you saved last, use: {command}"));
+    }
+    code
+}
+
+fn solve(reader: &mut Reader, output: &mut Output, explain: Explain) -> Result<()> {
     let problem = recognise(first_lines());
     // The solution reads the input from its start.
     *reader = Reader::new(Cursor::new(SEEN.take()).chain(io::stdin()));
-    match problem {
-        Ok(Problem { name, solve }) => solve(reader, output).map_err(|error| {
-            error.noting(BY_NAME).noting(format_args!("read as input for {name}"))
-        }),
-        Err(unclear) => refuse(reader, unclear).map_err(|error| error.noting(BY_NAME)),
+    match (problem, explain) {
+        (Ok(Problem { name, solve }), Explain::InErrors) => {
+            solve(reader, output).map_err(|error| {
+                error.noting(BY_NAME).noting(format_args!("read as input for {name}"))
+            })
+        }
+        (Ok(Problem { name, solve }), Explain::InNote) => {
+            grid::report(format_args!("note: running {name}, chosen by the start of the input"));
+            solve(reader, output)
+        }
+        (Err(unclear), Explain::InErrors) => {
+            refuse(reader, unclear, explain).map_err(|error| error.noting(BY_NAME))
+        }
+        (Err(unclear), Explain::InNote) => refuse(reader, unclear, explain),
     }
 }
 
@@ -142,15 +177,18 @@ fn recognise(
 }
 
 /// Returns the error that names and quotes the unclear line.
-fn refuse(reader: &mut Reader, unclear: Unclear) -> Result<()> {
-    let [a, b, c] = [SUDOKU_OPS, ROTATED_BLOCKS, TABLE_RECOVERY]
-        .map(|problem| format!("`cargo run --bin {}`", problem.name));
+fn refuse(reader: &mut Reader, unclear: Unclear, explain: Explain) -> Result<()> {
+    let [a, b, c] = PROBLEMS.map(|problem| format!("`cargo run --bin {}`", problem.name));
     let known = format!("input for {a}, {b} or {c}");
     if let Unclear::Rows = unclear {
         reader.number("n", 2..=4)?;
     }
     reader.line_below_titles(&known, |line| {
         let found = iter::from_fn(|| line.next_token().map(String::from)).take(20).join(" ");
-        Err(Error::expected(&known, &found).noting("cannot tell which problem it is for"))
+        let error = Error::expected(&known, &found);
+        Err(match explain {
+            Explain::InErrors => error.noting("cannot tell which problem it is for"),
+            Explain::InNote => error,
+        })
     })
 }

@@ -41,6 +41,8 @@ pub fn piped(name: &str) -> Command {
     let file = format!("{name}{}", env::consts::EXE_SUFFIX);
     let binary = Path::new(env!("CARGO_BIN_EXE_grid-solvers")).with_file_name(file);
     let mut command = Command::new(binary);
+    // Without this variable, the default binary does not look for the user's own solutions.
+    command.env_remove("CARGO_PKG_NAME");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

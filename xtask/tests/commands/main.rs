@@ -3,6 +3,7 @@
 mod archive;
 mod builds;
 mod bundle;
+mod cargo_run;
 mod cargo_test;
 mod checks;
 mod common;
