@@ -19,6 +19,7 @@ mod processes;
 mod progress;
 mod run;
 mod saves;
+mod screen;
 mod stress;
 mod too_new;
 mod watch;

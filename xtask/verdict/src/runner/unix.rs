@@ -9,6 +9,7 @@ use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Instant;
 
@@ -38,13 +39,23 @@ impl ProcessGroup {
     }
 }
 
+/// The one clock of a run, which both stops the program and measures it.
+struct Clock(Mutex<Instant>);
+
+impl Clock {
+    fn start(&self) -> MutexGuard<'_, Instant> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 pub fn run(command: Command, process: &Process, check_limits: &LimitCheck) -> io::Result<Run> {
-    let start = Instant::now();
+    let clock = &Clock(Instant::now().into());
     let pid = spawn(command, process)?;
     let (running, finished) = mpsc::channel::<()>();
     let watchdog = move || {
         while finished.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-            if let Some(exit_reason) = check_limits(start.elapsed(), resident(pid)) {
+            let time = clock.start().elapsed();
+            if let Some(exit_reason) = check_limits(time, resident(pid)) {
                 kill(pid);
                 return Some(exit_reason);
             }
@@ -53,7 +64,7 @@ pub fn run(command: Command, process: &Process, check_limits: &LimitCheck) -> io
     };
     thread::scope(|scope| {
         let watchdog = scope.spawn(watchdog);
-        let run = wait(pid, start);
+        let run = wait(pid, clock);
         drop(running);
         kill(-pid);
         match watchdog.join() {
@@ -129,7 +140,7 @@ fn set_limits(stack: u64) -> io::Result<()> {
 }
 
 #[cfg_attr(not(target_os = "linux"), allow(unused_mut, unused_variables))]
-fn wait(pid: pid_t, mut start: Instant) -> io::Result<Run> {
+fn wait(pid: pid_t, clock: &Clock) -> io::Result<Run> {
     let (mut has_started, mut peak) = (false, None);
     let (exit_reason, usage) = loop {
         // SAFETY: zeros are a valid `rusage`, and both pointers are to live values.
@@ -150,7 +161,8 @@ fn wait(pid: pid_t, mut start: Instant) -> io::Result<Run> {
                 let events = (libc::PTRACE_O_TRACEEXIT | libc::PTRACE_O_TRACEEXEC) as usize;
                 // SAFETY: this request reads no memory.
                 unsafe { libc::ptrace(libc::PTRACE_SETOPTIONS, pid, 0usize, events) };
-                (has_started, start, signal) = (true, Instant::now(), 0);
+                *clock.start() = Instant::now();
+                (has_started, signal) = (true, 0);
             } else if status >> 16 != 0 {
                 // One of those two events.
                 (peak, signal) = (memory(pid, "VmHWM:"), 0);
@@ -161,7 +173,7 @@ fn wait(pid: pid_t, mut start: Instant) -> io::Result<Run> {
     };
     let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
     let peak = peak.or(Some(Bytes(usage.ru_maxrss as u64 * unit)));
-    Ok(Run::new(exit_reason, start.elapsed(), peak))
+    Ok(Run::new(exit_reason, clock.start().elapsed(), peak))
 }
 
 #[cfg(target_vendor = "apple")]
