@@ -10,6 +10,8 @@ const MAX_ROWS: usize = 12;
 /// difference.
 const CELL: usize = 28;
 const LEAD: usize = 12;
+/// How many bytes are shown of the start of a token, if the difference is far from it.
+const HEAD: usize = 8;
 
 struct Row<'a> {
     /// The line's number in the output.
@@ -130,7 +132,7 @@ impl Row<'_> {
             Some(line) => cell(line, at),
         };
         let mut cells = [show(expected, at_expected), show(found, at_found)];
-        if let Some(line) = found.filter(|_| cells[1].starts_with('…')) {
+        if let Some(line) = found.filter(|line| line.len() > CELL && at_found > LEAD) {
             let column = String::from_utf8_lossy(&line[..at_found]).chars().count() + 1;
             cells[1] += &format!(" (column {column})");
         }
@@ -138,21 +140,31 @@ impl Row<'_> {
     }
 }
 
-/// The part of `line` around byte `at`, with invisible characters escaped.
+/// The part of `line` around byte `at`, after the start of the token in which that part begins.
 pub fn cell(line: &[u8], at: usize) -> String {
     let start = if line.len() <= CELL { 0 } else { char_start(line, at.saturating_sub(LEAD)) };
     let end = char_start(line, line.len().min(start + CELL));
-    let escaped = |c: char| match c {
+    let token =
+        line[..start].iter().rposition(u8::is_ascii_whitespace).map_or(0, |space| space + 1);
+    let head_end = char_start(line, start.min(token + HEAD)).max(token);
+    let gap = |from: usize, to: usize| if from < to { "…" } else { "" };
+    let [head, rest] = [token..head_end, start..end].map(|part| escaped(&line[part]));
+    [gap(0, token), &head, gap(head_end, start), &rest, gap(end, line.len())].concat()
+}
+
+/// Makes invisible characters visible.
+fn escaped(bytes: &[u8]) -> String {
+    let visible = |c: char| match c {
         '\n' => " ".into(),
         '"' | '\'' | '\\' => c.into(),
         _ => c.escape_debug().to_string(),
     };
-    let mut text = String::from(if start > 0 { "…" } else { "" });
-    for chunk in line[start..end].utf8_chunks() {
-        text.extend(chunk.valid().chars().map(escaped));
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        text.extend(chunk.valid().chars().map(visible));
         text += &chunk.invalid().escape_ascii().to_string();
     }
-    text + if end < line.len() { "…" } else { "" }
+    text
 }
 
 /// Moves `at` back to the start of its UTF-8 character.

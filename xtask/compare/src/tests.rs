@@ -27,6 +27,20 @@ fn lines_may_differ_only_at_their_ends() {
     assert!(difference(Lines, "ok", b"ok\xFF\x1B").unwrap().ends_with(r"ok\xff\u{1b}"));
 }
 
+#[test]
+fn a_long_number_is_shown_with_its_start() {
+    let (answer, output) = (format!("0.{}7", "6".repeat(29)), format!("0.{}", "6".repeat(16)));
+    let table = difference(Lines, &answer, &output).unwrap();
+    assert!(table.ends_with(&format!(">  1  {answer}  {output}")), "{table}");
+
+    let line = |last| format!("1 2 3.25{}{last}", "0".repeat(50));
+    let table = difference(ANY_CASE, &line(1), line(2)).unwrap();
+    assert!(
+        table.ends_with("…3.250000…0000000000001  …3.250000…0000000000002 (column 59)"),
+        "{table}"
+    );
+}
+
 /// The numbers of the lines that are shown, with a `>` before each wrong one.
 fn marks(table: &str) -> String {
     let rows = table.lines().skip(1).filter(|row| !row.starts_with('…'));

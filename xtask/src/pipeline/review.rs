@@ -167,10 +167,12 @@ fn check_version(too_new: Result<Vec<String>>) -> Option<Finding> {
 }
 
 impl Review {
-    /// Whether the only fault is that the output differs from the answers.
+    /// Whether the only fault is that the output differs from the answers, in a way that no key
+    /// such as `tolerance` explains.
     pub fn may_have_several_answers(&self, settings: &Settings) -> bool {
         matches!(settings.check, Check::Compare(_))
             && self.results.fails_only_with(Verdict::WrongAnswer)
+            && self.results.failures().any(|(_, report)| !report.has_help())
             && self.findings.len() == 1
     }
 }

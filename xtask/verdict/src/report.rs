@@ -10,7 +10,7 @@ use fs_err as fs;
 use itertools::Itertools;
 
 use crate::runner::Run;
-use crate::{Bytes, Panic};
+use crate::{Bytes, Level, Message, Panic};
 
 /// How much of an input or an output is kept.
 const KEPT: Bytes = Bytes(256 << 10);
@@ -21,6 +21,9 @@ const SCREEN: usize = 18;
 const FEW_LINES: usize = 3;
 const STDERR_LINES: usize = 40;
 const LINE_CHARS: usize = 200;
+
+/// Rust's advice after a panic. It is not shown, because a program does not get that variable here.
+const BACKTRACE_NOTE: &str = "note: run with `RUST_BACKTRACE=1`";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -96,6 +99,11 @@ impl Report {
         self.answer.is_some()
     }
 
+    /// Whether the reason for the verdict ends with advice of its own.
+    pub fn has_help(&self) -> bool {
+        self.reason.contains(&format!("\n{}", Message::new(Level::Help, "")))
+    }
+
     /// The indented lines under the verdict, each with a line break before it. With `verbose`, it
     /// shows everything that was recorded, even for a case that passed.
     pub fn details(&self, verbose: bool) -> String {
@@ -157,13 +165,15 @@ impl Excerpt {
 fn stderr_sections(stderr: &str, verbose: bool) -> String {
     let show = |title: &str, text: &str| {
         if verbose {
-            block(title, &text.trim_matches('\n').lines().collect_vec(), true)
+            block(title, &own_lines(text.trim_matches('\n')).collect_vec(), true)
         } else {
             section(title, text)
         }
     };
     let Some(Panic { before, frames, .. }) = Panic::of(stderr) else {
-        return show("stderr", stderr);
+        let help = Message::new(Level::Help, "to see a backtrace, use `cargo xtask judge --debug`");
+        let help = stderr.contains(BACKTRACE_NOTE).then(|| format!("\n{help}"));
+        return show("stderr", stderr) + &help.unwrap_or_default();
     };
     let frames = frames.iter().map(|frame| format!("{} at {}", frame.function, frame.place));
     show("stderr", before) + &show("backtrace", &frames.format("\n").to_string())
@@ -171,12 +181,16 @@ fn stderr_sections(stderr: &str, verbose: bool) -> String {
 
 /// `text` under a title, or nothing if it is empty. A long one keeps its start and its end.
 pub(crate) fn section(title: &str, text: &str) -> String {
-    let mut lines = text.lines().filter(|line| !line.is_empty()).collect_vec();
+    let mut lines = own_lines(text).filter(|line| !line.is_empty()).collect_vec();
     if lines.len() > STDERR_LINES {
         let middle = STDERR_LINES / 2..lines.len() - STDERR_LINES / 2;
         lines.splice(middle, ["… lines omitted; use `judge --verbose` to see more …"]);
     }
     block(title, &lines, false)
+}
+
+fn own_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter(|line| !line.starts_with(BACKTRACE_NOTE))
 }
 
 fn block(title: &str, lines: &[&str], keeps_long_lines: bool) -> String {
