@@ -84,8 +84,16 @@ fn serve(stream: &TcpStream) -> Option<Post> {
         Ok(request) => request,
         Err(error) => return ignore("400 Bad Request", &format!("ignored a request: {error:#}")),
     };
+    if request.method == "GET" {
+        // vscode-luogu shows its button only if this succeeds.
+        respond("200 OK");
+        return None;
+    }
     if request.method != "POST" {
-        return ignore("405 Method Not Allowed", "ignored a request that is not a POST");
+        return ignore(
+            "405 Method Not Allowed",
+            "ignored a request that is neither a POST nor a GET",
+        );
     }
     if is_from_a_web_page(&request) {
         return ignore("403 Forbidden", "refused a POST from a web page");

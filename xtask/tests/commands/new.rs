@@ -61,14 +61,15 @@ fn the_whole_loop() {
     let workspace = Workspace::new("loop");
     let (child, address) = listen(&workspace, "sum");
     drop(TcpStream::connect(&address).unwrap());
-    assert!(send(&address, "GET / HTTP/1.1\r\n\r\n").starts_with("HTTP/1.1 405"));
+    assert!(send(&address, "GET / HTTP/1.1\r\n\r\n").starts_with("HTTP/1.1 200"));
     let body = problem().to_string();
     assert!(send(&address, &post(body.len(), &body)).starts_with("HTTP/1.1 200"));
     finish(child)
         .succeeds()
         .says("15000 ms, 64 MiB")
         .says("cargo xtask judge sum")
-        .says("a batch of 3");
+        .says("a batch of 3")
+        .omits("ignored");
     assert_eq!(workspace.read("samples/sum/1.in"), "2\n1 2\n");
 
     // The template compiles, and is wrong.
@@ -290,6 +291,7 @@ fn every_request_is_imported_or_gets_a_message() {
     ] {
         let (child, address) = listen(&workspace, name);
         assert!(send(&address, "POST / HTTP/1.1\r\nno colon\r\n\r\n").contains("400"));
+        assert!(send(&address, "PUT / HTTP/1.1\r\n\r\n").contains("405"));
         assert!(send(&address, &request).contains("200"), "{name}");
         finish(child).succeeds().says("ignored a request: malformed HTTP request");
         assert_eq!(workspace.read(&format!("samples/{name}/2.out")), "5\n");
