@@ -7,6 +7,9 @@ use verdict::{ProblemToml, Toolchain, display_path};
 
 use crate::pipeline::Pipeline;
 
+pub const ADD_INTERACTOR: &str = "set `interactor = \"interactor.rs\"` in problem.toml, and save the \
+    interactor's input as 1.in; the next run creates that program from a template";
+
 /// A fault, with details that do not fit in the gate's one-line message.
 pub struct Finding {
     pub fault: Fault,
@@ -40,6 +43,7 @@ pub enum Fault {
     NothingCompared,
     /// The same for an interactive problem, whose cases need no answer.
     NoInteractorInput,
+    NoInteractor,
 }
 
 /// The most serious fault that holds the file back, if there is one.
@@ -102,6 +106,7 @@ impl Fault {
                 Toolchain::of(compiler.project, compiler.site).how_to_install()
             }
             Self::NoInteractorInput => "save an input for the interactor as 1.in".into(),
+            Self::NoInteractor => ADD_INTERACTOR.into(),
             Self::NothingCompared => {
                 "add a sample with its answer, or set `compare = false` in problem.toml".into()
             }
@@ -129,6 +134,7 @@ impl Display for Fault {
             Self::MayDiffer => "may behave differently as a single file",
             Self::VersionUnchecked => "cannot be checked for the judge's rustc",
             Self::NoInteractorInput => "has no case to run",
+            Self::NoInteractor => "is interactive, and has no interactor",
             Self::NothingCompared => "has no sample with an answer",
         })
     }

@@ -109,12 +109,12 @@ pub fn clear() {
 }
 
 /// The first line of a screen.
-pub fn heading(name: &str, url: Option<&str>) -> Result<()> {
+pub fn heading(name: &str, settings: Option<&Settings>) -> Result<()> {
     clear();
     let (bold, name) = (Style::new().bold(), escape_controls(name));
-    stdout_line(
-        format!("{bold}{name}{bold:#}  {}", escape_controls(url.unwrap_or_default())).trim_end(),
-    )
+    let details = settings.into_iter().flat_map(|it| [&it.title, &it.url]).flatten();
+    let details = details.map(|text| format!("  {}", escape_controls(text))).join("");
+    stdout_line(format!("{bold}{name}{bold:#}{details}"))
 }
 
 /// The last line of a screen.

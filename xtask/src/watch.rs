@@ -64,7 +64,7 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
         ok_or_print(clipboard::build(project));
     }
     output::stdout_line(
-        "Watching. Save a solution to judge it, or type its name. Press Ctrl-C to stop.",
+        "Watching. Save a solution to judge it, or type its name or `help`. Press Ctrl-C to stop.",
     )?;
     loop {
         let event = events.recv_timeout(session.pause());

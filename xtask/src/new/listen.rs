@@ -32,8 +32,11 @@ impl Listener {
             let help = format!("if it is in use, choose another port with `{flag} PORT`");
             anyhow!("cannot listen on port {port}; {help}: {error}")
         })?;
-        let setting =
-            if port == DEFAULT_PORT { "" } else { " Add this port to its custom ports first." };
+        let setting = if port == DEFAULT_PORT {
+            ""
+        } else {
+            " If nothing arrives, add this port to its custom ports."
+        };
         output::stdout_line(format!(
             "Listening on {}. Click Competitive Companion's button on the problem's or the contest's page.{setting}",
             server.local_addr()?

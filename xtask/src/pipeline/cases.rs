@@ -10,7 +10,7 @@ use verdict::{
 };
 
 use super::Pipeline;
-use crate::gate::{Fault, Finding};
+use crate::gate::{ADD_INTERACTOR, Fault, Finding};
 use crate::{output, templates};
 
 /// Each case with its report, in the order in which they ran.
@@ -36,6 +36,7 @@ impl Pipeline<'_> {
     pub fn required_cases(&self, path: &Path) -> Result<Vec<Case>> {
         let cases = self.find_cases(path)?;
         let help = match self.settings.check {
+            _ if self.settings.lacks_interactor => ADD_INTERACTOR,
             Check::Compare(_) | Check::Checker(_) => "add an input as 1.in and its answer as 1.out",
             Check::Interactor(..) | Check::Nothing => "add an input as 1.in",
         };

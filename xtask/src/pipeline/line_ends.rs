@@ -15,8 +15,8 @@ const LIMIT_FACTOR: NonZeroU32 = NonZeroU32::new(3).unwrap();
 
 impl Pipeline<'_> {
     pub(super) fn check_crlf(&self, program: &Path, results: &Results) -> Result<Option<Finding>> {
-        let Settings { site, check, time_ms, memory_mib, .. } = &self.settings;
-        if !site.rules().has_crlf || matches!(check, Check::Interactor(..)) {
+        let Settings { site, check, time_ms, memory_mib, lacks_interactor, .. } = &self.settings;
+        if !site.rules().has_crlf || *lacks_interactor || matches!(check, Check::Interactor(..)) {
             return Ok(None);
         }
         let mut passed = results.0.iter().filter(|(_, report)| report.verdict.is_pass());

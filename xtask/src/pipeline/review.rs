@@ -113,6 +113,7 @@ impl Pipeline<'_> {
             Check::Nothing => None,
             _ if results.0.iter().any(|(_, report)| report.verdict != Verdict::NoAnswer) => None,
             Check::Interactor(..) => Some(Fault::NoInteractorInput.into()),
+            _ if self.settings.lacks_interactor => Some(Fault::NoInteractor.into()),
             _ => Some(Fault::NothingCompared.into()),
         }
     }

@@ -47,6 +47,8 @@ pub fn judge_and_submit(pipeline: &Pipeline, options: SubmitOptions) -> Result<O
         output::help(help)?;
     } else if held_by.is_some() && review.may_have_several_answers(&pipeline.settings) {
         output::help("if several answers are correct, type `any` to stop comparing the output")?;
+    } else if pipeline.settings.lacks_interactor && cases.is_empty() {
+        output::help(gate::ADD_INTERACTOR)?;
     }
     Ok(Outcome {
         held_by,
@@ -88,12 +90,20 @@ fn may_be_slowed_by_debug_output(results: &Results) -> bool {
 }
 
 fn describe(Review { results, file, .. }: &Review) -> String {
-    let counts = output::counts(&results.verdicts(), |verdict| verdict.to_string());
-    let mut parts = vec![match results.count(Verdict::Accepted) {
+    let mut verdicts = results.verdicts();
+    verdicts.retain(|&verdict| verdict != Verdict::NoAnswer);
+    let counts = output::counts(&verdicts, |verdict| verdict.to_string());
+    let mut parts = vec![match results.count(Verdict::Unchecked) {
         _ if results.0.is_empty() => "no sample was run".into(),
-        0 => format!("{counts}, but the output was not compared"),
-        _ => format!("{counts} locally"),
+        _ if verdicts.is_empty() => "no output was compared".into(),
+        0 => format!("{counts} locally"),
+        _ => format!("{counts}, but the output was not compared"),
     }];
+    match results.count(Verdict::NoAnswer) {
+        0 => {}
+        1 => parts.push("and 1 case has no answer".into()),
+        count => parts.push(format!("and {count} cases have no answer")),
+    }
     parts.extend(file.iter().flat_map(|file| file.remarks.clone()));
     parts.join(", ")
 }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, SystemTime};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use itertools::Itertools;
-use verdict::{ProblemToml, Project, Settings, Solution, display_path};
+use verdict::{Level, Message, ProblemToml, Project, Settings, Solution, display_path};
 
 use super::editor::Editor;
 use super::files::FileWatcher;
@@ -22,6 +22,13 @@ use crate::{choose, output, pipeline, submission};
 /// The pause between two scans of the files. A large workspace gets a longer pause.
 const PAUSE: Duration = Duration::from_millis(20);
 const PAUSE_PER_COST: u32 = 20;
+
+const COMMANDS: &str = "you can type one of these, and then press Enter:
+  (nothing)  run again
+  NAME       judge that solution
+  copy       copy the current file, even if it is held back
+  any        turn the comparison of the output off, or on again
+  help       show this list";
 
 pub struct Session {
     project: Project,
@@ -124,20 +131,28 @@ impl Session {
         self.handle(&changes);
     }
 
-    /// Enter runs again, `copy` forces a copy, `any` turns the comparison off, and any other line
-    /// is the name of a solution.
     pub fn run_command(&mut self, line: &str) -> Result<()> {
         let name = match (line, self.saves.finish(&self.project)) {
+            ("help", _) => return output::help(COMMANDS),
             ("" | "copy" | "any", Some(current)) => current,
             ("" | "copy" | "any", None) => self.find(None)?,
-            (name, _) => self.find(Some(name))?,
+            (name, _) => self
+                .find(Some(name))
+                .map_err(|error| anyhow!("{error:#}\n{}", Message::new(Level::Help, COMMANDS)))?,
         };
+        let mut note = None;
         if line == "any" {
-            ProblemToml::turn_off_comparison(&self.at(&name).folder)?;
+            let is_on = ProblemToml::toggle_comparison(&self.at(&name).folder)?;
+            note = Some(if is_on {
+                "the output is compared again"
+            } else {
+                "type `any` again to compare the output"
+            });
             self.ignore_changes_of(&name);
         }
         self.saves.set_current(&name);
         self.judge(&name, line == "copy", &[]);
+        note.into_iter().for_each(output::note);
         Ok(())
     }
 
@@ -150,10 +165,7 @@ impl Session {
     fn judge(&mut self, name: &str, force: bool, others: &[String]) {
         self.cancel();
         let settings = Settings::load(&self.at(name).folder, None);
-        ok_or_print(output::heading(
-            name,
-            settings.ok().and_then(|settings| settings.url).as_deref(),
-        ));
+        ok_or_print(output::heading(name, settings.as_ref().ok()));
         self.warm_up_for(name);
         if !others.is_empty() {
             output::note(format!("these also changed, but were not judged: {}", others.join(", ")));
@@ -168,7 +180,9 @@ impl Session {
     }
 
     fn warm_up_for(&mut self, name: &str) {
-        self.warm_up.add(self.judged(name).site);
+        if let Ok(settings) = Settings::load(&self.at(name).folder, None) {
+            self.warm_up.add(settings.site);
+        }
     }
 
     fn cancel(&mut self) {
@@ -205,7 +219,9 @@ impl Session {
 
     fn judged<'a>(&self, name: &'a str) -> JudgedSolution<'a> {
         let settings = Settings::load(&self.at(name).folder, None);
-        JudgedSolution { name, site: settings.map(|settings| settings.site).unwrap_or_default() }
+        let solution = Solution::find(self.project.root(), name);
+        let saved_at = solution.as_ref().and_then(choose::saved_at);
+        JudgedSolution { name, site: settings.ok().map(|settings| settings.site), saved_at }
     }
 }
 

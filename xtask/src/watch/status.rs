@@ -1,4 +1,7 @@
-//! The last line of a run, which says what is on the clipboard.
+//! The last line of a run, which says whether its file was copied.
+
+use std::fmt::{self, Display};
+use std::time::SystemTime;
 
 use anstyle::AnsiColor;
 use verdict::Site;
@@ -12,20 +15,30 @@ const FORCE: &str = " Type `copy` to copy it anyway.";
 
 #[derive(Default)]
 pub struct Status {
-    last_copied: Option<String>,
+    /// The name of the solution that was copied last, and when it had been saved.
+    last_copied: Option<(String, Option<SystemTime>)>,
 }
 
 /// A solution that was judged.
 #[derive(Clone, Copy)]
 pub struct JudgedSolution<'a> {
     pub name: &'a str,
-    pub site: Site,
+    /// `None` if its settings cannot be read.
+    pub site: Option<Site>,
+    pub saved_at: Option<SystemTime>,
+}
+
+impl Display for JudgedSolution<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name)?;
+        self.site.map_or(Ok(()), |site| write!(f, " for {}", site.rules().name))
+    }
 }
 
 impl Status {
-    pub fn copied(&mut self, JudgedSolution { name, site }: JudgedSolution, outcome: &Outcome) {
-        self.last_copied = Some(name.into());
-        let (start, checks) = (format!("Copied {name} for {}", site.rules().name), &outcome.checks);
+    pub fn copied(&mut self, judged: JudgedSolution, outcome: &Outcome) {
+        self.last_copied = Some((judged.name.into(), judged.saved_at));
+        let (start, checks) = (format!("Copied {judged}"), &outcome.checks);
         let text = match &outcome.forced {
             None => format!("{start}: {checks}."),
             Some(fault) => format!("{start} by force: it {fault} ({checks})."),
@@ -61,24 +74,26 @@ impl Status {
         self.not_copied(AnsiColor::Yellow, reason, None, " Type a name to judge a solution.");
     }
 
-    fn kept(
-        &self,
-        colour: AnsiColor,
-        JudgedSolution { name, site }: JudgedSolution,
-        state: &str,
-        advice: &str,
-    ) {
-        let reason = format!("{name} for {} {state}", site.rules().name);
-        self.not_copied(colour, &reason, Some(name), advice);
+    fn kept(&self, colour: AnsiColor, judged: JudgedSolution, state: &str, advice: &str) {
+        self.not_copied(colour, &format!("{judged} {state}"), Some(judged), advice);
     }
 
-    fn not_copied(&self, colour: AnsiColor, reason: &str, name: Option<&str>, advice: &str) {
-        let last = match self.last_copied.as_deref() {
-            None => "Nothing has been copied yet.".into(),
-            Some(last) if Some(last) == name => {
-                format!("The clipboard has an older version of {last}.")
+    /// The user may have copied other text since, so this says nothing about the clipboard itself.
+    fn not_copied(
+        &self,
+        colour: AnsiColor,
+        reason: &str,
+        judged: Option<JudgedSolution>,
+        advice: &str,
+    ) {
+        let last = match (&self.last_copied, judged) {
+            (None, _) => "Nothing has been copied yet.".into(),
+            (Some((name, saved_at)), Some(now))
+                if name == now.name && *saved_at != now.saved_at =>
+            {
+                format!("Last copied: an older version of {name}.")
             }
-            Some(last) => format!("The clipboard has {last}."),
+            (Some((name, _)), _) => format!("Last copied: {name}, in an earlier run."),
         };
         ok_or_print(output::status(colour, &format!("Not copied: {reason}. {last}{advice}")));
     }

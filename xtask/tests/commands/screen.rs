@@ -1,6 +1,8 @@
 //! Each line on the screen is true, and its advice works.
 
 use crate::common::Workspace;
+use crate::new::problem;
+use crate::watch::Watch;
 
 #[test]
 fn a_program_is_stopped_only_after_all_of_its_time() {
@@ -35,4 +37,48 @@ fn a_failed_case_gets_only_the_advice_that_helps() {
     }
     workspace.add("samples/a/2", "", "NO");
     workspace.xtask("judge a").exits(1).says("several answers");
+}
+
+#[test]
+fn watch_says_what_it_knows_and_what_can_be_typed() {
+    let workspace = Workspace::new("screen-watch");
+    workspace.write("src/bin/a.rs", "fn main() {}");
+    workspace.add("samples/a/1", "", "");
+    workspace.write("samples/a/2.in", "");
+    workspace.write("src/bin/cf12a.rs", "fn main() {}");
+    workspace.write("samples/cf12a/problem.toml", "judge = 'codeforces'\ntolerence = 1e-6");
+    let mut watch = Watch::with_keyboard(workspace.xtask_command("watch --port 0"));
+    for word in ["help", "hlep"] {
+        watch.type_line(word);
+        let text = watch.until("show this list");
+        assert!(
+            text.contains("  any  ") && text.contains("no solution") == (word == "hlep"),
+            "{text}"
+        );
+    }
+    assert!(watch.types("cf12a").contains("Not copied: cf12a could not be judged."));
+    assert!(watch.types("a").contains(": 1 AC locally, and 1 case has no answer"));
+}
+
+#[test]
+fn an_imported_interactive_problem_asks_for_an_interactor() {
+    let workspace = Workspace::new("screen-interactive");
+    let mut problem = problem();
+    problem["interactive"] = true.into();
+    let help = "set `interactor = \"interactor.rs\"` in problem.toml";
+    workspace.write("data/problem.json", problem.to_string());
+    workspace.xtask("new a --from data/problem.json").succeeds();
+    workspace.xtask("judge a").exits(2).says(help).omits("answer");
+    workspace
+        .xtask("bundle a --copy")
+        .exits(1)
+        .says(help)
+        .says("has no interactor")
+        .omits("answer");
+    let mut watch = Watch::with_keyboard(workspace.xtask_command("watch --port 0"));
+    assert!(watch.types("a").contains(help));
+
+    let settings = workspace.read("samples/a/problem.toml");
+    workspace.write("samples/a/problem.toml", settings.replace("# interactor", "interactor"));
+    assert!(watch.screen().contains("interactor.rs must talk to the solution"));
 }

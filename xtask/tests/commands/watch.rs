@@ -133,7 +133,7 @@ fn a_contest_from_the_click_to_the_file() {
     fs::rename(workspace.root.join("src/bin/.a-sum.rs.swp"), &source).unwrap();
     // An import is no save.
     let text = watch.screen();
-    assert!(text.starts_with("a-sum  https://example.com/problem/A\n"), "{text}");
+    assert!(text.starts_with("a-sum  A. Sum  https://example.com/problem/A\n"), "{text}");
     assert!(text.contains("a-sum for Luogu is in target/submit/a-sum.rs: 2 AC locally"), "{text}");
     assert!(workspace.read("target/submit/a-sum.rs").contains("求和"));
 
@@ -270,8 +270,11 @@ fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
     assert_eq!(pasted().stdout, first);
     assert!(watch.types("copy").contains("Copied sum for Luogu by force: it has 1 WA"));
     pasted().says("* grid");
+    assert!(watch.types("").contains("1 WA. Last copied: sum, in an earlier run."));
+    workspace.write("src/bin/sum.rs", SUM.replace("+ grid", "*  grid"));
+    assert!(watch.screen().contains("1 WA. Last copied: an older version of sum."));
     workspace.write("src/bin/other.rs", "fn main( {");
-    assert!(watch.screen().ends_with("other for Luogu does not compile. The clipboard has sum."));
+    assert!(watch.screen().ends_with("does not compile. Last copied: sum, in an earlier run."));
     assert!(watch.types("copy").contains("Not copied"));
 
     // As after `cargo clean`.
@@ -355,6 +358,7 @@ fn a_problem_with_several_answers_has_a_way_to_go_on() {
         let run = workspace.xtask(command);
         assert!(run.succeeds().says(table).stdout.lines().last().unwrap().contains("not compared"));
     }
+    assert!(watch.types("any").contains("Not copied: a for Luogu has 1 WA"));
 
     drop(watch);
     workspace.write("samples/a/problem.toml", &settings);

@@ -34,11 +34,14 @@ pub struct ProblemToml {
 #[derive(Clone)]
 pub struct Settings {
     folder: PathBuf,
+    pub title: Option<String>,
     pub url: Option<String>,
     pub site: Site,
     pub time_ms: Limit,
     pub memory_mib: Limit,
     pub check: Check<PathBuf>,
+    /// Whether the problem was imported as interactive, and its output is still only compared.
+    pub lacks_interactor: bool,
 }
 
 #[derive(Clone)]
@@ -70,14 +73,16 @@ impl ProblemToml {
         toml::from_str(&Self::text(&path)?).with_context(|| format!("in {}", display_path(&path)))
     }
 
-    /// Sets `compare = false` in the file, and keeps its other keys and its comments. If a key
-    /// contradicts that, it changes nothing.
-    pub fn turn_off_comparison(folder: &Path) -> Result<()> {
-        let path = Self::path(folder);
-        let keys = Self { compare: Some(false), ..Self::load(folder)? };
-        let context = || format!("{} was not changed", display_path(&path));
-        keys.check(folder, Site::default()).with_context(context)?;
-        Self::set(folder, "compare", false.into())
+    /// Turns the comparison off, or on again, and returns whether it is on. The file keeps its other
+    /// keys and its comments. If a key contradicts the change, this changes nothing.
+    pub fn toggle_comparison(folder: &Path) -> Result<bool> {
+        let keys = Self::load(folder)?;
+        let is_on = keys.compare == Some(false);
+        let context = || format!("{} was not changed", display_path(&Self::path(folder)));
+        Self { compare: Some(is_on), ..keys }
+            .check(folder, Site::default())
+            .with_context(context)?;
+        Self::set(folder, "compare", is_on.into()).map(|()| is_on)
     }
 
     /// Sets `url` in the file, and `judge` unless the file has one. Returns whether `url` is new.
@@ -195,8 +200,13 @@ impl Settings {
                 None => format!("the default; set {key} in {file}"),
             },
         };
+        let check = keys.check(folder, site).with_context(|| format!("in {file}"))?;
+        // An import leaves one of these signs, or both.
+        let is_interactive = folder.join("dialogue-1.md").exists()
+            || ProblemToml::text(&ProblemToml::path(folder))?.contains("\n# interactor = ");
         Ok(Self {
-            check: keys.check(folder, site).with_context(|| format!("in {file}"))?,
+            lacks_interactor: is_interactive && matches!(check, Check::Compare(_)),
+            check,
             time_ms: limit("time_limit_ms", keys.time_limit_ms, ProblemToml::TIME_LIMIT_MS),
             memory_mib: limit(
                 "memory_limit_mib",
@@ -204,6 +214,7 @@ impl Settings {
                 ProblemToml::MEMORY_LIMIT_MIB,
             ),
             site,
+            title: keys.title,
             url: keys.url,
             folder: folder.into(),
         })
