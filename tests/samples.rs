@@ -117,7 +117,8 @@ fn run_case(solution: &Solution, program: &Path, case: &Case, settings: &Setting
         Grader::new(runner, settings, helper)?.for_unoptimised().run_case(program, case)?;
     // Unoptimised code takes more stack, so only the judge's build can tell an MLE.
     if report.verdict == Verdict::MemoryLimit {
-        let program = build(settings, &scratch, |compiler| compiler.solution(&solution.source))?;
+        let program =
+            build(settings, &scratch, |compiler| compiler.build_solution(&solution.source))?;
         report = Grader::new(runner, settings, helper)?.run_case(&program.path, case)?;
     }
     report.warning.iter().for_each(|warning| warn(format!("{}: {}", case.name, warning.text)));

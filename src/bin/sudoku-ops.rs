@@ -21,7 +21,7 @@ use grid_solvers::grid::{self, Cell, Error, Line, Number, Output, Reader, Result
 use itertools::Itertools;
 use proconio::input;
 
-const MAX_STEPS: Step = 1_000_000;
+const MAX_STEPS: StepNumber = 1_000_000;
 const DIGITS: RangeInclusive<Digit> = Digit::MIN..=Digit::new(9).unwrap();
 const NAMES: &str = "Insert, Delete, Query, Merge or Print";
 const BORDER: &str = "+-+-+-+-+-+-+-+-+-+";
@@ -31,7 +31,7 @@ type Digit = NonZeroU8;
 type Board = [[Option<Digit>; 9]; 9];
 
 /// The number of an operation, from 1. Step 0 is the starting board.
-type Step = usize;
+type StepNumber = usize;
 
 /// Bit d stands for the digit d.
 type DigitSet = u16;
@@ -41,7 +41,7 @@ enum Operation {
     Insert(Cell, Digit),
     Delete(Cell),
     Query(Cell),
-    Merge(Step, Step),
+    Merge(StepNumber, StepNumber),
     Print,
 }
 
@@ -219,7 +219,7 @@ fn bad_row(text: &str) -> Error {
     Error::expected("nine digits with | around each", text)
 }
 
-fn parse_operation(line: &mut Line, step: Step) -> Result<Operation> {
+fn parse_operation(line: &mut Line, step: StepNumber) -> Result<Operation> {
     input! { from &mut *line, name: String }
     Ok(match name.to_ascii_lowercase().as_str() {
         "insert" => {

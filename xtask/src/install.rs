@@ -41,7 +41,8 @@ pub fn install(project: &Project, site: Site, mode: Mode) -> Result<bool> {
         return Ok(false);
     }
     let Some(_only_download) = try_lock(&project.build_dir().join("install"))? else {
-        let check = if compiler.is_too_new { "the Clippy check" } else { "your own rustc" };
+        let check =
+            if compiler.is_newer_than_judges { "the Clippy check" } else { "your own rustc" };
         output::note(format!("another command is downloading rustc; continuing with {check}"));
         return Ok(false);
     };

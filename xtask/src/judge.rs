@@ -8,7 +8,7 @@ use verdict::{Case, Project, Verdict};
 
 use crate::options::Options;
 use crate::output::Stream;
-use crate::pipeline::{Pipeline, Results, Review, Rows, Step, Target, overflow, parallel};
+use crate::pipeline::{Pipeline, Results, Review, Rows, StepResult, Target, overflow, parallel};
 use crate::{choose, output};
 
 /// Run a solution on test data, and show a verdict for each case
@@ -63,7 +63,11 @@ pub fn main(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     }))
 }
 
-fn build_and_run(pipeline: &Pipeline, cases: &[Case], arguments: &Arguments) -> Step<Results> {
+fn build_and_run(
+    pipeline: &Pipeline,
+    cases: &[Case],
+    arguments: &Arguments,
+) -> StepResult<Results> {
     let target = if arguments.bundle { Target::Bundle } else { Target::Linked };
     let rows = if arguments.verbose { Rows::Verbose } else { Rows::Brief };
     match pipeline.build(target)? {

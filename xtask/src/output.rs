@@ -182,7 +182,7 @@ pub fn warn_if_not_compared(settings: &Settings) -> Result<()> {
 fn coloured(verdict: Verdict, width: usize) -> String {
     let colour = match verdict {
         Verdict::Accepted => AnsiColor::Green,
-        Verdict::Unchecked | Verdict::NoAnswer => AnsiColor::Yellow,
+        Verdict::NotCompared | Verdict::NoAnswer => AnsiColor::Yellow,
         _ => AnsiColor::Red,
     };
     let style = colour.on_default().bold();

@@ -45,7 +45,7 @@ pub struct Pipeline<'a> {
 
 /// The value of a step, or the fault in the solution that stopped it. The outer error is a failure
 /// of the tools.
-pub type Step<T> = Result<Result<T, Finding>>;
+pub type StepResult<T> = Result<Result<T, Finding>>;
 
 impl<'a> Pipeline<'a> {
     pub fn new(project: &'a Project, solution: Solution, options: &Options) -> Result<Self> {

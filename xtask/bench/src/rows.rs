@@ -180,7 +180,7 @@ fn stress(bench: &Bench) -> Result<()> {
     let generator = include_str!("../../templates/generator.rs");
     bench.workspace.write("samples/edited/generator.rs", generator)?;
     bench.edit("samples/edited/brute.rs", "")?;
-    let generator = bench.compiler.submission(generator, &[])?;
+    let generator = bench.compiler.build_submission(generator, &[])?;
     let [_, solution] = bench.builds("edited")?;
     let shell = Work::timed("a shell loop", || {
         let mut command = Command::new("sh");

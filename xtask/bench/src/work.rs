@@ -52,8 +52,8 @@ impl Bench<'_> {
             workspace.write("src/bin/baseline.rs", fs::read(program)?)?;
         }
         let bundle = run(&mut workspace.cargo(&format!("xtask bundle {name} --stdout")), 0)?;
-        let linked = compiler.solution(&Solution::at(&workspace.root, name).source)?.path;
-        Ok([compiler.submission(&bundle, &[])?, linked]
+        let linked = compiler.build_solution(&Solution::at(&workspace.root, name).source)?.path;
+        Ok([compiler.build_submission(&bundle, &[])?, linked]
             .map(|path| vec![path.display().to_string()]))
     }
 

@@ -38,8 +38,8 @@ pub struct Candidate {
     /// The draft's text in the readable layout.
     pub readable: String,
     pub warnings: Vec<String>,
-    /// The text to compile. If the draft is over the limit, this is the last draft that compiled.
-    pub checked: String,
+    /// The draft's text. If the draft is over the limit, this is the last draft that compiled.
+    pub text_to_compile: String,
 }
 
 pub struct Shrinker<'a> {
@@ -127,7 +127,7 @@ impl<'a> Shrinker<'a> {
                 return self.shrink();
             } else if !self.exclude_floats() {
                 return Ok(Candidate {
-                    checked: full.text,
+                    text_to_compile: full.text,
                     ..self.found(self.draft(), &full.warnings)
                 });
             }
@@ -135,15 +135,15 @@ impl<'a> Shrinker<'a> {
     }
 
     fn found(&self, draft: Draft, warnings: &[String]) -> Candidate {
-        let checked = draft.source.text().to_owned();
+        let text_to_compile = draft.source.text().to_owned();
         let readable = match draft.layout {
-            Layout::Readable => checked.clone(),
+            Layout::Readable => text_to_compile.clone(),
             Layout::Minified => {
                 let draft = print(self.program, draft.kept.clone(), &self.lints, Layout::Readable);
                 draft.source.text().into()
             }
         };
-        Candidate { draft, readable, warnings: warnings.into(), checked }
+        Candidate { draft, readable, warnings: warnings.into(), text_to_compile }
     }
 
     /// The first draft that compiles, or `None` if it is far too large to check.

@@ -65,7 +65,7 @@ impl Writer {
             self.new_line(indent);
         }
         if !text.is_empty() {
-            self.bracket(text, Span::call_site());
+            self.write_without_spaces(text, Span::call_site());
         }
     }
 
@@ -73,14 +73,14 @@ impl Writer {
     pub fn open_body(&mut self, indent: usize) {
         match self.layout {
             Layout::Readable if self.indent > indent => self.line("{", indent),
-            Layout::Readable => self.bracket(" {", Span::call_site()),
-            Layout::Minified => self.bracket("{", Span::call_site()),
+            Layout::Readable => self.write_without_spaces(" {", Span::call_site()),
+            Layout::Minified => self.write_without_spaces("{", Span::call_site()),
         }
     }
 
     pub fn close_body(&mut self, indent: usize) {
         if self.text.ends_with('{') {
-            self.bracket("}", Span::call_site());
+            self.write_without_spaces("}", Span::call_site());
         } else {
             self.line("}", indent);
         }
@@ -103,7 +103,7 @@ impl Writer {
             self.separate(&token, &mut block);
             match &token {
                 TokenTree::Group(group) => match is_quoted.then(|| group.span().source_text()) {
-                    Some(Some(text)) => self.bracket(&text, group.span()),
+                    Some(Some(text)) => self.write_without_spaces(&text, group.span()),
                     _ => self.group(group),
                 },
                 _ => self.word(token),
@@ -119,14 +119,14 @@ impl Writer {
             Delimiter::None => (" ", " "),
         };
         let indent = self.indent;
-        self.bracket(open, group.span_open());
+        self.write_without_spaces(open, group.span_open());
         self.tokens(group.stream(), Block { indent: indent + 1, column: None });
         match self.last_end.zip(start_of(group.span_close())) {
             Some((end, start)) if end.line < start.line => self.new_line(indent),
             Some((end, start)) if end < start => self.text.push(' '),
             _ => {}
         }
-        self.bracket(close, group.span_close());
+        self.write_without_spaces(close, group.span_close());
     }
 
     /// Writes the white space that the layout wants before `token`.
@@ -165,12 +165,12 @@ impl Writer {
         if self.last.as_ref().is_some_and(|last| needs_space(last, &token, &text)) {
             self.text.push(' ');
         }
-        self.bracket(&text, token.span());
+        self.write_without_spaces(&text, token.span());
         self.last = Some(token);
     }
 
     /// Writes text that never needs a space before or after it.
-    fn bracket(&mut self, text: &str, span: Span) {
+    fn write_without_spaces(&mut self, text: &str, span: Span) {
         self.text += text;
         self.last = None;
         self.last_end = match self.layout {

@@ -58,8 +58,8 @@ pub struct Bundle {
     /// Reasons why the file may behave differently from cargo's build.
     pub incompatibilities: Vec<String>,
     site: Site,
-    /// The text to compile. It differs from `text` only if the file is over the size limit.
-    checked: String,
+    /// It differs from `text` only if the file is over the size limit.
+    text_to_compile: String,
     /// The same code as `text`, and never minified.
     readable: String,
     /// The crates that the judge has to provide.
@@ -74,14 +74,14 @@ pub fn bundle(solution: &Path, compiler: &Compiler, prints: DebugPrints) -> Resu
     let local = compiler.local();
     let root = Root::load(solution, local).or_else(|error| {
         // A build against the crates names the user's own files and lines.
-        local.solution(solution).context("the solution does not compile")?;
+        local.build_solution(solution).context("the solution does not compile")?;
         Err(error)
     })?;
     let crates = root.with_crates(local)?;
     let external = crates.external.clone();
     let program = inline::inline(crates, prints)?;
     let links = links_to(&external, local)?;
-    let Candidate { draft, readable, warnings, checked } =
+    let Candidate { draft, readable, warnings, text_to_compile } =
         Shrinker::new(&program, &root, local, &links).run()?;
     let library = &local.crates()?[&local.project.package.id].target.name;
     Ok(Bundle {
@@ -93,7 +93,7 @@ pub fn bundle(solution: &Path, compiler: &Compiler, prints: DebugPrints) -> Resu
         warnings,
         incompatibilities: program.incompatibilities_in(&draft.kept),
         site: local.site,
-        checked,
+        text_to_compile,
         readable,
         external,
     })
@@ -126,16 +126,17 @@ impl Bundle {
 
     /// Compiles the file alone, as the judge would.
     pub fn build(&self, compiler: &Compiler) -> Result<PathBuf> {
-        let program = compiler.submission(&self.checked, &links_to(&self.external, compiler)?);
+        let program =
+            compiler.build_submission(&self.text_to_compile, &links_to(&self.external, compiler)?);
         program.with_context(|| format!("the bundled file does not compile with {compiler}"))
     }
 
     /// Compiles the file so that it panics where it overflows.
     pub fn build_with_checks(&self, compiler: &Compiler, level: OptLevel) -> Result<PathBuf> {
-        let compiler = compiler.checked();
+        let compiler = compiler.with_overflow_checks();
         let mut flags = links_to(&self.external, &compiler)?;
         flags.extend(level.flags_for_checks().into_iter().map(String::from));
-        let program = compiler.submission(&self.readable, &flags);
+        let program = compiler.build_submission(&self.readable, &flags);
         program.context("the file does not compile with overflow checks")
     }
 }

@@ -30,18 +30,18 @@ struct TooNewUse {
 
 /// Whether the solution or the user's library has such code, needed or not.
 pub fn may_be_too_new(solution: &Path, compiler: &Compiler) -> bool {
-    compiler.is_too_new
+    compiler.is_newer_than_judges
         && in_own_files(solution, compiler.local()).is_ok_and(|uses| !uses.is_empty())
 }
 
 impl Bundle {
     /// One line for each use of something too new. It fails if Clippy cannot run.
     pub fn too_new(&self, solution: &Path, compiler: &Compiler) -> Result<Vec<String>> {
-        if !compiler.is_too_new {
+        if !compiler.is_newer_than_judges {
             return Ok(Vec::new());
         }
         let compiler = compiler.local();
-        let file = compiler.folder_with(&self.checked)?.join("main.rs");
+        let file = compiler.folder_with(&self.text_to_compile)?.join("main.rs");
         let mut flags = links_to(&self.external, compiler)?;
         flags.push(EDITION.into());
         let mut needed = in_std(&file, &flags, compiler)?;

@@ -58,8 +58,8 @@ fn a_url_gives_the_judge_and_the_name() {
         ("https://www.luogu.com.cn/contest/1", Site::Luogu, ""),
     ];
     for (url, site, name) in urls {
-        let address = ProblemId::of(url).unwrap();
-        assert_eq!((address.site, &*address.code.concat()), (site, name));
+        let id = ProblemId::of(url).unwrap();
+        assert_eq!((id.site, &*id.code.concat()), (site, name));
     }
     for url in ["https://notcodeforces.com/problem/1/A", "https://a.com/atcoder.jp"] {
         assert!(ProblemId::of(url).is_none(), "{url}");

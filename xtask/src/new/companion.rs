@@ -113,7 +113,7 @@ impl Problem {
         })
     }
 
-    pub fn address(&self) -> Option<ProblemId> {
+    pub fn id(&self) -> Option<ProblemId> {
         ProblemId::of(self.url.as_ref()?)
     }
 
@@ -121,7 +121,7 @@ impl Problem {
         ProblemToml {
             title: self.title.clone(),
             url: self.url.clone(),
-            judge: self.address().map(|address| address.site),
+            judge: self.id().map(|id| id.site),
             time_limit_ms: Some(self.time_limit_ms),
             memory_limit_mib: Some(self.memory_limit_mib),
             ..ProblemToml::default()

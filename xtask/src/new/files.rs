@@ -47,7 +47,7 @@ impl<'a> Destination<'a> {
     /// Chooses a name from the URL, or else from the title, and adds a number if another problem
     /// has that name. The same problem may exist already.
     pub fn choose(project: &'a Project, problem: &Problem) -> Result<Self> {
-        let code = problem.address().map(|address| address.code.concat());
+        let code = problem.id().map(|id| id.code.concat());
         let page =
             problem.url.as_deref().and_then(|url| url.trim_end_matches('/').rsplit('/').next());
         let sources = [code.as_deref(), problem.title.as_deref(), page];
@@ -64,7 +64,7 @@ impl<'a> Destination<'a> {
                 Some(entry) if present.is_none() => Solution::at(&entry.contest, taken).folder,
                 _ => existing.folder.clone(),
             };
-            if may_hold(&folder, problem) {
+            if has_same_problem(&folder, problem) {
                 return Ok(existing);
             }
             destination = Self::new(project, name.numbered(number));
@@ -181,15 +181,15 @@ fn template_for(problem: &Problem) -> &'static str {
 }
 
 /// Whether `folder` has this problem, or one that the user started by hand under its name.
-fn may_hold(folder: &Path, problem: &Problem) -> bool {
+fn has_same_problem(folder: &Path, problem: &Problem) -> bool {
     let ProblemToml { title, url, .. } = ProblemToml::load(folder).unwrap_or_default();
-    let address = url.as_deref().and_then(ProblemId::of).filter(|address| !address.code.is_empty());
+    let id = url.as_deref().and_then(ProblemId::of).filter(|id| !id.code.is_empty());
     let first_input = fs::read_to_string(folder.join("1.in")).ok();
     let is_same_sample = problem.samples.first().zip(first_input).is_none_or(|(a, b)| a.input == b);
     match (&title, &url) {
         (None, None) => true,
-        (_, None) if problem.address().is_some_and(|its| !its.code.is_empty()) => true,
-        _ if address.is_some() => address == problem.address(),
+        (_, None) if problem.id().is_some_and(|its| !its.code.is_empty()) => true,
+        _ if id.is_some() => id == problem.id(),
         (None, _) => url == problem.url,
         _ => title == problem.title && url == problem.url && (url.is_some() || is_same_sample),
     }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use bundler::{Bundle, DebugPrints};
 use verdict::{CompileError, progress};
 
-use super::{Pipeline, Step, parallel};
+use super::{Pipeline, StepResult, parallel};
 use crate::gate::{Fault, Finding};
 
 /// What to build.
@@ -20,7 +20,7 @@ pub enum Target {
 
 impl Pipeline<'_> {
     /// Code that is too new for the judge's rustc is a compile error here too.
-    pub fn build(&self, target: Target) -> Step<PathBuf> {
+    pub fn build(&self, target: Target) -> StepResult<PathBuf> {
         let Self { solution, compiler, .. } = self;
         let _activity = progress::start(format!("building {}", solution.name));
         let (program, may_be_too_new) = parallel(
@@ -38,7 +38,7 @@ impl Pipeline<'_> {
     }
 
     /// Like [`Self::build`], but it does not look for code that is too new for the judge.
-    pub fn build_in_any_version(&self, target: Target) -> Step<PathBuf> {
+    pub fn build_in_any_version(&self, target: Target) -> StepResult<PathBuf> {
         let _activity = progress::start(format!("building {}", self.solution.name));
         self.catch_compile_error(match target {
             Target::Linked => self.build_linked(),
@@ -61,7 +61,7 @@ impl Pipeline<'_> {
             self.compiler.local().crates().map_err(|_| error)?;
             return self.build_bundle(DebugPrints::Shown);
         }
-        let build = self.compiler.solution(&self.solution.source)?;
+        let build = self.compiler.build_solution(&self.solution.source)?;
         self.sources.borrow_mut().extend(build.files);
         build.warnings.iter().for_each(|warning| self.warn(warning));
         if build.may_use_local_data {
@@ -92,7 +92,7 @@ impl Pipeline<'_> {
         let result = bundle.build(&self.compiler);
         if result.is_err()
             && self.uses_another_rustc()
-            && let Err(error) = self.compiler.solution(&self.solution.source)
+            && let Err(error) = self.compiler.build_solution(&self.solution.source)
             && error.is::<CompileError>()
         {
             return Err(
@@ -103,7 +103,7 @@ impl Pipeline<'_> {
     }
 
     /// Separates the errors in the source from the failures of the tools.
-    pub(super) fn catch_compile_error<T>(&self, result: Result<T>) -> Step<T> {
+    pub(super) fn catch_compile_error<T>(&self, result: Result<T>) -> StepResult<T> {
         let error = match result {
             Ok(value) => return Ok(Ok(value)),
             Err(error) => error,

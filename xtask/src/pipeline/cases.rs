@@ -29,12 +29,12 @@ impl Pipeline<'_> {
     /// The solution's samples. There may be none.
     pub fn samples(&self) -> Result<Vec<Case>> {
         let folder = &self.solution.folder;
-        if folder.exists() { self.find_cases(folder) } else { Ok(Vec::new()) }
+        if folder.exists() { self.prepare_cases(folder) } else { Ok(Vec::new()) }
     }
 
     /// The cases in a folder, or the one case of a file. It is an error if there are none.
     pub fn required_cases(&self, path: &Path) -> Result<Vec<Case>> {
-        let cases = self.find_cases(path)?;
+        let cases = self.prepare_cases(path)?;
         let help = match self.settings.check {
             _ if self.settings.lacks_interactor => ADD_INTERACTOR,
             Check::Compare(_) | Check::Checker(_) => "add an input as 1.in and its answer as 1.out",
@@ -44,7 +44,8 @@ impl Pipeline<'_> {
         Ok(cases)
     }
 
-    fn find_cases(&self, path: &Path) -> Result<Vec<Case>> {
+    /// Creates a missing checker or interactor from its template, and then finds the cases.
+    fn prepare_cases(&self, path: &Path) -> Result<Vec<Case>> {
         templates::create_missing_checker(self.compiler.project, &self.settings.check)?;
         let TestData { cases, warnings } = verdict::cases(path, &self.settings)?;
         warnings.iter().for_each(|warning| self.warn(warning));

@@ -7,7 +7,7 @@ use bundler::{Bundle, DebugPrints};
 use itertools::Itertools;
 use verdict::{Case, Check, OptLevel, Settings, Verdict, display_path, progress};
 
-use super::{Pipeline, Results, Rows, Step, build, parallel};
+use super::{Pipeline, Results, Rows, StepResult, build, parallel};
 use crate::gate::{Fault, Finding};
 
 const NOT_RUN: &str = "not checked: the file was neither compiled nor run";
@@ -88,7 +88,7 @@ impl Pipeline<'_> {
     }
 
     /// The bundle, and its size in words.
-    fn bundle_within_limit(&self) -> Step<(Bundle, String)> {
+    fn bundle_within_limit(&self) -> StepResult<(Bundle, String)> {
         let bundle = self.catch_compile_error(self.bundle(DebugPrints::Silent))?;
         Ok(bundle.and_then(|bundle| match bundle.size() {
             Ok(size) => Ok((bundle, size)),
@@ -128,12 +128,12 @@ impl Pipeline<'_> {
         if compiler.is_judges {
             return compiler.to_string();
         }
-        let clippy = if compiler.is_too_new && has_clippy { " and Clippy" } else { "" };
+        let clippy = if compiler.is_newer_than_judges && has_clippy { " and Clippy" } else { "" };
         format!("{compiler}{clippy}, not by {}'s rustc {}", rules.name, rules.rustc)
     }
 
     fn describe_samples(&self, results: &Results) -> String {
-        match (results.count(Verdict::Accepted), results.count(Verdict::Unchecked)) {
+        match (results.count(Verdict::Accepted), results.count(Verdict::NotCompared)) {
             _ if results.0.is_empty() => {
                 format!(
                     "output not checked: {} has no samples",

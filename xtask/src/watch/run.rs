@@ -93,7 +93,7 @@ fn describe(Review { results, file, .. }: &Review) -> String {
     let mut verdicts = results.verdicts();
     verdicts.retain(|&verdict| verdict != Verdict::NoAnswer);
     let counts = output::counts(&verdicts, |verdict| verdict.to_string());
-    let mut parts = vec![match results.count(Verdict::Unchecked) {
+    let mut parts = vec![match results.count(Verdict::NotCompared) {
         _ if results.0.is_empty() => "no sample was run".into(),
         _ if verdicts.is_empty() => "no output was compared".into(),
         0 => format!("{counts} locally"),

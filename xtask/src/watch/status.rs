@@ -49,14 +49,14 @@ impl Status {
     /// The file passed, and `watch` was started without `--copy`.
     pub fn written(&self, judged: JudgedSolution, outcome: &Outcome, path: &str) {
         let state = format!("is in {path}: {}", outcome.checks);
-        self.kept(colour_of(outcome), judged, &state, " Type `copy` to copy it.");
+        self.solution_not_copied(colour_of(outcome), judged, &state, " Type `copy` to copy it.");
     }
 
     pub fn held(&self, judged: JudgedSolution, fault: &Fault) {
         let is_wrong = matches!(fault, Fault::Failed(_) | Fault::FailsWithCrlf | Fault::TooNew)
             || !fault.can_be_forced();
         let colour = if is_wrong { AnsiColor::Red } else { AnsiColor::Yellow };
-        self.kept(
+        self.solution_not_copied(
             colour,
             judged,
             &fault.to_string(),
@@ -66,7 +66,7 @@ impl Status {
 
     /// Reports a failure of the tools. `state` follows the solution's name.
     pub fn failed(&self, judged: JudgedSolution, state: &str) {
-        self.kept(AnsiColor::Red, judged, state, "");
+        self.solution_not_copied(AnsiColor::Red, judged, state, "");
     }
 
     /// Nothing was judged.
@@ -74,7 +74,13 @@ impl Status {
         self.not_copied(AnsiColor::Yellow, reason, None, " Type a name to judge a solution.");
     }
 
-    fn kept(&self, colour: AnsiColor, judged: JudgedSolution, state: &str, advice: &str) {
+    fn solution_not_copied(
+        &self,
+        colour: AnsiColor,
+        judged: JudgedSolution,
+        state: &str,
+        advice: &str,
+    ) {
         self.not_copied(colour, &format!("{judged} {state}"), Some(judged), advice);
     }
 

@@ -57,7 +57,7 @@ fn prepare(project: &Project, site: Site) -> Result<()> {
     let runner = Runner::start(&project.build_dir())?;
     let compiler = Compiler::new(project, site, Profile::Release, runner.scratch())?;
     compiler.crates()?;
-    compiler.checked().crates()?;
+    compiler.with_overflow_checks().crates()?;
     let empty = runner.scratch().join("empty.rs");
     fs::write(&empty, "fn main() {}")?;
     bundler::may_be_too_new(&empty, &compiler);

@@ -38,7 +38,7 @@ pub enum Profile {
     /// With overflow checks, `debug_assert!` and backtraces.
     Debug,
     /// With overflow checks, and quick to build.
-    Checked,
+    OverflowChecks,
 }
 
 /// How much a build with overflow checks is optimised.
@@ -65,7 +65,7 @@ pub struct Compiler<'a> {
     /// Whether this is the judge's version of rustc, or the one that `JUDGE_RUSTC` names.
     pub is_judges: bool,
     /// Whether this rustc is newer than the judge's, so that Clippy has to check the code too.
-    pub is_too_new: bool,
+    pub is_newer_than_judges: bool,
     /// Why the judge's rustc is not used although rustup has it, and how to repair it.
     pub warning: Option<String>,
     program: OsString,
@@ -104,7 +104,7 @@ impl<'a> Compiler<'a> {
             site,
             version: project.rustc.clone(),
             is_judges: project.has_rustc_of(site),
-            is_too_new: project.rustc.semver.minor > site.rules().rustc.minor,
+            is_newer_than_judges: project.rustc.semver.minor > site.rules().rustc.minor,
             warning: None,
             program: crate::project::rustc(),
             profile: Profile::Release,
@@ -127,7 +127,7 @@ impl<'a> Compiler<'a> {
     /// What the judge passes to rustc, besides the edition.
     pub fn flags(&self) -> Vec<String> {
         let rules = self.site.rules();
-        let opt_level = if self.profile == Profile::Checked { 0 } else { rules.opt_level };
+        let opt_level = if self.profile == Profile::OverflowChecks { 0 } else { rules.opt_level };
         let mut flags = vec![
             format!("-Copt-level={opt_level}"),
             format!("-Cdebug-assertions={}", self.profile == Profile::Debug),
@@ -149,7 +149,7 @@ impl<'a> Compiler<'a> {
 
     /// Builds a solution and links it with the crates. As on a judge, the build cannot read the
     /// user's files and environment variables, unless it is a debug build.
-    pub fn solution(&self, source: &Path) -> Result<Build> {
+    pub fn build_solution(&self, source: &Path) -> Result<Build> {
         let is_isolated = self.profile == Profile::Release;
         let flags: &[&str] = if is_isolated { &[] } else { &WITH_LINES };
         let (path, record) = self.with_crates(source, flags, is_isolated)?;
@@ -165,12 +165,18 @@ impl<'a> Compiler<'a> {
         // for.
         let _ = self.crates();
         let _activity = progress::start("building with overflow checks");
-        Ok(self.checked().with_crates(source, &OptLevel::None.flags_for_checks(), false)?.0)
+        Ok(self
+            .with_overflow_checks()
+            .with_crates(source, &OptLevel::None.flags_for_checks(), false)?
+            .0)
     }
 
     /// The user's own toolchain, with overflow checks.
-    pub fn checked(&self) -> Self {
-        Self { profile: Profile::Checked, ..Self::plain(self.project, self.site, &self.scratch) }
+    pub fn with_overflow_checks(&self) -> Self {
+        Self {
+            profile: Profile::OverflowChecks,
+            ..Self::plain(self.project, self.site, &self.scratch)
+        }
     }
 
     /// `flags` override the judge's.
@@ -192,7 +198,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Builds the one file that a judge gets. `links` are the flags for the crates that it has.
-    pub fn submission(&self, text: &str, links: &[String]) -> Result<PathBuf> {
+    pub fn build_submission(&self, text: &str, links: &[String]) -> Result<PathBuf> {
         let folder = self.folder_with(text)?;
         let (program, source) = (executable(&folder), Path::new("main.rs"));
         let is_source = |file: &Path| file == folder.join(source);
@@ -253,7 +259,7 @@ impl<'a> Compiler<'a> {
 
     /// Windows and macOS read the size of the stack from the program's file.
     fn stack_flag(&self) -> Option<String> {
-        let judges = self.site.rules().stack.filter(|_| self.profile != Profile::Checked);
+        let judges = self.site.rules().stack.filter(|_| self.profile != Profile::OverflowChecks);
         let size = judges.unwrap_or_else(runner::max_stack).0;
         match &self.version.host {
             host if host.ends_with("msvc") => Some(format!("-Clink-arg=/STACK:{size}")),

@@ -131,7 +131,7 @@ impl<'a> Grader<'a> {
         })?;
         let has_table = match self.check {
             Check::Compare(_) => verdict == Verdict::WrongAnswer,
-            Check::Nothing => verdict == Verdict::Unchecked && !reason.is_empty(),
+            Check::Nothing => verdict == Verdict::NotCompared && !reason.is_empty(),
             _ => false,
         };
         let answer = answer.filter(|_| has_table).map(Excerpt::read).transpose()?;
@@ -239,11 +239,11 @@ impl<'a> Grader<'a> {
 
     fn check_output(&self, files: &CaseFiles, answer: Option<&[u8]>) -> Result<CheckResult> {
         Ok(match (&self.check, answer) {
-            (Check::Nothing, None) => CheckResult::new(Verdict::Unchecked, ""),
+            (Check::Nothing, None) => CheckResult::new(Verdict::NotCompared, ""),
             (Check::Nothing, Some(answer)) => {
                 let tokens = Comparison::Tokens { tolerance: None, ignore_case: false };
                 let table = tokens.difference(answer, &fs::read(&files.output)?);
-                CheckResult::new(Verdict::Unchecked, table.unwrap_or_default())
+                CheckResult::new(Verdict::NotCompared, table.unwrap_or_default())
             }
             (Check::Checker(checker), Some(_)) => {
                 run_checker(self.runner, checker, files, self.settings.site)?

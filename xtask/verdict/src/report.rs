@@ -29,7 +29,7 @@ const BACKTRACE_NOTE: &str = "note: run with `RUST_BACKTRACE=1`";
 pub enum Verdict {
     Accepted,
     /// Ran to its end, for a problem with `compare = false`.
-    Unchecked,
+    NotCompared,
     /// Ran to its end, on an input that lacks its answer.
     NoAnswer,
     WrongAnswer,
@@ -73,7 +73,7 @@ impl CheckResult {
 
 impl Verdict {
     pub fn is_pass(self) -> bool {
-        matches!(self, Self::Accepted | Self::Unchecked)
+        matches!(self, Self::Accepted | Self::NotCompared)
     }
 }
 
@@ -81,7 +81,7 @@ impl Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(match self {
             Self::Accepted => "AC",
-            Self::Unchecked => "ran",
+            Self::NotCompared => "ran",
             Self::NoAnswer => "???",
             Self::WrongAnswer => "WA",
             Self::TimeLimit => "TLE",
@@ -113,7 +113,7 @@ impl Report {
         if shows_all {
             text += &self.input.section("input", room);
         }
-        if shows_all || self.verdict == Verdict::Unchecked {
+        if shows_all || self.verdict == Verdict::NotCompared {
             text += &match (&self.dialogue, &self.answer) {
                 (Some(dialogue), _) => section("dialogue", dialogue),
                 (_, Some(answer)) if verbose => {

@@ -61,7 +61,7 @@ struct Trimmer<'a> {
 
 impl LintResults {
     pub fn of(source: &Source, crate_kind: CrateKind, compiler: &Compiler) -> Result<Self> {
-        let (id, kind, checked) = match crate_kind {
+        let (id, kind, text_to_compile) = match crate_kind {
             CrateKind::Solution => (&compiler.project.package.id, "bin", source),
             CrateKind::Library(id) => (id, "lib", &with_dummy_values(source)?),
         };
@@ -82,7 +82,7 @@ impl LintResults {
         Ok(Self {
             with_side_effects: with_side_effects.map(|(name, _)| name.clone()).collect(),
             crates: known().map(|(name, _)| name.clone()).collect(),
-            checks: check::check(checked, &flags, compiler)?,
+            checks: check::check(text_to_compile, &flags, compiler)?,
         })
     }
 

@@ -95,9 +95,10 @@ impl Compiler<'_> {
 
         let own = Self::plain(self.project, self.site, &self.scratch);
         let program = program.clone();
-        let judges = Self { program, version, is_judges: true, is_too_new: false, ..own };
+        let judges = Self { program, version, is_judges: true, is_newer_than_judges: false, ..own };
         if !success.exists() {
-            let status = Command::new(judges.submission("fn main() {}", &[])?).output()?.status;
+            let status =
+                Command::new(judges.build_submission("fn main() {}", &[])?).output()?.status;
             ensure!(status.success(), "an empty program ends with {status}");
             write_atomically(&success, "")?;
         }
