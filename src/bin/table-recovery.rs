@@ -25,7 +25,7 @@ use itertools::{Itertools, chain};
 /// A slice of this length needs no bounds check for a `u16` index. Unused pages cost no memory.
 const ANY_U16: usize = 1 << u16::BITS;
 
-/// A value as it is in the input.
+/// A value as it appears in the input.
 type Label = u16;
 
 /// The place of a row or a column in the original table, from 1.

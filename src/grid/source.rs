@@ -90,7 +90,7 @@ impl Source {
                 Ok(())
             })?;
             let space = space_at_start(&start);
-            // A read may end inside a character. Then the next read returns whether it is a space.
+            // A read may end inside a character. Only the next read shows whether it is a space.
             let is_cut = (self.held.len() + 1..MAX_SPACE_BYTES).contains(&start.len())
                 && str::from_utf8(&start)
                     .is_err_and(|e| e.valid_up_to() == 0 && e.error_len().is_none());

@@ -129,7 +129,7 @@ impl Printer<'_> {
         }
     }
 
-    /// A blank line is between two items, unless both are imports.
+    /// Two items are separated by a blank line, unless both are imports.
     fn children(&mut self, parent: Id, indent: usize) {
         let tree = self.tree;
         let head = |id: Id| split_import(&tree[id]).map(|(head, _)| head.to_string());

@@ -56,7 +56,7 @@ impl Entry {
         let mut moves = self.moves(&self.contest, root, listings)?;
         moves.reverse();
         rename_all(&moves)?;
-        // Each call fails unless the folder is empty.
+        // Each of these calls removes its folder only if that is empty.
         for folder in ["samples", "src/bin", "src", ""].map(|part| self.contest.join(part)) {
             let _ = fs::remove_dir(folder);
         }

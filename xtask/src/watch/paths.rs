@@ -23,8 +23,8 @@ pub fn is_editor_file(name: &OsStr) -> bool {
     name.starts_with('.') || EDITOR_FILE_SUFFIXES.iter().any(|ending| name.ends_with(ending))
 }
 
-/// What to watch before any build has listed its inputs. Cargo is not asked, since it returns no
-/// answer while a crate's folder is missing.
+/// What to watch before any build has listed its inputs. Cargo is not asked, because it fails
+/// while a crate's folder is missing.
 pub fn roots(root: &Path) -> Vec<PathBuf> {
     let mut crates = vec![root.to_owned()];
     let mut next = 0;

@@ -83,7 +83,7 @@ fn overflow_hint(pipeline: &Pipeline, results: &Results) -> Result<Option<Findin
     pipeline.quick_overflow_check(with_checks, results)
 }
 
-/// Whether the preview has failed only by time, and has printed to stderr.
+/// Whether the preview has failed only with TLE, and has printed to stderr.
 fn may_be_slowed_by_debug_output(results: &Results) -> bool {
     results.fails_only_with(Verdict::TimeLimit)
         && results.0.iter().any(|(_, report)| !report.run.stderr.is_empty())

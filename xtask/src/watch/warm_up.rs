@@ -13,7 +13,7 @@ use crate::install::{Mode, install};
 
 /// The background threads that prepare each judge.
 pub struct WarmUp {
-    /// The judges so far.
+    /// The judges that have been added so far.
     sites: Vec<Site>,
     to_build: Sender<Site>,
     to_install: Sender<Site>,

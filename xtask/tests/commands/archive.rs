@@ -183,7 +183,7 @@ fn a_name_may_end_in_rs() {
     assert!(contents(&workspace, "src samples") == before);
 }
 
-/// A link to itself is in for a folder without read permission, which root could still list.
+/// A link to itself simulates a folder without read permission, which root could still list.
 #[cfg(unix)]
 #[test]
 fn a_folder_that_cannot_be_listed_stops_the_move() {

@@ -238,7 +238,7 @@ fn our_own_failures_are_no_verdicts() {
 
     workspace.add("samples/a/1", "lines 100000", "");
     let xtask = env!("CARGO_BIN_EXE_xtask");
-    // A limit on the size of files is in for a full disk.
+    // A limit on the size of files simulates a full disk.
     let small = "trap '' XFSZ; ulimit -f 200;";
     for (before, after, cause) in [
         ("", "> /dev/full", "cannot write to stdout"),

@@ -138,7 +138,7 @@ impl<'a> Grader<'a> {
         Ok(Report { verdict, run, warning, reason, input, output, answer, dialogue })
     }
 
-    /// Runs a case, and leaves its output not checked. `limits` changes the judge's limits.
+    /// Runs a case without checking its output. `limits` changes the judge's limits.
     pub fn run(&self, program: &Path, case: &Case, limits: fn(Limits) -> Limits) -> Result<Run> {
         let answer = case.answer().unwrap_or_default();
         let files = self.files(case, answer.as_deref())?;

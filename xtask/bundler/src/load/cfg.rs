@@ -52,7 +52,7 @@ pub fn tests_in(stream: TokenStream) -> Vec<CfgTest> {
     tests.into_values().collect()
 }
 
-/// Each `name` and `name = value` that is between separators, at any depth.
+/// Each `name` and `name = value` that appears between separators, at any depth.
 fn parts_of(list: TokenStream, is_argument: bool) -> Vec<CfgTest> {
     let mut tests = Vec::new();
     let is_separator = |token: Option<&TokenTree>| token.is_none() || is(token, ",");

@@ -12,7 +12,7 @@ use crate::{Case, escape_controls};
 pub struct Pairs {
     /// In natural order.
     pub cases: Vec<Case>,
-    /// An answer without an input, and an input without an answer that is next to it.
+    /// An answer without an input, and next to it an input without an answer.
     pub mismatch: Option<[PathBuf; 2]>,
 }
 

@@ -43,8 +43,8 @@ pub fn own_group(command: &mut Command) {
     command.creation_flags(CREATE_NEW_PROCESS_GROUP);
 }
 
-/// Runs a program on this process's own streams, and returns its exit code. The program's file has
-/// the size of its stack.
+/// Runs a program on this process's own streams, and returns its exit code. The size of its stack
+/// is stored in the program's file.
 pub fn run_attached(mut command: Command, _stack: Bytes) -> io::Result<i32> {
     Ok(command.status()?.code().unwrap_or(1))
 }
