@@ -12,7 +12,7 @@ use verdict::{Level, Message, ProblemToml, Project, Settings, Solution, display_
 use super::editor::Editor;
 use super::files::FileWatcher;
 use super::saves::{Choice, Saves};
-use super::status::{JudgedSolution, Status};
+use super::status::Status;
 use super::warm_up::WarmUp;
 use super::worker::{self, Worker, WorkerId};
 use super::{Event, ok_or_print, paths};
@@ -175,7 +175,7 @@ impl Session {
         let start = SystemTime::now();
         match ok_or_print(Worker::start(&self.xtask, task, self.events.clone())) {
             Some(worker) => self.running = Some((worker, start)),
-            None => self.status.failed(self.judged(name), "could not be judged"),
+            None => self.status.failed(&self.at(name), "could not be judged"),
         }
     }
 
@@ -195,7 +195,7 @@ impl Session {
         };
         let worker::Arguments { name, copy, .. } = worker.task.clone();
         self.saves.finish(&self.project);
-        let judged = self.judged(&name);
+        let judged = &self.at(&name);
         let Some(outcome) = worker.finish(&self.project) else {
             return self.status.failed(judged, "could not be judged");
         };
@@ -213,15 +213,10 @@ impl Session {
         }
     }
 
+    /// The solution, which need not exist.
     fn at(&self, name: &str) -> Solution {
-        Solution::at(self.project.root(), name)
-    }
-
-    fn judged<'a>(&self, name: &'a str) -> JudgedSolution<'a> {
-        let settings = Settings::load(&self.at(name).folder, None);
-        let solution = Solution::find(self.project.root(), name);
-        let saved_at = solution.as_ref().and_then(choose::saved_at);
-        JudgedSolution { name, site: settings.ok().map(|settings| settings.site), saved_at }
+        let root = self.project.root();
+        Solution::find(root, name).unwrap_or_else(|| Solution::at(root, name))
     }
 }
 

@@ -274,7 +274,7 @@ fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
     workspace.write("src/bin/sum.rs", SUM.replace("+ grid", "*  grid"));
     assert!(watch.screen().contains("1 WA. Last copied: an older version of sum."));
     workspace.write("src/bin/other.rs", "fn main( {");
-    assert!(watch.screen().ends_with("does not compile. Last copied: sum, in an earlier run."));
+    assert!(watch.screen().ends_with("does not compile. Last copied: an older version of sum."));
     assert!(watch.types("copy").contains("Not copied"));
 
     // As after `cargo clean`.
