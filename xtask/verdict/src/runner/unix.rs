@@ -8,8 +8,8 @@
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
+use std::sync::OnceLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Instant;
 
@@ -39,23 +39,15 @@ impl ProcessGroup {
     }
 }
 
-/// The one clock of a run, which both stops the program and measures it.
-struct Clock(Mutex<Instant>);
-
-impl Clock {
-    fn start(&self) -> MutexGuard<'_, Instant> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 pub fn run(command: Command, process: &Process, check_limits: &LimitCheck) -> io::Result<Run> {
-    let clock = &Clock(Instant::now().into());
+    // One clock both stops the program and measures it.
+    let (spawned_at, exec_at) = (Instant::now(), OnceLock::new());
+    let time = || exec_at.get().unwrap_or(&spawned_at).elapsed();
     let pid = spawn(command, process)?;
     let (running, finished) = mpsc::channel::<()>();
     let watchdog = move || {
         while finished.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-            let time = clock.start().elapsed();
-            if let Some(exit_reason) = check_limits(time, resident(pid)) {
+            if let Some(exit_reason) = check_limits(time(), resident(pid)) {
                 kill(pid);
                 return Some(exit_reason);
             }
@@ -64,7 +56,7 @@ pub fn run(command: Command, process: &Process, check_limits: &LimitCheck) -> io
     };
     thread::scope(|scope| {
         let watchdog = scope.spawn(watchdog);
-        let run = wait(pid, clock);
+        let run = wait(pid, &exec_at).map(|(reason, peak)| Run::new(reason, time(), peak));
         drop(running);
         kill(-pid);
         match watchdog.join() {
@@ -139,9 +131,10 @@ fn set_limits(stack: u64) -> io::Result<()> {
     Ok(())
 }
 
+/// Returns why the program ended, and its peak memory.
 #[cfg_attr(not(target_os = "linux"), allow(unused_mut, unused_variables))]
-fn wait(pid: pid_t, clock: &Clock) -> io::Result<Run> {
-    let (mut has_started, mut peak) = (false, None);
+fn wait(pid: pid_t, exec_at: &OnceLock<Instant>) -> io::Result<(ExitReason, Option<Bytes>)> {
+    let mut peak = None;
     let (exit_reason, usage) = loop {
         // SAFETY: zeros are a valid `rusage`, and both pointers are to live values.
         let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
@@ -157,12 +150,11 @@ fn wait(pid: pid_t, clock: &Clock) -> io::Result<Run> {
         #[cfg(target_os = "linux")]
         {
             let mut signal = libc::WSTOPSIG(status);
-            if signal == libc::SIGTRAP && !has_started {
+            if signal == libc::SIGTRAP && exec_at.set(Instant::now()).is_ok() {
                 let events = (libc::PTRACE_O_TRACEEXIT | libc::PTRACE_O_TRACEEXEC) as usize;
                 // SAFETY: this request reads no memory.
                 unsafe { libc::ptrace(libc::PTRACE_SETOPTIONS, pid, 0usize, events) };
-                *clock.start() = Instant::now();
-                (has_started, signal) = (true, 0);
+                signal = 0;
             } else if status >> 16 != 0 {
                 // One of those two events.
                 (peak, signal) = (memory(pid, "VmHWM:"), 0);
@@ -172,8 +164,7 @@ fn wait(pid: pid_t, clock: &Clock) -> io::Result<Run> {
         }
     };
     let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-    let peak = peak.or(Some(Bytes(usage.ru_maxrss as u64 * unit)));
-    Ok(Run::new(exit_reason, clock.start().elapsed(), peak))
+    Ok((exit_reason, peak.or(Some(Bytes(usage.ru_maxrss as u64 * unit)))))
 }
 
 #[cfg(target_vendor = "apple")]
