@@ -10,7 +10,6 @@
 
 mod build;
 mod cases;
-mod line_ends;
 pub mod overflow;
 mod review;
 

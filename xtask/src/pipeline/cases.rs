@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 use verdict::{
-    Case, Check, Grader, Helper, Profile, Report, Settings, Severity, TestData, Verdict,
-    display_path, progress,
+    Case, Check, Grader, Helper, Profile, Report, Severity, TestData, Verdict, display_path,
+    progress,
 };
 
 use super::Pipeline;
@@ -76,12 +76,8 @@ impl Pipeline<'_> {
     }
 
     pub fn grader(&self) -> Result<Grader<'_>> {
-        self.grader_with(&self.settings)
-    }
-
-    pub(super) fn grader_with<'a>(&'a self, settings: &'a Settings) -> Result<Grader<'a>> {
         let build = |source: &Path| Helper::build(source, &self.compiler);
-        let mut grader = Grader::new(&self.runner, settings, build)?;
+        let mut grader = Grader::new(&self.runner, &self.settings, build)?;
         grader.wants_backtraces = self.compiler.profile == Profile::Debug;
         Ok(grader)
     }

@@ -36,6 +36,8 @@ struct LimitFactors {
 
 const JUDGES_LIMITS: LimitFactors = LimitFactors { time: 1, stack: 1 };
 const UNOPTIMISED: LimitFactors = LimitFactors { time: 10, stack: 4 };
+/// With these, a solution that has passed close to its time limit passes again.
+const SECOND_RUN: LimitFactors = LimitFactors { time: 3, stack: 1 };
 
 pub struct Grader<'a> {
     runner: &'a Runner,
@@ -44,8 +46,7 @@ pub struct Grader<'a> {
     factors: LimitFactors,
     /// Whether a panic prints its backtrace.
     pub wants_backtraces: bool,
-    /// Whether the solution gets its input with CRLF line ends. A checker gets it unchanged.
-    pub wants_crlf: bool,
+    wants_crlf: bool,
 }
 
 /// The files of one case, as a checker gets them.
@@ -101,6 +102,12 @@ impl<'a> Grader<'a> {
     /// Allows more time and stack, for programs that were built without optimisation.
     pub fn for_unoptimised(self) -> Self {
         Self { factors: UNOPTIMISED, ..self }
+    }
+
+    /// Gives the solution its input with CRLF line ends, and more time. A checker gets the input
+    /// unchanged.
+    pub fn with_crlf(self) -> Self {
+        Self { factors: SECOND_RUN, wants_crlf: true, ..self }
     }
 
     pub fn run_case(&self, program: &Path, case: &Case) -> Result<Report> {
@@ -284,10 +291,9 @@ impl<'a> Grader<'a> {
             ExitReason::OverTime => {
                 let mut reason = format!("{exit_reason} of {} ms ({})", time.value, time.origin);
                 if self.factors.time > 1 {
-                    reason += &format!(
-                        ", which was multiplied by {} for a debug build",
-                        self.factors.time
-                    );
+                    let purpose = if self.wants_crlf { "this check" } else { "a debug build" };
+                    reason +=
+                        &format!(", which was multiplied by {} for {purpose}", self.factors.time);
                 }
                 if run.stderr.len() > MUCH_DEBUG_OUTPUT {
                     Message::new(Level::Help, SLOW_DEBUG_OUTPUT).append_to(&mut reason);
