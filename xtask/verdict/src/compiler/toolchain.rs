@@ -3,7 +3,7 @@
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use fs_err as fs;
@@ -49,13 +49,10 @@ impl Toolchain {
             let mut rustup = Command::new("rustup");
             rustup.args(["which", "--toolchain", &name, "rustc"]).env("RUSTUP_AUTO_INSTALL", "0");
             // With backtraces on, a "not installed" takes ten times as long.
-            rustup.env("RUST_BACKTRACE", "0");
-            rustup.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()
+            rustup.env("RUST_BACKTRACE", "0").output().ok().filter(|it| it.status.success())
         };
         let Version { major, minor, .. } = self.version;
-        let children = [self.name(), format!("{major}.{minor}-{}", self.host)].map(ask);
-        let answers = children.map(|child| child?.wait_with_output().ok());
-        let found = answers.into_iter().flatten().find(|answer| answer.status.success())?;
+        let found = ask(self.name()).or_else(|| ask(format!("{major}.{minor}-{}", self.host)))?;
         Some(String::from_utf8(found.stdout).ok()?.trim_end().into())
     }
 }
