@@ -191,7 +191,7 @@ fn a_solution_that_fails_with_crlf_is_held_back_where_the_judge_has_it() {
     for judge in ["--judge luogu", "--judge codeforces"] {
         is_held(&workspace, judge, "use `trim_end`", "a fails if the input has CRLF line ends");
     }
-    workspace.xtask("bundle a").says("RE on samples/a/2.in with CRLF line ends");
+    workspace.xtask("bundle a").says("RE on samples/a/2.in with CRLF line ends").omits("--debug");
     workspace.xtask("bundle a --judge atcoder").succeeds();
     workspace.write("data/1.in", "4\r\n5\r6");
     workspace.xtask("judge a data/1.in").says("input (with CRLF line ends):\n      4\n      5\\r6");

@@ -9,7 +9,7 @@ use compare::{Comparison, Severity, Warning, with_plain_spaces};
 use encoding_rs::Encoding;
 use fs_err as fs;
 
-use crate::report::{CheckResult, Excerpt, section};
+use crate::report::{BACKTRACE_NOTE, CheckResult, Excerpt, section};
 use crate::runner::{self, Environment, ExitReason, Limits, Process, Run, Runner};
 use crate::{
     Bytes, Case, Check, Helper, Level, Message, Report, Settings, Site, Verdict, decode,
@@ -23,6 +23,7 @@ const OUTPUT_FLOOR: Bytes = Bytes::mib(64);
 const MUCH_DEBUG_OUTPUT: usize = 16 << 10;
 const SLOW_DEBUG_OUTPUT: &str = "debug output probably took the time; `dbg!` and `eprintln!` are \
     silent in the submitted file, which `judge --bundle` runs";
+const SEE_BACKTRACE: &str = "to see a backtrace, use `cargo xtask judge --debug`";
 
 const UNCHECKED: &str = "the interactor wrote to its OUTPUT file, but nothing checked it: \
             set `checker` in problem.toml";
@@ -322,6 +323,11 @@ impl<'a> Grader<'a> {
                     Message::new(Level::Note, note).append_to(&mut reason);
                 }
                 CheckResult::new(Verdict::RuntimeError, reason)
+            }
+            // `--debug` would not repeat a run with CRLF.
+            _ if run.stderr.contains(BACKTRACE_NOTE) && !self.wants_crlf => {
+                let help = Message::new(Level::Help, SEE_BACKTRACE);
+                CheckResult::new(Verdict::RuntimeError, format!("{exit_reason}\n{help}"))
             }
             _ => CheckResult::new(Verdict::RuntimeError, exit_reason.to_string()),
         }

@@ -23,7 +23,7 @@ const STDERR_LINES: usize = 40;
 const LINE_CHARS: usize = 200;
 
 /// Rust's advice after a panic. It is not shown, because a program does not get that variable here.
-const BACKTRACE_NOTE: &str = "note: run with `RUST_BACKTRACE=1`";
+pub(crate) const BACKTRACE_NOTE: &str = "note: run with `RUST_BACKTRACE=1`";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -171,9 +171,7 @@ fn stderr_sections(stderr: &str, verbose: bool) -> String {
         }
     };
     let Some(Panic { before, frames, .. }) = Panic::of(stderr) else {
-        let help = Message::new(Level::Help, "to see a backtrace, use `cargo xtask judge --debug`");
-        let help = stderr.contains(BACKTRACE_NOTE).then(|| format!("\n{help}"));
-        return show("stderr", stderr) + &help.unwrap_or_default();
+        return show("stderr", stderr);
     };
     let frames = frames.iter().map(|frame| format!("{} at {}", frame.function, frame.place));
     show("stderr", before) + &show("backtrace", &frames.format("\n").to_string())
