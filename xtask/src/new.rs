@@ -16,7 +16,7 @@ use fs_err as fs;
 use verdict::{ProblemToml, Project, Settings, Solution, display_path, escape_controls};
 
 use crate::archive::{self, Entry};
-use crate::output;
+use crate::{output, submission};
 use companion::Payload;
 pub use companion::Problem;
 use files::Destination;
@@ -151,6 +151,8 @@ pub fn import(project: &Project, problem: &Problem) -> Result<Import> {
         Some(solution) => update(&solution, &destination, problem)?,
         None => false,
     };
+    // An earlier file may be for another judge or contest.
+    submission::remove(project, |other| is_updated && other == name)?;
     Ok(Import { name: destination.name, duplicate: (!is_restored && !is_updated).then_some(taken) })
 }
 

@@ -105,21 +105,15 @@ impl Session {
             (Some(error), None) => output::error(error),
             (None, _) => {
                 self.ignore_changes_of(&name);
-                self.discard_file_of(&name);
+                // The current run may be for the judge or the contest of an earlier click.
+                if self.running.as_ref().is_some_and(|(worker, _)| worker.task.name == name) {
+                    self.judge(&name, false, &[]);
+                }
             }
         }
         self.warm_up_for(&name);
         if let Some((editor, source)) = editor.zip(source) {
             ok_or_print(editor.open(&source));
-        }
-    }
-
-    /// A click may have changed the judge or the contest for which the file was made, or is being
-    /// made.
-    fn discard_file_of(&mut self, name: &str) {
-        ok_or_print(submission::remove(&self.project, |other| other == name));
-        if self.running.as_ref().is_some_and(|(worker, _)| worker.task.name == name) {
-            self.judge(name, false, &[]);
         }
     }
 

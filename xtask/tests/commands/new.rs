@@ -361,6 +361,7 @@ fn the_latest_click_starts_and_ends_a_luogu_contest() {
     let settings = workspace.read("samples/p1/problem.toml") + "tolerance = 1e-6 # mine\n";
     workspace.write("samples/p1/problem.toml", &settings);
 
+    workspace.xtask("bundle p1").succeeds();
     for is_archived in [false, true] {
         if is_archived {
             workspace.xtask("archive p1").succeeds();
@@ -371,6 +372,7 @@ fn the_latest_click_starts_and_ends_a_luogu_contest() {
             workspace.read("samples/p1/problem.toml"),
             settings.replace(&practice, &contest)
         );
+        assert!(!workspace.has("target/submit/p1.rs"));
         let help = "remove `contestId` from the `url` in samples/p1/problem.toml";
         workspace.xtask("bundle p1").exits(1).says("contains proconio").says(help);
         click(&workspace, &contest.replace('7', "8")).succeeds().omits("note:");
@@ -388,7 +390,6 @@ fn the_latest_click_starts_and_ends_a_luogu_contest() {
     let greeting = watch.until("Watching");
     posted(greeting.split(' ').nth(2).unwrap().trim_end_matches('.'), "A. Sum", &contest, 1);
     watch.until("p1 is now in a Luogu contest");
-    crate::common::wait_until(|| !workspace.has("target/submit/p1.rs"));
 }
 
 #[test]
