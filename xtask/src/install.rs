@@ -60,7 +60,7 @@ pub fn install(project: &Project, site: Site, mode: Mode) -> Result<bool> {
     }
     fs::write(failure, "")?;
     let failed = format!("cannot install rustc {version} (next attempt in a day)");
-    let repair = format!("to repair it, {}", toolchain.how_to_repair());
+    let repair = toolchain.how_to_repair();
     let warning = match (result.map_err(|error| error.to_string()), compiler.warning) {
         (Err(cause), None) if !cause.contains("detected conflict") => format!("{failed}: {cause}"),
         (Err(cause), _) => format!("{failed}: {cause}; {repair}"),

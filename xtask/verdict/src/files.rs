@@ -46,8 +46,7 @@ pub fn write_atomically(path: &Path, text: &str) -> io::Result<()> {
 
 /// Locks `folder`, and waits if another process has the lock. Dropping the file releases it.
 pub fn lock(folder: &Path) -> io::Result<std::fs::File> {
-    fs::create_dir_all(folder)?;
-    let file = fs::File::create(folder.join("lock"))?.into_file();
+    let file = create_lock_file(folder)?;
     // On a file system that does not support locks, this continues without one.
     let _ = fs4::FileExt::lock(&file);
     Ok(file)
@@ -55,10 +54,14 @@ pub fn lock(folder: &Path) -> io::Result<std::fs::File> {
 
 /// Like [`lock`], but it returns `None` instead of waiting.
 pub fn try_lock(folder: &Path) -> io::Result<Option<std::fs::File>> {
-    fs::create_dir_all(folder)?;
-    let file = fs::File::create(folder.join("lock"))?.into_file();
+    let file = create_lock_file(folder)?;
     let is_taken = matches!(fs4::FileExt::try_lock(&file), Err(TryLockError::WouldBlock));
     Ok((!is_taken).then_some(file))
+}
+
+fn create_lock_file(folder: &Path) -> io::Result<std::fs::File> {
+    fs::create_dir_all(folder)?;
+    Ok(fs::File::create(folder.join("lock"))?.into_file())
 }
 
 /// Whether some process holds the [`lock`] of `folder`.

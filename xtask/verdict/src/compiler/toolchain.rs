@@ -39,8 +39,8 @@ impl Toolchain {
 
     /// rustup cannot always install over the files of an interrupted installation.
     pub fn how_to_repair(&self) -> String {
-        let name = self.name();
-        format!("run `rustup toolchain uninstall {name}`, and then {}", self.how_to_install())
+        let (name, install) = (self.name(), self.how_to_install());
+        format!("to repair it, run `rustup toolchain uninstall {name}`, and then {install}")
     }
 
     /// rustup knows a toolchain only by the version that installed it, such as `1.88.0` or `1.88`.
@@ -73,8 +73,7 @@ impl Compiler<'_> {
         Ok(self.try_rustc(&program).unwrap_or_else(|error| {
             let (version, repair) = (&toolchain.version, toolchain.how_to_repair());
             let cause = first_error(&error.to_string());
-            let warning =
-                format!("rustc {version} does not work ({cause}); to repair it, {repair}");
+            let warning = format!("rustc {version} does not work ({cause}); {repair}");
             Self { warning: Some(warning), ..self }
         }))
     }
