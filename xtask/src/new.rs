@@ -151,8 +151,10 @@ pub fn import(project: &Project, problem: &Problem) -> Result<Import> {
         Some(solution) => update(&solution, &destination, problem)?,
         None => false,
     };
-    // An earlier file may be for another judge or contest.
-    submission::remove(project, |other| is_updated && other == name)?;
+    if is_updated {
+        // An earlier file may be for another judge or contest.
+        submission::remove(project, |other| other == name)?;
+    }
     Ok(Import { name: destination.name, duplicate: (!is_restored && !is_updated).then_some(taken) })
 }
 
