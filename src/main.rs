@@ -69,6 +69,16 @@ enum Explain {
     InNote,
 }
 
+impl Explain {
+    /// Adds a remark in parentheses, unless a note is used instead.
+    fn remark(self, error: Error, remark: &str) -> Error {
+        match self {
+            Self::InErrors => error.noting(remark),
+            Self::InNote => error,
+        }
+    }
+}
+
 /// Stdin, with a copy of each byte in `SEEN`.
 struct Recorded;
 
@@ -121,21 +131,20 @@ fn solve(reader: &mut Reader, output: &mut Output, explain: Explain) -> Result<(
     let problem = recognise(first_lines());
     // The solution reads the input from its start.
     *reader = Reader::new(Cursor::new(SEEN.take()).chain(io::stdin()));
-    match (problem, explain) {
-        (Ok(Problem { name, solve }), Explain::InErrors) => {
-            solve(reader, output).map_err(|error| {
-                error.noting(BY_NAME).noting(format_args!("read as input for {name}"))
-            })
+    let Problem { name, solve } = match problem {
+        Ok(problem) => problem,
+        Err(unclear) => {
+            return refuse(reader, unclear, explain)
+                .map_err(|error| explain.remark(error, BY_NAME));
         }
-        (Ok(Problem { name, solve }), Explain::InNote) => {
-            grid::report(format_args!("note: running {name}, chosen by the start of the input"));
-            solve(reader, output)
-        }
-        (Err(unclear), Explain::InErrors) => {
-            refuse(reader, unclear, explain).map_err(|error| error.noting(BY_NAME))
-        }
-        (Err(unclear), Explain::InNote) => refuse(reader, unclear, explain),
+    };
+    if let Explain::InNote = explain {
+        grid::report(format_args!("note: running {name}, chosen by the start of the input"));
     }
+    solve(reader, output).map_err(|error| {
+        let error = explain.remark(error, BY_NAME);
+        explain.remark(error, &format!("read as input for {name}"))
+    })
 }
 
 /// The fields of each line below the titles. A line is read only when it is asked for.
@@ -185,10 +194,6 @@ fn refuse(reader: &mut Reader, unclear: Unclear, explain: Explain) -> Result<()>
     }
     reader.line_below_titles(&known, |line| {
         let found = iter::from_fn(|| line.next_token().map(String::from)).take(20).join(" ");
-        let error = Error::expected(&known, &found);
-        Err(match explain {
-            Explain::InErrors => error.noting("cannot tell which problem it is for"),
-            Explain::InNote => error,
-        })
+        Err(explain.remark(Error::expected(&known, &found), "cannot tell which problem it is for"))
     })
 }
