@@ -141,6 +141,8 @@ fn atcoder_is_relied_on_only_for_its_own_versions() {
 fn a_module_that_is_declared_inside_a_macro_is_refused_as_such() {
     let workspace = Workspace::new("module-in-macro");
     let code = "macro_rules! same { ($item:item) => { $item } } same! { pub mod m; }";
+    let by_name =
+        "macro_rules! declare { ($vis:vis $name:ident) => { $vis mod $name; } } declare!(pub m);";
     workspace.write("data/old/Cargo.toml", "[package]\nname = 'old'\nedition = '2021'");
     workspace.declare("dependencies", "old.path = 'data/old'");
     for folder in ["src", "data/old/src"] {
@@ -149,9 +151,13 @@ fn a_module_that_is_declared_inside_a_macro_is_refused_as_such() {
     for folder in ["src", "data/old/src", "src/bin/a"] {
         workspace.write(&format!("{folder}/m.rs"), "pub fn f() {}");
     }
-    for (items, call) in
-        [("", "grid_solvers::m::f"), ("", "old::m::f"), ("", "old::g"), (code, "m::f")]
-    {
+    for (items, call) in [
+        ("", "grid_solvers::m::f"),
+        ("", "old::m::f"),
+        ("", "old::g"),
+        (code, "m::f"),
+        (by_name, "m::f"),
+    ] {
         workspace.write("src/bin/a/main.rs", format!("{items} fn main() {{ {call}() }}"));
         let run = workspace.xtask("bundle a");
         run.exits(1)

@@ -132,10 +132,10 @@ fn a_failed_install_is_one_short_warning_and_is_not_repeated_for_a_day() {
     let Some(workspace) = with_fake_rustup("install-failure") else { return };
     let bundle =
         || run(with_downloads(&workspace, "bundle a").env("RUSTUP_DOWNLOAD_TIMEOUT", "90"));
-    workspace.write("data/server", REFUSED);
+    workspace.write("data/server", format!("{REFUSED}\n\nCaused by:\n    no route to host"));
     let warning = "\nwarning: cannot install rustc 1.88.0 (next attempt in a day): \
         Connection refused (os error 111)\n";
-    bundle().succeeds().says(warning).omits("127.0.0.1").says(UNCHECKED);
+    bundle().succeeds().says(warning).omits("127.0.0.1").omits("Caused by").says(UNCHECKED);
     bundle().succeeds().omits("install ").omits("installing").says(UNCHECKED);
 
     let failure = workspace.root.join("target/xtask/install-1.88.0/failed");

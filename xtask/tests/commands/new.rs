@@ -34,9 +34,14 @@ fn listen(workspace: &Workspace, name: &str) -> (Child, String) {
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut line = String::new();
     BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
-    let address = line.split(' ').nth(2).unwrap().trim_end_matches('.');
+    let address = address_in(&line);
     assert!(address.starts_with("127.0.0.1:"), "{line}");
     (child, address.into())
+}
+
+/// The address in "Listening on ADDRESS. ...".
+pub fn address_in(greeting: &str) -> &str {
+    greeting.split(' ').nth(2).unwrap().trim_end_matches('.')
 }
 
 /// The status line of the response.
@@ -307,7 +312,7 @@ fn the_listener_goes_on_after_a_failed_accept() {
     shell.arg(format!("ulimit -n 32; exec '{}' new a --listen 0", env!("CARGO_BIN_EXE_xtask")));
     let watch = crate::watch::Watch::start(shell);
     let greeting = watch.until("Listening");
-    let address = greeting.split(' ').nth(2).unwrap().trim_end_matches('.');
+    let address = address_in(&greeting);
     let idle: Vec<_> = (0..40).map(|_| TcpStream::connect(address).unwrap()).collect();
     watch.until("could not accept a connection");
     drop(idle);
@@ -388,7 +393,7 @@ fn the_latest_click_starts_and_ends_a_luogu_contest() {
 
     let watch = crate::watch::Watch::start(workspace.xtask_command("watch --port 0"));
     let greeting = watch.until("Watching");
-    posted(greeting.split(' ').nth(2).unwrap().trim_end_matches('.'), "A. Sum", &contest, 1);
+    posted(address_in(&greeting), "A. Sum", &contest, 1);
     watch.until("p1 is now in a Luogu contest");
 }
 

@@ -10,7 +10,7 @@ use std::time::Duration;
 use fs_err as fs;
 
 use crate::common::{Workspace, wait_until};
-use crate::new::{post, problem, send};
+use crate::new::{address_in, post, problem, send};
 use crate::processes::{have_ended, press_ctrl_c, spawn_in_foreground};
 
 const SUM: &str = r#"// 求和
@@ -115,7 +115,7 @@ fn a_contest_from_the_click_to_the_file() {
     command.arg(if cfg!(windows) { r"data\code $HOME;" } else { "data/editor $HOME;" });
     let watch = Watch::start(command);
     let greeting = watch.until("Watching");
-    let address = greeting.split(' ').nth(2).unwrap().trim_end_matches('.');
+    let address = address_in(&greeting);
 
     assert!(send(address, &post(1, "{")).starts_with("HTTP/1.1 400"));
     watch.until("error: cannot import");
@@ -274,7 +274,11 @@ fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
     workspace.write("src/bin/sum.rs", SUM.replace("+ grid", "*  grid"));
     assert!(watch.screen().contains("1 WA. Last copied: an older version of sum."));
     workspace.write("src/bin/other.rs", "fn main( {");
-    assert!(watch.screen().ends_with("does not compile. Last copied: an older version of sum."));
+    assert!(
+        watch
+            .screen()
+            .ends_with("other for Luogu does not compile. Last copied: an older version of sum.")
+    );
     assert!(watch.types("copy").contains("Not copied"));
 
     // As after `cargo clean`.
