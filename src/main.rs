@@ -61,7 +61,7 @@ enum Unclear {
     Rows,
 }
 
-/// Where the user reads which solution was chosen.
+/// How to tell the user which solution was chosen.
 #[derive(Clone, Copy)]
 enum Explain {
     InErrors,

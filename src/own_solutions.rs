@@ -74,7 +74,8 @@ fn files(path: &Path) -> impl Iterator<Item = DirEntry> + use<> {
     entries.filter(|entry| entry.file_type().is_file())
 }
 
-/// Cargo's arguments to run a solution with this program's profile, which names its folder.
+/// Cargo's arguments to run a solution with the same profile as this program. The name of this
+/// program's folder shows that profile.
 fn arguments(name: &str) -> Vec<String> {
     let program = env::current_exe().unwrap_or_default();
     let profile = match program.parent().and_then(|folder| folder.file_name()?.to_str()) {
@@ -85,7 +86,8 @@ fn arguments(name: &str) -> Vec<String> {
     ["run", "--bin", name].map(String::from).into_iter().chain(profile).collect()
 }
 
-/// Ends this program as `command` ends, even by a signal. It returns only if that cannot start.
+/// Runs `command`, and ends with its exit code or its signal. It returns only if `command` cannot
+/// be started.
 fn hand_over(mut command: Command) -> std::io::Error {
     #[cfg(unix)]
     return std::os::unix::process::CommandExt::exec(&mut command);

@@ -28,7 +28,7 @@ pub enum Fault {
     /// The file is for a Luogu contest, and contains this code by other people.
     OthersCode(String),
     Overflow,
-    /// A sample that passed fails if its lines end with CRLF, as the judge's tests may.
+    /// A sample passes, but fails when its line ends are changed to CRLF.
     FailsWithCrlf,
     /// The overflow check could not be built, or did not finish.
     OverflowUnchecked,
@@ -43,6 +43,7 @@ pub enum Fault {
     NothingCompared,
     /// The same for an interactive problem, whose cases need no answer.
     NoInteractorInput,
+    /// The same for an interactive problem that has no interactor yet.
     NoInteractor,
 }
 

@@ -12,7 +12,7 @@ use verdict::{Compiler, Profile, Project, Site, Toolchain, lock, try_lock};
 
 use crate::output;
 
-/// How many seconds rustup waits for a server that sends nothing, unless the user has set that.
+/// How many seconds rustup waits for a server that sends nothing. The user's own value wins.
 const TIMEOUT: (&str, &str) = ("RUSTUP_DOWNLOAD_TIMEOUT", "15");
 /// How long to wait after a failure before the next attempt.
 const RETRY_DELAY: Duration = Duration::from_secs(24 * 60 * 60);
@@ -90,7 +90,7 @@ fn run_rustup(toolchain: &Toolchain, mode: Mode) -> Result<()> {
     let _lock = lock(&toolchain.folder)?;
     let mut command = runner::guarded("rustup")?;
     command.args(["toolchain", "install", &toolchain.name(), "--profile", "minimal"]);
-    // The user's own rustc shows that this host runs here, even if it is not rustup's own.
+    // rustup may doubt that this host can run here, but the user's own rustc already does.
     command.args(["--no-self-update", "--force-non-host"]);
     command.env("RUSTUP_TERM_COLOR", "never").env("RUST_BACKTRACE", "0");
     command.envs(env::var_os(TIMEOUT.0).is_none().then_some(TIMEOUT));

@@ -110,7 +110,7 @@ impl Program {
         kept.iter().filter_map(|&id| self.dependency_of(id)).map(String::from).collect()
     }
 
-    /// Whether a file with these items has more of the module at `path` than its name.
+    /// Whether the `kept` items include code from the module at `path`. An empty module is no code.
     pub fn has_code_in(&self, path: &str, kept: &Ids) -> bool {
         let tree = &self.tree;
         let is_that_module = |&&id: &&Id| tree.is_module(id) && tree.path_of(id) == path;

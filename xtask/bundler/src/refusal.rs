@@ -107,7 +107,8 @@ fn proc_macro(errors: &CompileError, program: &Program, site: Site) -> Option<St
     })
 }
 
-/// The `mod NAME;` that rustc complains about. Only those inside a macro are left in a source.
+/// The `mod NAME;` that an error points to. It is inside a macro, because every other such line has
+/// been replaced by the module's file.
 pub fn module_in_macro(errors: &CompileError) -> Option<&Span> {
     errors.spans.iter().find(|span| {
         let text = span_text(span);

@@ -140,7 +140,8 @@ impl Row<'_> {
     }
 }
 
-/// The part of `line` around byte `at`, after the start of the token in which that part begins.
+/// The part of `line` around byte `at`. If that part begins inside a token, the start of the token
+/// is shown too.
 pub fn cell(line: &[u8], at: usize) -> String {
     let start = if line.len() <= CELL { 0 } else { char_start(line, at.saturating_sub(LEAD)) };
     let end = char_start(line, line.len().min(start + CELL));

@@ -98,7 +98,7 @@ impl Pipeline<'_> {
         }))
     }
 
-    /// Runs a small sample that has passed again, with the CRLF line ends that the judge may have.
+    /// Runs one small passing sample with CRLF line ends, if the judge's tests may have them.
     fn check_crlf(&self, program: &Path, results: &Results) -> Result<Option<Finding>> {
         let Settings { site, check, lacks_interactor, .. } = &self.settings;
         if !site.rules().has_crlf || *lacks_interactor || matches!(check, Check::Interactor(..)) {

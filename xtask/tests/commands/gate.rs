@@ -206,7 +206,7 @@ fn a_solution_that_fails_with_crlf_is_held_back_where_the_judge_has_it() {
     solve(&format!("{read_line} {sleep} line = line.trim_end().into();"));
     workspace.xtask("bundle a").succeeds();
 
-    // A checker is not blamed on the solution.
+    // This checker fails with CRLF, which must not hold the solution back.
     let checker = r#"fn main() {
         assert_eq!(std::fs::read(std::env::args().nth(1).unwrap()).unwrap(), b"4\n");
     }"#;

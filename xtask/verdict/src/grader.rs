@@ -37,7 +37,7 @@ struct LimitFactors {
 
 const JUDGES_LIMITS: LimitFactors = LimitFactors { time: 1, stack: 1 };
 const UNOPTIMISED: LimitFactors = LimitFactors { time: 10, stack: 4 };
-/// With these, a solution that has passed close to its time limit passes again.
+/// A second run gets more time, so that a solution that is close to its limit does not fail.
 const SECOND_RUN: LimitFactors = LimitFactors { time: 3, stack: 1 };
 
 pub struct Grader<'a> {
@@ -173,7 +173,7 @@ impl<'a> Grader<'a> {
             answer: scratch.join("answer"),
         };
         if self.wants_crlf {
-            replace_file(&files.stdin, &with_crlf(&fs::read(&files.input)?))?;
+            replace_file(&files.stdin, &lf_to_crlf(&fs::read(&files.input)?))?;
         }
         if matches!(self.check, Check::Checker(_) | Check::Interactor(..)) {
             let answer = answer.unwrap_or_default();
@@ -324,7 +324,7 @@ impl<'a> Grader<'a> {
                 }
                 CheckResult::new(Verdict::RuntimeError, reason)
             }
-            // `--debug` would not repeat a run with CRLF.
+            // `judge --debug` does not use CRLF, so it would not show that panic.
             _ if run.stderr.contains(BACKTRACE_NOTE) && !self.wants_crlf => {
                 let help = Message::new(Level::Help, SEE_BACKTRACE);
                 CheckResult::new(Verdict::RuntimeError, format!("{exit_reason}\n{help}"))
@@ -359,7 +359,7 @@ fn run_checker(
     testlib::check_result("checker", checker, &run, site).with_context(|| files.input_name.clone())
 }
 
-fn with_crlf(text: &[u8]) -> Vec<u8> {
+fn lf_to_crlf(text: &[u8]) -> Vec<u8> {
     let lines = text.split(|&byte| byte == b'\n');
     Vec::from_iter(lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line))).join(&b"\r\n"[..])
 }

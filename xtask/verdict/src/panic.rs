@@ -39,7 +39,7 @@ impl<'a> Panic<'a> {
     pub fn places(&self) -> Vec<String> {
         let report = self.before.rsplit_once("panicked at ").and_then(|(_, at)| at.lines().next());
         let reported = report.and_then(|place| own_place(place.trim_end_matches(':')));
-        // The message counts a tab as four columns, so its place comes after the frames.
+        // The frames come first, because the message counts a tab as four columns.
         self.frames.iter().map(|frame| frame.place.clone()).chain(reported).collect()
     }
 }

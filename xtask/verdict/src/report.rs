@@ -99,7 +99,7 @@ impl Report {
         self.answer.is_some()
     }
 
-    /// Whether the reason for the verdict ends with advice of its own.
+    /// Whether the reason for the verdict includes a `help:` line.
     pub fn has_help(&self) -> bool {
         self.reason.contains(&format!("\n{}", Message::new(Level::Help, "")))
     }
@@ -165,7 +165,7 @@ impl Excerpt {
 fn stderr_sections(stderr: &str, verbose: bool) -> String {
     let show = |title: &str, text: &str| {
         if verbose {
-            block(title, &own_lines(text.trim_matches('\n')).collect_vec(), true)
+            block(title, &lines_to_show(text.trim_matches('\n')).collect_vec(), true)
         } else {
             section(title, text)
         }
@@ -179,7 +179,7 @@ fn stderr_sections(stderr: &str, verbose: bool) -> String {
 
 /// `text` under a title, or nothing if it is empty. A long one keeps its start and its end.
 pub(crate) fn section(title: &str, text: &str) -> String {
-    let mut lines = own_lines(text).filter(|line| !line.is_empty()).collect_vec();
+    let mut lines = lines_to_show(text).filter(|line| !line.is_empty()).collect_vec();
     if lines.len() > STDERR_LINES {
         let middle = STDERR_LINES / 2..lines.len() - STDERR_LINES / 2;
         lines.splice(middle, ["… lines omitted; use `judge --verbose` to see more …"]);
@@ -187,7 +187,7 @@ pub(crate) fn section(title: &str, text: &str) -> String {
     block(title, &lines, false)
 }
 
-fn own_lines(text: &str) -> impl Iterator<Item = &str> {
+fn lines_to_show(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter(|line| !line.starts_with(BACKTRACE_NOTE))
 }
 

@@ -40,7 +40,7 @@ pub struct Settings {
     pub time_ms: Limit,
     pub memory_mib: Limit,
     pub check: Check<PathBuf>,
-    /// Whether the problem was imported as interactive, and its output is still only compared.
+    /// Whether the problem was imported as interactive, and no key says yet how to check it.
     pub lacks_interactor: bool,
 }
 
@@ -207,7 +207,7 @@ impl Settings {
             },
         };
         let check = keys.check(folder, site).with_context(|| format!("in {file}"))?;
-        // The import of an interactive problem writes this comment, and saves its samples as dialogues.
+        // The import of an interactive problem writes this comment and this file.
         let is_interactive =
             text.contains("\n# interactor = ") || folder.join("dialogue-1.md").exists();
         Ok(Self {

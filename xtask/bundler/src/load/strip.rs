@@ -51,7 +51,8 @@ fn scan(stream: TokenStream, edits: &mut Edits) {
     }
 }
 
-/// rustc ignores a doc comment in a pattern. It would be printed as `#[doc = ..]`, which counts.
+/// rustc ignores a doc comment in a macro's pattern. The bundle would have it as `#[doc = ..]`,
+/// which rustc does not ignore.
 fn remove_doc_comments(pattern: TokenStream, edits: &mut Edits) {
     each_place(pattern, &mut |_, token, _| {
         if is(Some(token), "#") && text_of(token).starts_with('/') {

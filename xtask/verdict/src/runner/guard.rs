@@ -10,15 +10,15 @@ use super::platform::{ProcessGroup, own_group};
 
 pub const ARGUMENT: &str = "--guard";
 
-/// A command that runs `program` through a copy of this program, which kills it when the child's
-/// stdin is closed. Take that pipe from the child before you wait for it.
+/// A command that starts a guard: a copy of this program, which runs `program` and kills it when
+/// the guard's stdin is closed. `Child::wait` closes that pipe, so take it from the child first.
 pub fn guarded(program: &str) -> io::Result<Command> {
     let mut command = Command::new(super::this_program()?);
     own_group(command.args([ARGUMENT, program]).stdin(Stdio::piped()));
     Ok(command)
 }
 
-/// The `main` of that copy.
+/// The `main` of a guard.
 pub fn main(program: &Path) -> ! {
     let mut command = Command::new(program);
     command.args(env::args_os().skip(3)).stdin(Stdio::null());
