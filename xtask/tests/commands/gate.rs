@@ -107,7 +107,7 @@ fn a_luogu_contest_gets_only_the_users_own_code() {
     assert!(workspace.read("src/bin/p1.rs").contains("proconio"));
     click(&workspace, "https://www.luogu.com.cn/problem/A?contestId=7").succeeds();
     let plain = workspace.read("src/bin/a.rs");
-    let sum = "let n: u64 = (0..n).map(|_| next().parse::<u64>().unwrap()).sum();\n let mut output";
+    let sum = "let n: u64 = (0..n).map(|_| input.read::<u64>()).sum();\n let mut output";
     let plain = plain.replace("let mut output", sum);
     workspace.write("src/bin/a.rs", &plain);
     let million = format!("1000000\n{}", "999999999 ".repeat(1_000_000));
@@ -119,7 +119,8 @@ fn a_luogu_contest_gets_only_the_users_own_code() {
     workspace.declare("dependencies", "own.path = 'data/own'");
     let library = "pub fn f() { own::f() }\npub fn g() { itertools::join([1], \"\"); }";
     workspace.write("src/lib.rs", library);
-    let calling = |name| plain.replace("let lines", &format!("grid_solvers::{name}(); let lines"));
+    let calling =
+        |name| plain.replace("let mut input", &format!("grid_solvers::{name}(); let mut input"));
     workspace.write("src/bin/a.rs", calling("f") + "use proconio::input;");
     workspace.xtask("bundle a --stdout").succeeds().says("mod own");
     workspace.write("src/bin/a.rs", calling("g"));
@@ -150,24 +151,6 @@ fn a_luogu_contest_does_not_get_the_grid_module() {
     );
     workspace.write("samples/a/problem.toml", "url = 'https://luogu.com.cn/problem/A'");
     workspace.xtask("bundle a").succeeds();
-}
-
-#[test]
-fn the_plain_template_talks_to_an_interactor() {
-    let workspace = Workspace::new("gate-plain-dialogue");
-    let reply = "output.flush()?; writeln!(output, \"{}\", next())?; output.flush()";
-    let plain = workspace.read("xtask/templates/plain.rs");
-    workspace.write("src/bin/a.rs", plain.replace("output.flush()", reply));
-    let interactor = r#"fn main() {
-        for number in ["3", "4"] {
-            println!("{number}");
-            assert_eq!(std::io::stdin().lines().next().unwrap().unwrap(), number);
-        }
-    }"#;
-    workspace.write("samples/a/i.rs", interactor);
-    workspace.write("samples/a/problem.toml", "interactor = 'i.rs'");
-    workspace.write("samples/a/1.in", "\n");
-    workspace.xtask("bundle a").succeeds().says("passed locally: 1");
 }
 
 #[test]

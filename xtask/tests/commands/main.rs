@@ -15,6 +15,7 @@ mod itertools;
 mod judge;
 mod names;
 mod new;
+mod plain;
 mod processes;
 mod progress;
 mod run;
