@@ -1,5 +1,6 @@
 //! The step that runs a program on the cases.
 
+use std::collections::hash_map::Entry;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -76,7 +77,12 @@ impl Pipeline<'_> {
     }
 
     pub fn grader(&self) -> Result<Grader<'_>> {
-        let build = |source: &Path| Helper::build(source, &self.compiler);
+        let build = |source: &Path| match self.helpers.borrow_mut().entry(source.into()) {
+            Entry::Occupied(built) => Ok(built.get().clone()),
+            Entry::Vacant(entry) => {
+                Ok(entry.insert(Helper::build(source, &self.compiler)?).clone())
+            }
+        };
         let mut grader = Grader::new(&self.runner, &self.settings, build)?;
         grader.wants_backtraces = self.compiler.profile == Profile::Debug;
         Ok(grader)

@@ -41,6 +41,7 @@ import os, sys
 compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
 sys.stdout.buffer.write(os.fsencode(sys.executable))";
 
+#[derive(Clone)]
 pub struct Helper {
     name: String,
     program: PathBuf,
