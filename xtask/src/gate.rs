@@ -30,6 +30,8 @@ pub enum Fault {
     Overflow,
     /// A sample passes, but fails when its line ends are changed to CRLF.
     FailsWithCrlf,
+    /// A sample passes only because its last line has no line end.
+    FailsWithFinalLineEnd,
     /// The overflow check could not be built, or did not finish.
     OverflowUnchecked,
     /// A case passed only because the tolerance is too wide for it.
@@ -93,9 +95,13 @@ impl Fault {
                 display_path(&ProblemToml::path(&solution.folder))
             ),
             Self::FailsWithCrlf => format!(
-                "{}'s tests may have CRLF line ends; use `trim_end` on each line that you read",
+                "in {}'s tests, a line may end with two characters, CR and LF; CR is white space, \
+                 so skip it wherever you skip LF",
                 compiler.site.rules().name
             ),
+            Self::FailsWithFinalLineEnd => {
+                "a judge's last line usually has a line end; remove it with `trim_end`".into()
+            }
             Self::ToleranceTooWide => {
                 "fix the output, or reduce `tolerance` in problem.toml".into()
             }
@@ -129,6 +135,7 @@ impl Display for Fault {
             }
             Self::Overflow => "overflows",
             Self::FailsWithCrlf => "fails if the input has CRLF line ends",
+            Self::FailsWithFinalLineEnd => "fails if the input has a final line end",
             Self::OverflowUnchecked => "could not be checked for overflow",
             Self::ToleranceTooWide => "passes only because `tolerance` is too wide",
             Self::NotRun => "cannot be compiled and run on this platform",

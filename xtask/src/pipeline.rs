@@ -10,6 +10,7 @@
 
 mod build;
 mod cases;
+mod crlf;
 pub mod overflow;
 mod review;
 

@@ -7,6 +7,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::iter;
 
 use numbers::{is_close, is_integer, is_nan_or_inf, is_same_number};
@@ -41,7 +42,21 @@ pub enum Severity {
     Serious,
 }
 
+/// Equal for two outputs that have the same tokens.
+#[derive(Clone, Copy, PartialEq)]
+pub struct TokensHash(u64);
+
+impl TokensHash {
+    pub fn of(output: &[u8]) -> Self {
+        let mut hasher = DefaultHasher::new();
+        tokens(output).for_each(|token| token.hash(&mut hasher));
+        Self(hasher.finish())
+    }
+}
+
 impl Comparison {
+    pub const EXACT_TOKENS: Self = Self::Tokens { tolerance: None, ignore_case: false };
+
     /// Returns `None` if the output matches. Otherwise it returns a table of the lines around each
     /// difference.
     pub fn difference(self, answer: &[u8], output: &[u8]) -> Option<String> {

@@ -1,14 +1,12 @@
 //! The step that makes the file to submit, and finds all that is wrong with it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use bundler::{Bundle, DebugPrints};
-use fs_err as fs;
 use itertools::Itertools;
 use verdict::{Case, Check, OptLevel, Settings, Verdict, display_path, progress};
 
-use super::overflow::is_small;
 use super::{Pipeline, Results, Rows, StepResult, build, parallel};
 use crate::gate::{Fault, Finding};
 
@@ -96,23 +94,6 @@ impl Pipeline<'_> {
             Ok(size) => Ok((bundle, size)),
             Err(error) => Err(Finding::new(Fault::TooLarge, error)),
         }))
-    }
-
-    /// Runs one small passing sample with CRLF line ends, if the judge's tests may have them.
-    fn check_crlf(&self, program: &Path, results: &Results) -> Result<Option<Finding>> {
-        let Settings { site, check, lacks_interactor, .. } = &self.settings;
-        if !site.rules().has_crlf || *lacks_interactor || matches!(check, Check::Interactor(..)) {
-            return Ok(None);
-        }
-        let has_lf = |case: &Case| fs::read(&case.input).is_ok_and(|input| input.contains(&b'\n'));
-        let mut passed = results.0.iter().filter(|(_, report)| report.verdict.is_pass());
-        let Some((case, _)) = passed.find(|(case, _)| is_small(case) && has_lf(case)) else {
-            return Ok(None);
-        };
-        let report = self.grader()?.with_crlf().run_case(program, case)?;
-        let (verdict, input) = (report.verdict, display_path(&case.input));
-        let details = format!("{verdict} on {input} with CRLF line ends{}", report.details(false));
-        Ok((!verdict.is_pass()).then(|| Finding::new(Fault::FailsWithCrlf, details)))
     }
 
     fn check_contents(&self, bundle: &Bundle) -> Vec<Finding> {

@@ -36,7 +36,8 @@ impl Status {
     }
 
     pub fn held(&self, solution: &Solution, fault: &Fault) {
-        let is_wrong = matches!(fault, Fault::Failed(_) | Fault::FailsWithCrlf | Fault::TooNew)
+        let is_wrong = matches!(fault, Fault::Failed(_) | Fault::TooNew)
+            || matches!(fault, Fault::FailsWithCrlf | Fault::FailsWithFinalLineEnd)
             || !fault.can_be_forced();
         let colour = if is_wrong { AnsiColor::Red } else { AnsiColor::Yellow };
         let advice = if fault.can_be_forced() { FORCE } else { "" };

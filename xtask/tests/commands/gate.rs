@@ -4,7 +4,7 @@ use crate::common::Workspace;
 use crate::new::click;
 
 #[track_caller]
-fn is_held(workspace: &Workspace, options: &str, details: &str, sentence: &str) {
+pub fn is_held(workspace: &Workspace, options: &str, details: &str, sentence: &str) {
     workspace.write("target/submit/a.rs", "stale");
     let run = workspace.xtask(&format!("bundle a {options}"));
     let last = run.exits(1).says(details).stderr.lines().last().unwrap();
@@ -151,55 +151,4 @@ fn a_luogu_contest_does_not_get_the_grid_module() {
     );
     workspace.write("samples/a/problem.toml", "url = 'https://luogu.com.cn/problem/A'");
     workspace.xtask("bundle a").succeeds();
-}
-
-#[test]
-fn a_solution_that_fails_with_crlf_is_held_back_where_the_judge_has_it() {
-    let workspace = Workspace::new("gate-crlf");
-    let solve = |read: &str| {
-        let source = format!(
-            "fn main() {{
-                let mut line = String::new();
-                {read}
-                print!(\"{{}}\", line.parse::<u32>().unwrap());
-            }}"
-        );
-        workspace.write("src/bin/a.rs", source);
-    };
-    let read_line = "std::io::stdin().read_line(&mut line).unwrap();";
-    // The first sample has no line end to change.
-    workspace.add("samples/a/1", "44", "4");
-    workspace.add("samples/a/2", "4\n", "4");
-    solve(&format!("{read_line} line.pop();"));
-    for judge in ["--judge luogu", "--judge codeforces"] {
-        is_held(&workspace, judge, "use `trim_end`", "a fails if the input has CRLF line ends");
-    }
-    workspace.xtask("bundle a").says("RE on samples/a/2.in with CRLF line ends").omits("--debug");
-    workspace.xtask("bundle a --judge atcoder").succeeds();
-    workspace.write("data/1.in", "4\r\n5\r6");
-    workspace.xtask("judge a data/1.in").says("input (with CRLF line ends):\n      4\n      5\\r6");
-
-    workspace.add("samples/a/1", "4\n", "4");
-    workspace.write("samples/a/problem.toml", "time_limit_ms = 1000");
-    solve(&format!("{read_line} line.pop(); while line.len() > 1 {{ std::thread::park() }}"));
-    is_held(&workspace, "", "TLE on samples/a/1.in with CRLF", "CRLF");
-    // Only with CRLF is this a little over the limit.
-    let sleep =
-        "if line.contains('\\r') { std::thread::sleep(std::time::Duration::from_millis(1100)) }";
-    solve(&format!("{read_line} {sleep} line = line.trim_end().into();"));
-    workspace.xtask("bundle a").succeeds();
-
-    // This checker fails with CRLF, which must not hold the solution back.
-    let checker = r#"fn main() {
-        assert_eq!(std::fs::read(std::env::args().nth(1).unwrap()).unwrap(), b"4\n");
-    }"#;
-    workspace.write("samples/a/c.rs", checker);
-    workspace.write("samples/a/problem.toml", "checker = 'c.rs'");
-    for read in [
-        "line += &std::io::stdin().lines().next().unwrap().unwrap();",
-        "proconio::input! { word: String } line += &word;",
-    ] {
-        solve(read);
-        workspace.xtask("bundle a").succeeds();
-    }
 }

@@ -8,6 +8,7 @@ mod cargo_test;
 mod checks;
 mod common;
 mod crates;
+mod crlf;
 mod gate;
 mod hints;
 mod install;

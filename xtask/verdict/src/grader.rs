@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use compare::{Comparison, Severity, Warning, with_plain_spaces};
+use compare::{Comparison, Severity, TokensHash, Warning, with_plain_spaces};
 use encoding_rs::Encoding;
 use fs_err as fs;
 
@@ -30,6 +30,7 @@ const UNCHECKED: &str = "the interactor wrote to its OUTPUT file, but nothing ch
 const NO_ANSWER: &str = "the case has no answer file, so the checker got an empty one";
 
 /// The factors by which the judge's time limit and stack size are multiplied.
+#[derive(Clone)]
 struct LimitFactors {
     time: u32,
     stack: u64,
@@ -40,6 +41,7 @@ const UNOPTIMISED: LimitFactors = LimitFactors { time: 10, stack: 4 };
 /// A second run gets more time, so that a solution that is close to its limit does not fail.
 const SECOND_RUN: LimitFactors = LimitFactors { time: 3, stack: 1 };
 
+#[derive(Clone)]
 pub struct Grader<'a> {
     runner: &'a Runner,
     settings: &'a Settings,
@@ -47,7 +49,8 @@ pub struct Grader<'a> {
     factors: LimitFactors,
     /// Whether a panic prints its backtrace.
     pub wants_backtraces: bool,
-    wants_crlf: bool,
+    /// In a second run, what the solution reads instead of the case's input.
+    stdin: Option<&'a [u8]>,
 }
 
 /// The files of one case, as a checker gets them.
@@ -96,7 +99,7 @@ impl<'a> Grader<'a> {
             check,
             factors: JUDGES_LIMITS,
             wants_backtraces: false,
-            wants_crlf: false,
+            stdin: None,
         })
     }
 
@@ -105,10 +108,10 @@ impl<'a> Grader<'a> {
         Self { factors: UNOPTIMISED, ..self }
     }
 
-    /// Gives the solution its input with CRLF line ends, and more time. A checker gets the input
-    /// unchanged.
-    pub fn with_crlf(self) -> Self {
-        Self { factors: SECOND_RUN, wants_crlf: true, ..self }
+    /// Runs a case again, with more time, and with `stdin` as the solution's input. A checker gets
+    /// the input unchanged.
+    pub fn rerun(&self, program: &Path, case: &Case, stdin: &[u8]) -> Result<Report> {
+        Grader { factors: SECOND_RUN, stdin: Some(stdin), ..self.clone() }.run_case(program, case)
     }
 
     pub fn run_case(&self, program: &Path, case: &Case) -> Result<Report> {
@@ -143,7 +146,11 @@ impl<'a> Grader<'a> {
             _ => false,
         };
         let answer = answer.filter(|_| has_table).map(Excerpt::read).transpose()?;
-        Ok(Report { verdict, run, warning, reason, input, output, answer, dialogue })
+        let tokens = match verdict {
+            Verdict::NotCompared => Some(TokensHash::of(&fs::read(&files.output)?)),
+            _ => None,
+        };
+        Ok(Report { verdict, run, warning, tokens, reason, input, output, answer, dialogue })
     }
 
     /// Runs a case without checking its output. `limits` changes the judge's limits.
@@ -167,13 +174,13 @@ impl<'a> Grader<'a> {
         }
         let files = CaseFiles {
             input_name: display_path(&case.input),
-            stdin: if self.wants_crlf { scratch.join("crlf") } else { input.clone() },
+            stdin: if self.stdin.is_some() { scratch.join("stdin") } else { input.clone() },
             input,
             output: scratch.join("output"),
             answer: scratch.join("answer"),
         };
-        if self.wants_crlf {
-            replace_file(&files.stdin, &lf_to_crlf(&fs::read(&files.input)?))?;
+        if let Some(stdin) = self.stdin {
+            replace_file(&files.stdin, stdin)?;
         }
         if matches!(self.check, Check::Checker(_) | Check::Interactor(..)) {
             let answer = answer.unwrap_or_default();
@@ -249,8 +256,7 @@ impl<'a> Grader<'a> {
         Ok(match (&self.check, answer) {
             (Check::Nothing, None) => CheckResult::new(Verdict::NotCompared, ""),
             (Check::Nothing, Some(answer)) => {
-                let tokens = Comparison::Tokens { tolerance: None, ignore_case: false };
-                let table = tokens.difference(answer, &fs::read(&files.output)?);
+                let table = Comparison::EXACT_TOKENS.difference(answer, &fs::read(&files.output)?);
                 CheckResult::new(Verdict::NotCompared, table.unwrap_or_default())
             }
             (Check::Checker(checker), Some(_)) => {
@@ -292,7 +298,7 @@ impl<'a> Grader<'a> {
             ExitReason::OverTime => {
                 let mut reason = format!("{exit_reason} of {} ms ({})", time.value, time.origin);
                 if self.factors.time > 1 {
-                    let purpose = if self.wants_crlf { "this check" } else { "a debug build" };
+                    let purpose = if self.stdin.is_some() { "this check" } else { "a debug build" };
                     reason +=
                         &format!(", which was multiplied by {} for {purpose}", self.factors.time);
                 }
@@ -324,8 +330,8 @@ impl<'a> Grader<'a> {
                 }
                 CheckResult::new(Verdict::RuntimeError, reason)
             }
-            // `judge --debug` does not use CRLF, so it would not show that panic.
-            _ if run.stderr.contains(BACKTRACE_NOTE) && !self.wants_crlf => {
+            // `judge --debug` reads the input unchanged, so it would not show that panic.
+            _ if run.stderr.contains(BACKTRACE_NOTE) && self.stdin.is_none() => {
                 let help = Message::new(Level::Help, SEE_BACKTRACE);
                 CheckResult::new(Verdict::RuntimeError, format!("{exit_reason}\n{help}"))
             }
@@ -357,11 +363,6 @@ fn run_checker(
     let process = checker.process(files.arguments()?);
     let run = runner.run(process, &files.input, &runner.scratch().join("checker-output"))?;
     testlib::check_result("checker", checker, &run, site).with_context(|| files.input_name.clone())
-}
-
-fn lf_to_crlf(text: &[u8]) -> Vec<u8> {
-    let lines = text.split(|&byte| byte == b'\n');
-    Vec::from_iter(lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line))).join(&b"\r\n"[..])
 }
 
 /// Some file systems flush a file that is overwritten, which is slow.

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::Result;
-use compare::Warning;
+use compare::{Comparison, TokensHash, Warning};
 use fs_err as fs;
 use itertools::Itertools;
 
@@ -44,6 +44,8 @@ pub struct Report {
     pub verdict: Verdict,
     pub run: Run,
     pub warning: Option<Warning>,
+    /// What the program printed, if it passed without a comparison.
+    pub tokens: Option<TokensHash>,
     pub(crate) reason: String,
     pub(crate) input: Excerpt,
     pub(crate) output: Excerpt,
@@ -126,9 +128,18 @@ impl Report {
         if shows_all {
             text += &stderr_sections(&self.run.stderr, verbose);
         }
-        let lines = text.lines().filter(|line| !line.is_empty());
-        lines.map(|line| format!("\n    {line}")).collect()
+        indented(&text)
     }
+
+    /// Like [`Self::details`], but it compares the output with that of another run.
+    pub fn difference_from(&self, expected: &Self) -> String {
+        let [expected, found] = [expected, self].map(|report| report.output.text.as_bytes());
+        indented(&Comparison::EXACT_TOKENS.difference(expected, found).unwrap_or_default())
+    }
+}
+
+fn indented(text: &str) -> String {
+    text.lines().filter(|line| !line.is_empty()).map(|line| format!("\n    {line}")).collect()
 }
 
 impl Excerpt {

@@ -1,0 +1,90 @@
+//! Finds a solution that passes a sample, but fails with the line ends that the judge may send.
+//!
+//! A correct solution may print something different on each run. So the line ends are blamed only
+//! if it keeps passing with LF and failing with CRLF.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use fs_err as fs;
+use itertools::Itertools;
+use verdict::{Case, Check, Report, Settings, decode, display_path, progress};
+
+use super::overflow::is_small;
+use super::{Pipeline, Results};
+use crate::gate::{Fault, Finding};
+
+/// After a failure, both runs are repeated this often, or until the time is over.
+const REPEATS: usize = 20;
+const REPEAT_TIME: Duration = Duration::from_secs(2);
+
+impl Pipeline<'_> {
+    pub(super) fn check_crlf(&self, program: &Path, results: &Results) -> Result<Option<Finding>> {
+        let Settings { site, check, .. } = &self.settings;
+        if !site.rules().has_crlf || matches!(check, Check::Interactor(..)) {
+            return Ok(None);
+        }
+        let _activity = progress::start("checking with CRLF line ends");
+        let grader = self.grader()?;
+        let passed = results.0.iter().filter(|(_, report)| report.verdict.is_pass());
+        let small = passed.filter(|(case, _)| is_small(case));
+        let findings = small.map(|(case, first)| {
+            check_sample(case, first, |input| grader.rerun(program, case, input))
+        });
+        findings.flatten_ok().next().transpose()
+    }
+}
+
+/// `first` is the result on the sample as the user saved it.
+fn check_sample(
+    case: &Case,
+    first: &Report,
+    run: impl Fn(&[u8]) -> Result<Report>,
+) -> Result<Option<Finding>> {
+    let saved = decode(fs::read(&case.input)?);
+    let lf = saved.iter().copied().filter(|&byte| byte != b'\r').collect_vec();
+    let crlf = with_line_ends(&lf, b"\r\n");
+
+    // With `compare = false`, the output with LF takes the place of the answer.
+    let expected = if first.tokens.is_some() && saved != lf { &run(&lf)? } else { first };
+    let found = if saved == crlf { first } else { &run(&crlf)? };
+    let has_failed = !found.verdict.is_pass();
+    let passes = |report: &Report| {
+        report.verdict.is_pass() && (has_failed || report.tokens == expected.tokens)
+    };
+    if passes(found) || !keeps_happening(|| Ok(!passes(&run(&crlf)?) && passes(&run(&lf)?)))? {
+        return Ok(None);
+    }
+
+    // The cause may be the line end that was added to the last line, even without its CR.
+    if !lf.ends_with(b"\n") {
+        let ended = run(&with_line_ends(&lf, b"\n"))?;
+        if !passes(&ended) && ended.tokens == found.tokens {
+            let details = describe(case, "a final line end", &ended, expected);
+            return Ok(Some(Finding::new(Fault::FailsWithFinalLineEnd, details)));
+        }
+    }
+    Ok(Some(Finding::new(Fault::FailsWithCrlf, describe(case, "CRLF line ends", found, expected))))
+}
+
+fn keeps_happening(happens: impl Fn() -> Result<bool>) -> Result<bool> {
+    let start = Instant::now();
+    let repeats = (0..REPEATS).take_while(|_| start.elapsed() < REPEAT_TIME);
+    repeats.map(|_| happens()).process_results(|mut results| results.all(|happened| happened))
+}
+
+/// Ends each line with `end`, even if the last line has no LF.
+fn with_line_ends(text: &[u8], end: &[u8]) -> Vec<u8> {
+    let lines = text.split_inclusive(|&byte| byte == b'\n');
+    lines.flat_map(|line| [line.strip_suffix(b"\n").unwrap_or(line), end].concat()).collect()
+}
+
+fn describe(case: &Case, change: &str, found: &Report, expected: &Report) -> String {
+    let input = display_path(&case.input);
+    if found.verdict.is_pass() {
+        format!("the output on {input} changes with {change}{}", found.difference_from(expected))
+    } else {
+        format!("{} on {input} with {change}{}", found.verdict, found.details(false))
+    }
+}
