@@ -104,10 +104,9 @@ fn bundle(project: &Project, solution: Solution, arguments: &Arguments) -> Resul
 }
 
 fn show_held_back(fault: &Fault, review: &Review, pipeline: &Pipeline, arguments: &Arguments) {
-    let Pipeline { solution, settings, .. } = pipeline;
-    let several_answers = review.may_have_several_answers(settings);
-    let help = fault.help(pipeline).or(several_answers.then(|| output::SEVERAL_ANSWERS.into()));
-    if let Some(help) = help {
+    let Pipeline { solution, settings, compiler, .. } = pipeline;
+    let several = review.may_have_several_answers(settings).then(|| output::SEVERAL_ANSWERS.into());
+    if let Some(help) = fault.help(solution, compiler).or(several) {
         output::stderr_line(Message::new(Level::Help, help));
     }
     let start = if arguments.copy { "Not copied" } else { "Held back" };

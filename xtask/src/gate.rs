@@ -3,9 +3,7 @@
 use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
-use verdict::{ProblemToml, Toolchain, display_path};
-
-use crate::pipeline::Pipeline;
+use verdict::{Compiler, ProblemToml, Solution, Toolchain, display_path};
 
 pub const ADD_INTERACTOR: &str = "set `interactor = \"interactor.rs\"` in problem.toml, and save the \
     interactor's input as 1.in; the next run creates that program from a template";
@@ -78,7 +76,7 @@ impl Fault {
     }
 
     /// Advice for the user. There is none if the details already show what to fix.
-    pub fn help(&self, Pipeline { solution, compiler, .. }: &Pipeline) -> Option<String> {
+    pub fn help(&self, solution: &Solution, compiler: &Compiler) -> Option<String> {
         Some(match self {
             Self::CompileError
             | Self::TooLarge

@@ -25,6 +25,7 @@ pub struct Outcome {
 }
 
 pub fn judge_and_submit(pipeline: &Pipeline, options: SubmitOptions) -> Result<Outcome> {
+    let Pipeline { solution, settings, compiler, .. } = pipeline;
     let cases = pipeline.samples()?;
     let mut review = preview(pipeline, &cases, options)?;
     if may_be_slowed_by_debug_output(&review.results) {
@@ -43,11 +44,11 @@ pub fn judge_and_submit(pipeline: &Pipeline, options: SubmitOptions) -> Result<O
     }
     review.findings.iter().try_for_each(|finding| output::finding(finding, Stream::Stdout))?;
     let held_by = pipeline.submit(&review, options.force)?;
-    if let Some(help) = held_by.as_ref().and_then(|fault| fault.help(pipeline)) {
+    if let Some(help) = held_by.as_ref().and_then(|fault| fault.help(solution, compiler)) {
         output::help(help)?;
-    } else if held_by.is_some() && review.may_have_several_answers(&pipeline.settings) {
+    } else if held_by.is_some() && review.may_have_several_answers(settings) {
         output::help("if several answers are correct, type `any` to stop comparing the output")?;
-    } else if pipeline.settings.lacks_interactor && cases.is_empty() {
+    } else if settings.lacks_interactor && cases.is_empty() {
         output::help(gate::ADD_INTERACTOR)?;
     }
     Ok(Outcome {
