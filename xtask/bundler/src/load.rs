@@ -34,6 +34,7 @@ use super::provided;
 use super::source::Source;
 use super::tokens::{find_attribute, has_word, words};
 pub use cfg::{KnownCfg, tests_in};
+pub use modules::{MODULE_IN_MACRO, module_in_macro};
 use unused::{CrateKind, LintResults};
 
 /// The solution alone.

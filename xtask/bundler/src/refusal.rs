@@ -1,19 +1,17 @@
 //! Explains why a solution cannot be bundled. The cause is on the first line.
 
 use itertools::Itertools;
-use verdict::diagnostic::{Span, bytes, span_text};
+use verdict::diagnostic::{bytes, span_text};
 use verdict::{CompileError, Level, Message, Site};
 
 use crate::inline::Program;
-use crate::load::Origin;
+use crate::load::{MODULE_IN_MACRO, Origin, module_in_macro};
 use crate::print::{Draft, Part, Sizes};
 use crate::provided;
 use crate::tokens::split_words;
 use crate::tree::Id;
 
 const HELP: &str = "write the part that you need in the solution itself";
-
-pub const MODULE_IN_MACRO: &str = "a module that is declared inside a macro cannot be bundled";
 
 pub struct Refusal {
     pub compile_error: CompileError,
@@ -104,15 +102,6 @@ fn proc_macro(errors: &CompileError, program: &Program, site: Site) -> Option<St
             "`{word}` is a proc macro of {package}, which cannot be bundled: \
              replace it with the code that it generates"
         )))
-    })
-}
-
-/// The `mod NAME;` that an error points to. It is inside a macro, because every other such line has
-/// been replaced by the module's file.
-pub fn module_in_macro(errors: &CompileError) -> Option<&Span> {
-    errors.spans.iter().find(|span| {
-        let text = span_text(span);
-        text.ends_with(';') && split_words(&text).contains("mod")
     })
 }
 

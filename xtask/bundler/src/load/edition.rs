@@ -9,10 +9,10 @@ use itertools::Itertools;
 use verdict::diagnostic::{Diagnostic, Span, bytes, code, lint, primary_spans};
 use verdict::{CompileError, Compiler};
 
+use super::modules::{MODULE_IN_MACRO, module_in_macro};
 use super::old_macros;
 use super::outside::with_dummy_values;
 use crate::incompatibility::Incompatibility;
-use crate::refusal::{MODULE_IN_MACRO, module_in_macro};
 use crate::source::Source;
 
 /// Each old edition, with the lints whose fixes lead to the next.

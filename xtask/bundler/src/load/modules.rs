@@ -12,11 +12,15 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::visit::{self, Visit};
 use syn::{Attribute, Block, ImplItem, Item, ItemMod, LitStr, Meta, Stmt, TraitItem};
+use verdict::diagnostic::{Span, span_text};
 use verdict::{CompileError, display_path};
 
 use super::cfg::{KnownCfg, arguments};
 use super::fastout;
 use crate::source::{Edits, Source, range, text_of};
+use crate::tokens::split_words;
+
+pub const MODULE_IN_MACRO: &str = "a module that is declared inside a macro cannot be bundled";
 
 #[derive(Clone)]
 struct Context<'a> {
@@ -249,6 +253,15 @@ fn conditional(attribute: &Attribute) -> Vec<Meta> {
 
 fn parent(path: &Path) -> PathBuf {
     path.parent().unwrap_or(path).into()
+}
+
+/// The `mod NAME;` that an error points to. It is inside a macro, because every other such line has
+/// been replaced by the module's file.
+pub fn module_in_macro(errors: &CompileError) -> Option<&Span> {
+    errors.spans.iter().find(|span| {
+        let text = span_text(span);
+        text.ends_with(';') && split_words(&text).contains("mod")
+    })
 }
 
 #[test]

@@ -15,11 +15,11 @@ use syn::{ItemExternCrate, ItemUse, Visibility};
 use verdict::diagnostic::{Diagnostic, bytes, lint, primary_spans, span_text};
 use verdict::{CompileError, Compiler, is_own};
 
+use super::modules::{MODULE_IN_MACRO, module_in_macro};
 use super::outside::with_dummy_values;
 use crate::check::{self, CheckedConfiguration, Requirement};
 use crate::imports::{Import, STD, imports, imports_after_use};
 use crate::outline::Outline;
-use crate::refusal::{MODULE_IN_MACRO, module_in_macro};
 use crate::source::{Edits, Source, range};
 use crate::tokens::{
     SIDE_EFFECT_ATTRIBUTES, each_place, ends_with_colons, find_attribute, is, split_words,
