@@ -49,7 +49,7 @@ struct Overflow {
 pub fn build_linked(source: &Path, compiler: &Compiler) -> Option<PathBuf> {
     let is_needed = compiler.profile != Profile::Debug;
     // The quick check only adds a hint. The full check reports a build that fails.
-    is_needed.then(|| compiler.solution_with_checks(source).ok()).flatten()
+    is_needed.then(|| compiler.build_solution_with_checks(source).ok()).flatten()
 }
 
 impl Pipeline<'_> {

@@ -160,7 +160,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// A linked build that panics where the solution or a crate overflows.
-    pub fn solution_with_checks(&self, source: &Path) -> Result<PathBuf> {
+    pub fn build_solution_with_checks(&self, source: &Path) -> Result<PathBuf> {
         // Cargo builds one thing at a time, and the judge's build is the one that the user waits
         // for.
         let _ = self.crates();
