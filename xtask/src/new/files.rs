@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use fs_err as fs;
 use verdict::{
-    ProblemToml, Project, Settings, Solution, display_path, is_luogu_contest, write_atomically,
+    Case, ProblemToml, Project, Settings, Solution, TokensHash, display_path, is_luogu_contest,
+    write_atomically,
 };
 
 use super::address::ProblemId;
@@ -64,7 +65,8 @@ impl<'a> Destination<'a> {
                 Some(entry) if present.is_none() => Solution::at(&entry.contest, taken).folder,
                 _ => existing.folder.clone(),
             };
-            if has_same_problem(&folder, problem) {
+            let is_first_choice = number == 2;
+            if has_same_problem(&folder, problem, is_first_choice && present.is_some()) {
                 return Ok(existing);
             }
             destination = Self::new(project, name.numbered(number));
@@ -106,12 +108,7 @@ impl<'a> Destination<'a> {
     /// Adds the samples to a solution that has none, and returns whether it did. The settings are
     /// replaced only if they are still those of `cargo xtask new NAME`.
     pub fn complete(&self, problem: &Problem) -> Result<bool> {
-        let has_cases = || {
-            let data = Settings::load(&self.folder, None)
-                .and_then(|its| verdict::cases(&self.folder, &its));
-            !data.is_ok_and(|data| data.cases.is_empty())
-        };
-        if self.folder.exists() && has_cases() {
+        if !cases_in(&self.folder).is_ok_and(|cases| cases.is_empty()) {
             return Ok(false);
         }
         let mut files = self.files(problem)?;
@@ -180,19 +177,39 @@ fn template_for(problem: &Problem) -> &'static str {
     }
 }
 
-/// Whether `folder` has this problem, or one that the user started by hand under its name.
-fn has_same_problem(folder: &Path, problem: &Problem) -> bool {
+/// Whether `folder` has the clicked problem. If that is unclear, the answer is no, because a new
+/// problem loses nothing. `may_be_empty` lets a folder without samples count as the same problem.
+fn has_same_problem(folder: &Path, problem: &Problem, may_be_empty: bool) -> bool {
     let ProblemToml { title, url, .. } = ProblemToml::load(folder).unwrap_or_default();
-    let id = url.as_deref().and_then(ProblemId::of).filter(|id| !id.code.is_empty());
-    let first_input = fs::read_to_string(folder.join("1.in")).ok();
-    let is_same_sample = problem.samples.first().zip(first_input).is_none_or(|(a, b)| a.input == b);
-    match (&title, &url) {
-        (None, None) => true,
-        (_, None) if problem.id().is_some_and(|its| !its.code.is_empty()) => true,
-        _ if id.is_some() => id == problem.id(),
-        (None, _) => url == problem.url,
-        _ => title == problem.title && url == problem.url && (url.is_some() || is_same_sample),
+    let has_no_other_title = title.is_none() || title == problem.title;
+    let name = folder.file_name().unwrap_or_default();
+    match (problem.id().filter(|id| !id.code.is_empty()), url) {
+        // On the three judges, the problem's code decides.
+        (Some(id), Some(url)) => ProblemId::of(&url) == Some(id),
+        (Some(id), None) => name.eq_ignore_ascii_case(id.code.concat()),
+        // On other sites, many problems have the same name.
+        (None, Some(url)) => has_no_other_title && problem.url == Some(url),
+        (None, None) => {
+            let Ok(cases) = cases_in(folder) else { return false };
+            let has_first_sample = cases.iter().any(|case| is_first_sample(case, problem));
+            has_no_other_title && (has_first_sample || may_be_empty && cases.is_empty())
+        }
     }
+}
+
+/// White space makes no difference, because the user may have pasted the sample.
+fn is_first_sample(case: &Case, problem: &Problem) -> bool {
+    let Some(Sample { input, output }) = problem.samples.first() else { return false };
+    let contains = |path: &Path, text: &str| {
+        let file = fs::read(path).map(verdict::decode);
+        file.is_ok_and(|file| TokensHash::of(&file) == TokensHash::of(text.as_bytes()))
+    };
+    contains(&case.input, input) && case.answers.iter().any(|answer| contains(answer, output))
+}
+
+fn cases_in(folder: &Path) -> Result<Vec<Case>> {
+    let settings = Settings::load(folder, None)?;
+    Ok(if folder.exists() { verdict::cases(folder, &settings)?.cases } else { Vec::new() })
 }
 
 /// The title and the URL as line comments. Line breaks would end a comment, and rustc rejects

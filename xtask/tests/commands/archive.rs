@@ -12,7 +12,7 @@ use crate::new::click;
 use crate::watch::Watch;
 
 /// The files under these folders, by their paths in the workspace.
-fn contents(workspace: &Workspace, folders: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+pub fn contents(workspace: &Workspace, folders: &str) -> BTreeMap<PathBuf, Vec<u8>> {
     let files = folders.split(' ').flat_map(|folder| files_under(&workspace.root.join(folder)));
     let read = |file: PathBuf| {
         (file.strip_prefix(&workspace.root).unwrap().into(), fs::read(&file).unwrap())

@@ -6,6 +6,7 @@ mod bundle;
 mod cargo_run;
 mod cargo_test;
 mod checks;
+mod clicks;
 mod common;
 mod crates;
 mod crlf;

@@ -418,12 +418,6 @@ fn a_click_sets_the_judge_unless_the_user_has_chosen_one() {
         );
     }
 
-    // On another site, the URL alone leads to the same solution again.
-    workspace.write("src/bin/a-sum.rs", "mine");
-    workspace.add("samples/a-sum/1", "", "");
-    click(&workspace, "https://example.com/1").succeeds().says("its URL is now");
-    click(&workspace, "https://example.com/1").exits(2).says("a-sum.rs already exists");
-
     workspace.write("samples/cf12a/problem.toml", "time_limit = 1");
     click(&workspace, "https://codeforces.com/contest/12/problem/A").exits(2).says("unknown field");
     assert_eq!(workspace.read("samples/cf12a/problem.toml"), "time_limit = 1");
