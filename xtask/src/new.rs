@@ -13,12 +13,12 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Error, Result, anyhow};
 use fs_err as fs;
-use verdict::{ProblemToml, Project, Settings, Solution, display_path, escape_controls};
+use verdict::{ProblemToml, Project, Settings, Solution, escape_controls};
 
 use crate::archive::{self, Entry};
 use crate::{output, submission};
-use companion::Payload;
 pub use companion::Problem;
+use companion::{Limits, Payload};
 use files::Destination;
 pub use listen::Listener;
 use name::ProblemName;
@@ -41,6 +41,8 @@ pub struct Import {
     pub name: ProblemName,
     /// An error if the problem already existed, so that nothing was written.
     pub duplicate: Option<Error>,
+    /// The caller prints these, because `watch` may clear the screen first.
+    pub notes: Vec<String>,
 }
 
 /// The problems of a batch that have been received so far.
@@ -78,7 +80,8 @@ fn start_all(project: &Project, arguments: &Arguments) -> Result<ExitCode> {
     let (payloads, listener) = first_payloads(arguments)?;
     let mut names = Vec::new();
     let is_whole = take_all(payloads, listener.as_ref(), |problem| {
-        let Import { name, duplicate } = import(project, &problem)?;
+        let Import { name, duplicate, notes } = import(project, &problem)?;
+        notes.iter().for_each(output::note);
         duplicate.map_or(Ok(()), Err).map(|()| names.push(name))
     });
     names.first().map(print_next_steps).transpose()?;
@@ -136,58 +139,87 @@ pub fn take_all(
 }
 
 /// Creates the problem under a free name. If it exists already, this restores it from the archive,
-/// adds its samples, and stores the URL of this click.
+/// and [`update`]s it.
 pub fn import(project: &Project, problem: &Problem) -> Result<Import> {
     let destination = Destination::choose(project, problem)?;
     let name = destination.name.to_string();
     // If the workspace has its own problem of that name, the click is for that one.
     let is_restored = Entry::find(project.root(), &name)?
         .is_some_and(|entry| archive::restore_one(project, &entry.name).is_ok());
+    let mut notes = Vec::new();
     let Err(taken) = destination.ensure_free() else {
         create(&destination, problem)?;
-        return Ok(Import { name: destination.name, duplicate: None });
+        return Ok(Import { name: destination.name, duplicate: None, notes });
     };
     let is_updated = match Solution::find(project.root(), &name) {
-        Some(solution) => update(&solution, &destination, problem)?,
+        Some(solution) => update(&solution, &destination, problem, &mut notes)?,
         None => false,
     };
     if is_updated {
         // An earlier file may be for another judge or contest.
         submission::remove(project, |other| other == name)?;
     }
-    Ok(Import { name: destination.name, duplicate: (!is_restored && !is_updated).then_some(taken) })
+    let duplicate = (!is_restored && !is_updated).then_some(taken);
+    Ok(Import { name: destination.name, duplicate, notes })
 }
 
-/// Gives an existing solution the samples that it lacks, and the URL. Returns whether it changed
-/// anything.
-fn update(solution: &Solution, destination: &Destination, problem: &Problem) -> Result<bool> {
-    let Solution { name, source, folder } = solution;
-    let is_in_contest = || Settings::load(folder, None).is_ok_and(|it| it.forbids_others_code());
-    let was_in_contest = is_in_contest();
+/// Gives an existing solution the samples that it lacks, the URL and the limits. Returns whether it
+/// changed anything.
+fn update(
+    solution: &Solution,
+    destination: &Destination,
+    problem: &Problem,
+    notes: &mut Vec<String>,
+) -> Result<bool> {
+    let Solution { name, folder, .. } = solution;
+    let old = Settings::load(folder, None).context("fix problem.toml, and click again")?;
     let is_completed = destination.complete(problem)?;
-    let url = problem.url.as_deref().unwrap_or_default();
-    let has_new_url = !url.is_empty()
-        && ProblemToml::set_url(folder, url).context("fix problem.toml, and click again")?;
-    if is_completed {
-        let Settings { time_ms, memory_mib, .. } = Settings::load(folder, None)?;
-        let limits = format!("{} ms, {} MiB", time_ms.value, memory_mib.value);
-        output::stdout_line(format!(
-            "Added the samples to samples/{name}/, which has limits {limits}."
-        ))?;
-    } else if has_new_url {
-        let (source, url) = (display_path(source), escape_controls(url));
-        output::stdout_line(format!("{source} already exists, and its URL is now {url}"))?;
+    if is_completed && !problem.samples.is_empty() {
+        output::stdout_line(format!("Added the samples to samples/{name}/."))?;
     }
-    if is_in_contest() != was_in_contest {
-        output::note(if was_in_contest {
-            format!(
-                "{name} is no longer in a Luogu contest, so it may use crates and the grid module"
-            )
-        } else {
-            format!("{name} is now in a Luogu contest, so it may use only `std` and your own code")
-        });
+    let new_url = problem.url.as_ref().filter(|&url| old.url.as_ref() != Some(url));
+    if let Some(url) = new_url {
+        ProblemToml::set_url(folder, url)?;
+        output::stdout_line(format!("Updated {name}: its URL is now {}", escape_controls(url)))?;
     }
-    Ok(is_completed || has_new_url)
+    let has_new_limits = update_limits(solution, &old, problem, notes)?;
+    let is_changed = is_completed || new_url.is_some() || has_new_limits;
+    if let (true, None, Some(title)) = (is_changed, &old.title, &problem.title) {
+        ProblemToml::set(folder, "title", title.as_str())?;
+    }
+    match (old.forbids_others_code(), Settings::load(folder, None)?.forbids_others_code()) {
+        (false, true) => notes.push(format!(
+            "{name} is now in a Luogu contest, so it may use only `std` and your own code"
+        )),
+        (true, false) => notes.push(format!(
+            "{name} is no longer in a Luogu contest, so it may use crates and the grid module"
+        )),
+        _ => {}
+    }
+    Ok(is_changed)
+}
+
+/// Replaces the limits only if they are still those of `new NAME`, and returns whether it did.
+fn update_limits(
+    solution: &Solution,
+    old: &Settings,
+    problem: &Problem,
+    notes: &mut Vec<String>,
+) -> Result<bool> {
+    let Solution { name, folder, .. } = solution;
+    let own = Limits { time_ms: old.time_ms.value, memory_mib: old.memory_mib.value };
+    let clicked = problem.limits_or(own);
+    // After an import, the default limits may be the user's correction of wrong ones.
+    let was_imported = old.title.is_some() && old.url.is_some();
+    let is_replaced = clicked != own && own == Limits::DEFAULT && !was_imported;
+    if is_replaced {
+        ProblemToml::set(folder, "time_limit_ms", clicked.time_ms.get())?;
+        ProblemToml::set(folder, "memory_limit_mib", clicked.memory_mib.get())?;
+        notes.push(format!("{name} now has limits {clicked}"));
+    } else if clicked != own {
+        notes.push(format!("{name} keeps its limits {own}, but the page gives {clicked}"));
+    }
+    Ok(is_replaced)
 }
 
 fn create(destination: &Destination, problem: &Problem) -> Result<()> {
@@ -200,11 +232,11 @@ fn create(destination: &Destination, problem: &Problem) -> Result<()> {
         0 => "Save a sample there as 1.in and 1.out.".into(),
         _ => format!("Samples saved: {count}."),
     };
-    let (time, memory) = (problem.time_limit_ms, problem.memory_limit_mib);
+    let limits = problem.limits_or(Limits::DEFAULT);
     output::stdout_line(format!(
-        "Created src/bin/{name}.rs and samples/{name}/, with limits {time} ms, {memory} MiB. {samples}"
+        "Created src/bin/{name}.rs and samples/{name}/, with limits {limits}. {samples}"
     ))?;
-    if time.get() > 60_000 || memory.get() < 8 {
+    if limits.time_ms.get() > 60_000 || limits.memory_mib.get() < 8 {
         output::warning(format!(
             "these limits look wrong; check them in samples/{name}/problem.toml"
         ));

@@ -1,5 +1,6 @@
 //! Problems in the JSON of the Competitive Companion browser extension.
 
+use std::fmt::{self, Display};
 use std::io::Read;
 use std::num::NonZeroU32;
 
@@ -28,13 +29,20 @@ pub struct Batch {
     pub size: usize,
 }
 
+#[derive(Default)]
 pub struct Problem {
     pub title: Option<String>,
     pub url: Option<String>,
-    pub time_limit_ms: NonZeroU32,
-    pub memory_limit_mib: NonZeroU32,
+    time_limit_ms: Option<NonZeroU32>,
+    memory_limit_mib: Option<NonZeroU32>,
     pub is_interactive: bool,
     pub samples: Vec<Sample>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Limits {
+    pub time_ms: NonZeroU32,
+    pub memory_mib: NonZeroU32,
 }
 
 #[derive(Deserialize)]
@@ -106,8 +114,8 @@ impl Problem {
         Ok(Self {
             url: json.url.and_then(given).map(|url| address::problem_url(url, &json.name)),
             title: given(json.name),
-            time_limit_ms: limit(json.time_limit).unwrap_or(ProblemToml::TIME_LIMIT_MS),
-            memory_limit_mib: limit(json.memory_limit).unwrap_or(ProblemToml::MEMORY_LIMIT_MIB),
+            time_limit_ms: limit(json.time_limit),
+            memory_limit_mib: limit(json.memory_limit),
             is_interactive: json.interactive == Some(true),
             samples: json.tests.into_iter().map(with_lf).collect(),
         })
@@ -117,27 +125,34 @@ impl Problem {
         ProblemId::of(self.url.as_ref()?)
     }
 
+    /// The limits on the problem's page. `known` fills in those that the page does not have.
+    pub fn limits_or(&self, known: Limits) -> Limits {
+        Limits {
+            time_ms: self.time_limit_ms.unwrap_or(known.time_ms),
+            memory_mib: self.memory_limit_mib.unwrap_or(known.memory_mib),
+        }
+    }
+
     pub fn keys(&self) -> ProblemToml {
+        let Limits { time_ms, memory_mib } = self.limits_or(Limits::DEFAULT);
         ProblemToml {
             title: self.title.clone(),
             url: self.url.clone(),
             judge: self.id().map(|id| id.site),
-            time_limit_ms: Some(self.time_limit_ms),
-            memory_limit_mib: Some(self.memory_limit_mib),
+            time_limit_ms: Some(time_ms),
+            memory_limit_mib: Some(memory_mib),
             ..ProblemToml::default()
         }
     }
 }
 
-impl Default for Problem {
-    fn default() -> Self {
-        Self {
-            title: None,
-            url: None,
-            time_limit_ms: ProblemToml::TIME_LIMIT_MS,
-            memory_limit_mib: ProblemToml::MEMORY_LIMIT_MIB,
-            is_interactive: false,
-            samples: Vec::new(),
-        }
+impl Limits {
+    pub const DEFAULT: Self =
+        Self { time_ms: ProblemToml::TIME_LIMIT_MS, memory_mib: ProblemToml::MEMORY_LIMIT_MIB };
+}
+
+impl Display for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} ms, {} MiB", self.time_ms, self.memory_mib)
     }
 }

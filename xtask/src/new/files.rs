@@ -105,19 +105,13 @@ impl<'a> Destination<'a> {
         Ok(outcome?)
     }
 
-    /// Adds the samples to a solution that has none, and returns whether it did. The settings are
-    /// replaced only if they are still those of `cargo xtask new NAME`.
+    /// Adds the samples to a solution that has none, and returns whether it did.
     pub fn complete(&self, problem: &Problem) -> Result<bool> {
         if !cases_in(&self.folder).is_ok_and(|cases| cases.is_empty()) {
             return Ok(false);
         }
         let mut files = self.files(problem)?;
         files.retain(|(path, _)| *path != self.source && !path.exists());
-        let path = ProblemToml::path(&self.folder);
-        if let Some(comments) = comments_if_unedited(&path)? {
-            let interactor = if problem.is_interactive { NEEDS_INTERACTOR } else { "" };
-            files.push((path, toml::to_string(&problem.keys())? + &comments + interactor));
-        }
         files.iter().try_for_each(|(path, text)| write_atomically(path, text))?;
         Ok(!files.is_empty())
     }
@@ -156,15 +150,6 @@ impl<'a> Destination<'a> {
         }
         Ok(None)
     }
-}
-
-/// The comments of a `problem.toml` whose keys are still those that `cargo xtask new NAME` writes.
-fn comments_if_unedited(path: &Path) -> Result<Option<String>> {
-    let default_keys = toml::to_string(&Problem::default().keys())?;
-    let text = fs::read_to_string(path).unwrap_or_default();
-    let is_comment = |line: &str| line.trim().is_empty() || line.starts_with('#');
-    let comments = text.strip_prefix(&default_keys).filter(|rest| rest.lines().all(is_comment));
-    Ok(comments.map(String::from))
 }
 
 fn template_for(problem: &Problem) -> &'static str {

@@ -95,7 +95,7 @@ impl Session {
         let title = problem.title.as_deref().unwrap_or_default();
         let import = new::import(&self.project, problem);
         let import = import.map_err(|error| error.context(format!("{title:?} was not imported")));
-        let Some(Import { name, duplicate }) = ok_or_print(import) else { return };
+        let Some(Import { name, duplicate, notes }) = ok_or_print(import) else { return };
         let name = name.to_string();
         let source = Solution::find(self.project.root(), &name).map(|solution| solution.source);
         match (duplicate, &source) {
@@ -105,12 +105,13 @@ impl Session {
             (Some(error), None) => output::error(error),
             (None, _) => {
                 self.ignore_changes_of(&name);
-                // The current run may be for the judge or the contest of an earlier click.
-                if self.running.as_ref().is_some_and(|(worker, _)| worker.task.name == name) {
+                // The last status may be for the judge or the contest of an earlier click.
+                if self.saves.finish(&self.project).as_ref() == Some(&name) {
                     self.judge(&name, false, &[]);
                 }
             }
         }
+        notes.iter().for_each(output::note);
         self.warm_up_for(&name);
         if let Some((editor, source)) = editor.zip(source) {
             ok_or_print(editor.open(&source));

@@ -1,8 +1,11 @@
 //! A click on a problem whose name is taken: which problem it means, and what it changes.
 
+use std::process::Stdio;
+
 use crate::archive::contents;
 use crate::common::Workspace;
-use crate::new::click;
+use crate::new::{address_in, click, posted, problem};
+use crate::watch::Watch;
 
 const OTHER_SITE: &str = "https://ac.nowcoder.com/acm/contest/100/A";
 
@@ -58,4 +61,80 @@ fn on_another_site_the_first_sample_or_an_empty_folder_shows_the_same_problem() 
     click(&workspace, OTHER_SITE).succeeds().says("its URL is now");
     click(&workspace, OTHER_SITE).exits(2).says("a-sum.rs already exists");
     assert!(!workspace.has("samples/a-sum-2"));
+}
+
+#[test]
+fn a_click_replaces_only_the_limits_of_new() {
+    let workspace = Workspace::new("click-limits");
+    let (url, file) = ("https://www.luogu.com.cn/problem/P1", "samples/p1/problem.toml");
+    workspace.xtask("new p1").succeeds();
+    workspace.add("samples/p1/1", "mine", "mine");
+    let by_hand = workspace.read(file).replace("# tolerance", "tolerance");
+    for settings in [by_hand.clone(), format!("url = '{url}'\n{by_hand}"), String::new()] {
+        workspace.write(file, settings);
+        click(&workspace, url).succeeds().says("p1 now has limits 15000 ms, 64 MiB");
+        workspace.xtask("judge p1").says("limits 15000 ms, 64 MiB");
+        click(&workspace, url).exits(2).omits("limits");
+    }
+
+    // The user corrects the limits of the imported problem.
+    workspace.write(file, workspace.read(file).replace("15000", "2000").replace("64", "256"));
+    let corrected = workspace.read(file);
+    let note = "p1 keeps its limits 2000 ms, 256 MiB, but the page gives 15000 ms, 64 MiB";
+    click(&workspace, url).exits(2).says(note);
+    assert_eq!(workspace.read(file), corrected);
+
+    workspace.write(file, by_hand.replace("2000", "3000"));
+    click(&workspace, url).succeeds().says(&note.replace("2000", "3000"));
+    assert!(workspace.read(file).contains("= 3000\nmemory_limit_mib = 256\n"));
+
+    let mut without_limits = problem();
+    (without_limits["url"], without_limits["timeLimit"], without_limits["memoryLimit"]) =
+        (url.into(), 0.into(), 0.into());
+    workspace.write("data/problem.json", without_limits.to_string());
+    workspace.xtask("new --from data/problem.json").exits(2).omits("limits");
+}
+
+#[test]
+fn a_restored_problem_is_not_said_to_exist_already() {
+    let workspace = Workspace::new("click-restored");
+    workspace.xtask("new p1").succeeds();
+    workspace.add("samples/p1/1", "", "");
+    workspace.xtask("archive p1").succeeds();
+    let run = click(&workspace, "https://www.luogu.com.cn/problem/P1");
+    run.succeeds().says("Restored p1.").omits("already exists");
+}
+
+#[test]
+fn watch_judges_again_only_if_a_click_changes_the_current_problem() {
+    let workspace = Workspace::new("click-watch");
+    let url = |rest: &str| format!("https://www.luogu.com.cn/problem/{rest}");
+    let sum = "fn main() { proconio::input! { a: [u8] } print!(\"{}\", a.iter().sum::<u8>()) }";
+    for name in ["p1", "p2"] {
+        click(&workspace, &url(name)).succeeds();
+        workspace.write(&format!("src/bin/{name}.rs"), sum);
+    }
+    let mut command = workspace.xtask_command("watch --port 0");
+    command.stdin(Stdio::piped());
+    let mut watch = Watch::start(command);
+    let greeting = watch.until("Watching");
+    let click = |rest: &str| posted(address_in(&greeting), "A. Sum", &url(rest), 1);
+    assert!(watch.types("p1").contains("is in target/submit/p1.rs"));
+
+    click("p1?contestId=3");
+    let screen = watch.screen();
+    let after_heading = screen.split_once("p1  A. Sum").unwrap().1;
+    assert!(after_heading.contains("p1 is now in a Luogu contest"), "{screen}");
+    assert!(screen.contains("Not copied: p1 for Luogu contains proconio"), "{screen}");
+    click("p1");
+    assert!(watch.screen().contains("is in target/submit/p1.rs"));
+
+    for rest in ["p2?contestId=3", "p3", "p1"] {
+        click(rest);
+    }
+    let text = watch.until("p1.rs already exists");
+    watch.type_line("help");
+    let text = text + &watch.until("show this list");
+    assert!(text.contains("p2 is now in a Luogu contest") && !text.contains("  A. Sum"), "{text}");
+    assert!(workspace.has("target/submit/p1.rs"));
 }

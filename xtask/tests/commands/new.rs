@@ -159,7 +159,7 @@ fn a_problem_that_cannot_be_imported_leaves_nothing() {
     assert!(!workspace.has("samples/a") && !workspace.has("src/bin/a.rs"));
 }
 
-fn posted(address: &str, name: &str, url: &str, size: usize) {
+pub fn posted(address: &str, name: &str, url: &str, size: usize) {
     let mut problem = problem();
     (problem["name"], problem["url"], problem["batch"]["size"]) =
         (name.into(), url.into(), size.into());
@@ -192,7 +192,7 @@ fn a_whole_contest() {
         posted(&address, title, url, problems.len());
     }
     let run = finish(child);
-    run.exits(2).says("src/bin/cf118a.rs already exists").says("\"Files\" was not imported");
+    run.exits(2).says("Updated cf118a: its URL").says("\"Files\" was not imported");
     for (_, url, name) in problems.iter().filter(|problem| !problem.2.is_empty()) {
         assert!(workspace.read(&format!("src/bin/{name}.rs")).contains(url));
     }
@@ -339,6 +339,7 @@ fn a_click_finds_the_solution_that_is_there() {
         settings.inspect(|settings| workspace.write(&file, settings));
         let url = format!("https://www.luogu.com.cn/problem/{}", name.to_uppercase());
         click(&url).succeeds().says(&format!("limits {limit} ms"));
+        assert!(workspace.read(&file).contains(&format!("time_limit_ms = {limit}\n")));
         assert_eq!(workspace.read(&source), "mine");
         assert_eq!(workspace.read(&format!("samples/{name}/2.out")), "5\n");
         assert_eq!(workspace.read(&file).contains("# my comment"), settings.is_none());
@@ -405,6 +406,7 @@ fn a_click_sets_the_judge_unless_the_user_has_chosen_one() {
         workspace.xtask(&format!("new cf12{letter}")).succeeds();
         workspace.write(&format!("src/bin/cf12{letter}.rs"), "fn main() {}");
         let settings = workspace.read(&file).replace("# tolerance", "tolerance") + key;
+        let settings = format!("title = 'mine'\n{}", settings.replace("2000", "3000"));
         workspace.write(&file, &settings);
         click(&workspace, &format!("https://codeforces.com/contest/12/problem/{letter}"))
             .succeeds();

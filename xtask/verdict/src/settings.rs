@@ -86,25 +86,21 @@ impl ProblemToml {
         Self { compare: Some(is_on), ..keys }
             .check(folder, Site::default())
             .with_context(context)?;
-        Self::set(folder, "compare", is_on.into()).map(|()| is_on)
+        Self::set(folder, "compare", is_on).map(|()| is_on)
     }
 
-    /// Sets `url` in the file, and `judge` unless the file has one. Returns whether `url` is new.
-    pub fn set_url(folder: &Path, url: &str) -> Result<bool> {
-        let keys = Self::load(folder)?;
-        if keys.url.as_deref() == Some(url) {
-            return Ok(false);
+    /// Sets `url` in the file, and `judge` unless the file has one.
+    pub fn set_url(folder: &Path, url: &str) -> Result<()> {
+        Self::set(folder, "url", url)?;
+        match (Self::load(folder)?.judge, Site::of_url(url)) {
+            (None, Some(site)) => Self::set(folder, "judge", site.keyword()),
+            _ => Ok(()),
         }
-        Self::set(folder, "url", url.into())?;
-        if let (None, Some(site)) = (keys.judge, Site::of_url(url)) {
-            Self::set(folder, "judge", site.keyword().into())?;
-        }
-        Ok(true)
     }
 
-    fn set(folder: &Path, key: &str, value: Value) -> Result<()> {
+    pub fn set(folder: &Path, key: &str, value: impl Into<Value>) -> Result<()> {
         let path = Self::path(folder);
-        let text = with_key(&Self::text(&path)?, key, &value)?;
+        let text = with_key(&Self::text(&path)?, key, &value.into())?;
         // If the file is a link, its target is changed.
         Ok(write_atomically(&fs::canonicalize(&path).unwrap_or(path), &text)?)
     }
