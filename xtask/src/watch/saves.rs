@@ -110,10 +110,7 @@ impl Saves {
 impl Save {
     /// The only solution that changed, or else the current one if the save concerns it.
     fn solution(&self, current: Option<&String>, project: &Project) -> Option<String> {
-        let exists = |name: &&String| {
-            Solution::find(project.root(), name).is_some()
-                || project.solution(name).is_some_and(|solution| solution.source.exists())
-        };
+        let exists = |name: &&String| exists(name, project);
         let is_concerned = |name: &&String| self.is_for_all || self.changed.contains(*name);
         let changed = self.changed.iter().filter(exists).collect_vec();
         match (&changed[..], current.filter(exists).filter(is_concerned)) {
@@ -124,4 +121,10 @@ impl Save {
             _ => None,
         }
     }
+}
+
+/// Whether the solution's source is there now. `project` may be out of date.
+pub fn exists(name: &str, project: &Project) -> bool {
+    Solution::find(project.root(), name).is_some()
+        || project.solution(name).is_some_and(|solution| solution.source.exists())
 }

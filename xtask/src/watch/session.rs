@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use itertools::Itertools;
 use verdict::{Level, Message, ProblemToml, Project, Settings, Solution, display_path};
 
 use super::editor::Editor;
 use super::files::FileWatcher;
-use super::saves::{Choice, Saves};
+use super::saves::{self, Choice, Saves};
 use super::status::Status;
 use super::warm_up::WarmUp;
 use super::worker::{self, Worker, WorkerId};
@@ -135,6 +135,7 @@ impl Session {
                 .find(Some(name))
                 .map_err(|error| anyhow!("{error:#}\n{}", Message::new(Level::Help, COMMANDS)))?,
         };
+        ensure!(saves::exists(&name, &self.project), "{name} was archived or removed");
         let mut note = None;
         if line == "any" {
             let is_on = ProblemToml::toggle_comparison(&self.at(&name).folder)?;

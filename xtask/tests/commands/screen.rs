@@ -82,3 +82,18 @@ fn an_imported_interactive_problem_asks_for_an_interactor() {
     workspace.write("samples/a/problem.toml", settings.replace("# interactor", "interactor"));
     assert!(watch.screen().contains("interactor.rs must talk to the solution"));
 }
+
+#[test]
+fn a_typed_word_changes_nothing_once_the_solution_is_archived() {
+    let workspace = Workspace::new("screen-archived");
+    workspace.xtask("new p1").succeeds();
+    let mut watch = Watch::with_keyboard(workspace.xtask_command("watch --port 0"));
+    watch.types("p1");
+    workspace.xtask("archive p1").succeeds();
+    for word in ["any", "copy", ""] {
+        watch.type_line(word);
+        watch.until("error: p1 was archived or removed");
+    }
+    assert!(!workspace.has("samples/p1"));
+    workspace.xtask("restore p1").succeeds();
+}
