@@ -38,10 +38,16 @@ fn problem_trials(project: &Project, name: &str, folder: &Path) -> Result<Vec<Tr
     let Some(solution) = project.solution(name) else {
         bail!("samples/{name} has no solution: add src/bin/{name}.rs or remove the folder");
     };
-    if is_template(&solution.source) {
+    let is_template = |template| project.is_template(&solution.source, template);
+    if ["solution", "plain", "interactive"].into_iter().any(is_template) {
         return Ok(vec![ignored(name.into(), "the solution is still its template")]);
     }
     let settings = Settings::load(folder, None)?;
+    if let Check::Interactor(interactor, _) = &settings.check
+        && project.is_template(interactor, "interactor")
+    {
+        return Ok(vec![ignored(name.into(), "complete the interactor: it is still its template")]);
+    }
     let TestData { cases, warnings } = verdict::cases(folder, &settings)?;
     warnings.iter().for_each(warn);
     if cases.is_empty() && warnings.is_empty() {
@@ -69,19 +75,6 @@ fn problem_trials(project: &Project, name: &str, folder: &Path) -> Result<Vec<Tr
         })
     };
     Ok(cases.into_iter().map(case_trial).collect())
-}
-
-/// The title that `cargo xtask new` adds, and blank space, make no difference.
-fn is_template(source: &Path) -> bool {
-    let code = |path: &Path| {
-        let text = String::from_utf8(verdict::decode(fs::read(path).ok()?)).ok()?;
-        let lines = text.lines().filter(|line| !line.starts_with("//!"));
-        Some(lines.flat_map(str::split_whitespace).join(" "))
-    };
-    let templates =
-        ["solution", "plain", "interactive"].map(|name| format!("xtask/templates/{name}.rs"));
-    code(source)
-        .is_some_and(|own| templates.iter().any(|path| code(path.as_ref()).as_ref() == Some(&own)))
 }
 
 /// Cargo has just built each binary, but for one that requires features.

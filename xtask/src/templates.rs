@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use fs_err as fs;
 use verdict::{Check, Project, display_path};
 
@@ -25,12 +25,13 @@ const INTERACTOR: HelperRole =
 
 /// Reads `NAME.rs` at run time, so that an edit needs no rebuild.
 pub fn read(project: &Project, name: &str) -> Result<String> {
-    let path = project.root().join("xtask/templates").join(name).with_extension("rs");
+    let path = project.template(name);
     let bytes = verdict::decode(fs::read(&path)?);
     String::from_utf8(bytes).with_context(|| format!("{} is not UTF-8", path.display()))
 }
 
-/// Creates a missing Rust checker or interactor from its template.
+/// Creates a missing Rust checker or interactor from its template. An interactor that is still the
+/// template is an error, because a correct solution would wait for it forever.
 pub fn create_missing_checker(project: &Project, check: &Check<PathBuf>) -> Result<()> {
     let named = match check.clone() {
         Check::Checker(checker) => vec![(checker, CHECKER)],
@@ -41,7 +42,14 @@ pub fn create_missing_checker(project: &Project, check: &Check<PathBuf>) -> Resu
         _ => Vec::new(),
     };
     let in_rust = named.into_iter().filter(|(path, _)| path.extension() == Some("rs".as_ref()));
-    create_missing_helpers(project, in_rust)
+    create_missing_helpers(project, in_rust)?;
+    match check {
+        Check::Interactor(path, _) if project.is_template(path, INTERACTOR.stem) => {
+            let (path, task) = (display_path(path), INTERACTOR.task);
+            bail!("{path} is still its template; complete it: it must {task}")
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Creates each missing helper from its template. If there is any, the error says what the user has

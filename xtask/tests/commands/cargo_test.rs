@@ -54,6 +54,9 @@ fn cargo_test_agrees_with_judge() {
     fs_err::remove_file(workspace.root.join("src/bin/checked.rs")).unwrap();
     test("checked").exits(101).says("samples/checked has no solution");
 
+    workspace.write("samples/guess/interactor.rs", workspace.read("xtask/templates/interactor.rs"));
+    test("guess").succeeds().says("ignored (complete the interactor: it is still its template)");
+
     workspace.xtask("new fresh").succeeds();
     workspace.add("samples/fresh/1", "1", "2");
     test("fresh").succeeds().says("ignored (the solution is still its template)");

@@ -120,10 +120,11 @@ fn silencing_debug_prints_breaks_no_solution() {
 fn a_missing_helper_is_started_from_a_template_that_accepts_nothing() {
     let workspace = Workspace::with_behaviours("templates");
     workspace.add("samples/a/1", "say 1|\n", "1");
-    for role in ["checker", "interactor"] {
+    for (role, code, cause) in [("checker", 1, "not written yet"), ("interactor", 2, "complete it")]
+    {
         workspace.write("samples/a/problem.toml", format!("{role} = '{role}.rs'"));
         workspace.xtask("judge a").exits(2).says("from templates").says(&format!("{role}.rs must"));
-        workspace.xtask("judge a").exits(1).says(&format!("the {role} is not written yet"));
+        workspace.xtask("judge a").exits(code).says(cause);
     }
 }
 

@@ -81,6 +81,20 @@ fn an_imported_interactive_problem_asks_for_an_interactor() {
     let settings = workspace.read("samples/a/problem.toml");
     workspace.write("samples/a/problem.toml", settings.replace("# interactor", "interactor"));
     assert!(watch.screen().contains("interactor.rs must talk to the solution"));
+
+    let help = "samples/a/interactor.rs is still its template; complete it";
+    workspace.write("samples/a/1.in", "5\n");
+    watch.until(help);
+    drop(watch);
+    // An editor may change the line ends of the file.
+    let template = workspace.read("samples/a/interactor.rs");
+    workspace.write("samples/a/interactor.rs", template.replace('\n', "\r\n"));
+    workspace.write("samples/a/generator.rs", "fn main() {}");
+    for command in ["judge a", "bundle a", "bundle a --copy", "stress a"] {
+        assert_eq!(workspace.xtask(command).exits(2).says(help).stdout, "");
+    }
+    workspace.write("samples/a/interactor.rs", template.replace("is not written yet", "is mine"));
+    assert_eq!(workspace.xtask("judge a").says("is mine").rows(), "1=WA");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use cargo_metadata::{Message, Metadata, MetadataCommand, Package, Target};
 use itertools::Itertools;
 use rustc_version::VersionMeta;
 
-use crate::{Site, progress};
+use crate::{Site, decode, progress};
 
 #[derive(Clone)]
 pub struct Project {
@@ -112,6 +112,20 @@ impl Project {
     /// Where the tools keep what they build.
     pub fn build_dir(&self) -> PathBuf {
         self.target().join("xtask")
+    }
+
+    pub fn template(&self, name: &str) -> PathBuf {
+        self.root().join("xtask/templates").join(name).with_extension("rs")
+    }
+
+    /// Whether `source` is still this template. Its title and its white space make no difference.
+    pub fn is_template(&self, source: &Path, name: &str) -> bool {
+        let code = |path: &Path| {
+            let text = String::from_utf8(decode(fs_err::read(path).ok()?)).ok()?;
+            let lines = text.lines().filter(|line| !line.starts_with("//!"));
+            Some(lines.flat_map(str::split_whitespace).join(" "))
+        };
+        code(source).is_some_and(|own| code(&self.template(name)) == Some(own))
     }
 
     /// `path` as the user would type it in the workspace's root.
