@@ -9,7 +9,6 @@ use std::time::Duration;
 use anyhow::Result;
 use bundler::Bundle;
 use fs_err as fs;
-use itertools::Itertools;
 use verdict::runner::{ExitReason, Limits};
 use verdict::{Bytes, Case, Compiler, OptLevel, Panic, Profile, Report, escape_controls, progress};
 
@@ -59,7 +58,7 @@ impl Pipeline<'_> {
         results: &Results,
     ) -> Result<Option<Finding>> {
         let Some(program) = program else { return Ok(None) };
-        let cases = finished(results).filter(|(case, _)| is_small(case)).collect_vec();
+        let cases = cases_to_check(results, is_small);
         Ok(match self.search(&program, &cases, quick_limits)? {
             SearchResult::Overflow(overflow) => Some(overflow.finding(|place| Some(place.into()))),
             _ => None,
@@ -78,7 +77,7 @@ impl Pipeline<'_> {
             Ok(program) => program,
             Err(error) => return Ok(unchecked(format!("{error:#}"))),
         };
-        let cases = finished(results).collect_vec();
+        let cases = cases_to_check(results, |_| true);
         let mut result = self.search(&program, &cases, quick_limits)?;
         if let SearchResult::Unfinished { index, .. } = result {
             result = match bundle.build_with_checks(&self.compiler, OptLevel::Full) {
@@ -142,12 +141,15 @@ impl Overflow {
     }
 }
 
-/// The cases that were not stopped at a limit.
-fn finished(results: &Results) -> impl Iterator<Item = &(Case, Report)> {
-    let has_finished = |exit_reason: &ExitReason| {
-        matches!(exit_reason, ExitReason::Exit(_) | ExitReason::Crash(_))
-    };
-    results.0.iter().filter(move |(_, report)| has_finished(&report.run.exit_reason))
+/// The first case that timed out, because an overflow can make a loop endless, and then the cases
+/// that were not stopped at a limit.
+fn cases_to_check(results: &Results, is_wanted: fn(&Case) -> bool) -> Vec<&(Case, Report)> {
+    let wanted = || results.0.iter().filter(|(case, _)| is_wanted(case));
+    let timed_out = wanted().find(|(_, report)| report.run.exit_reason == ExitReason::OverTime);
+    let finished = wanted().filter(|(_, report)| {
+        matches!(report.run.exit_reason, ExitReason::Exit(_) | ExitReason::Crash(_))
+    });
+    timed_out.into_iter().chain(finished).collect()
 }
 
 pub(super) fn is_small(case: &Case) -> bool {

@@ -1,6 +1,7 @@
 //! What Rust knows of a solution, next to its verdict.
 
 use crate::common::{Workspace, run_on};
+use crate::watch::Watch;
 
 const SUM: &str = "fn total(a: &[i32]) -> i32 {
     a[0] + a[1..].iter().sum::<i32>()
@@ -39,6 +40,33 @@ fn an_overflow_gets_a_warning_and_changes_no_verdict() {
         .says("total at src/bin/a.rs:2")
         .says("main at src/bin/a.rs:6")
         .omits("rust_begin_unwind");
+}
+
+#[test]
+fn an_overflow_is_named_if_it_causes_a_tle() {
+    let workspace = Workspace::new("overflow-endless");
+    let search = "fn main() {
+        let (mut l, mut r) = std::hint::black_box((0, 2_100_000_000));
+        while l < r {
+            let m: i32 = (l + r) / 2;
+            if std::hint::black_box(m) < 2_000_000_000 { l = m + 1 } else { r = m }
+        }
+    }";
+    workspace.write("src/bin/a.rs", search);
+    workspace.add("samples/a/1", "", "");
+    workspace.write("samples/a/problem.toml", "time_limit_ms = 200");
+    let place = "src/bin/a.rs:4:26: attempt to add with overflow, on case 1";
+    for command in ["judge a", "bundle a"] {
+        workspace.xtask(command).exits(1).says("1 TLE").says(place);
+    }
+    let mut watch = Watch::with_keyboard(workspace.xtask_command("watch --port 0"));
+    assert!(watch.types("a").contains(place));
+    drop(watch);
+
+    workspace.write("src/bin/a.rs", "fn main() { loop {} }");
+    for command in ["judge a", "bundle a"] {
+        workspace.xtask(command).exits(1).says("1 TLE").omits("overflow");
+    }
 }
 
 #[test]
