@@ -61,7 +61,9 @@ impl Status {
             Some((solution, saved_at)) if choose::saved_at(solution) > *saved_at => {
                 format!("Last copied: an older version of {}.", solution.name)
             }
-            Some((solution, _)) => format!("Last copied: {}, in an earlier run.", solution.name),
+            Some((solution, _)) => {
+                format!("Last copied: {}, earlier in this watch.", solution.name)
+            }
         };
         ok_or_print(output::status(colour, &format!("Not copied: {reason}. {last}{advice}")));
     }

@@ -47,6 +47,8 @@ fn cargo_test_agrees_with_judge() {
         assert!(all.stdout.lines().find(is_its_row).unwrap().ends_with("ok"), "{passed}");
     }
 
+    workspace.add("samples/a/panic", "panic", "");
+    test("panic").exits(101).says("`cargo xtask judge a --debug`");
     workspace.write("samples/a/pasted.in", "say 1");
     test("pasted").succeeds().says("ignored (the input has no answer)");
     workspace.write("samples/a/problem.toml", "compare = false");

@@ -21,7 +21,11 @@ fn a_failed_case_gets_only_the_advice_that_helps() {
     workspace.add("samples/a/1", "", "YES 0.333333");
     workspace.write("src/bin/a.rs", "fn main() { panic!() }");
     for command in ["judge a", "judge a --verbose", "bundle a"] {
-        workspace.xtask(command).exits(1).says("judge --debug`").omits("RUST_BACKTRACE");
+        workspace
+            .xtask(command)
+            .exits(1)
+            .says("`cargo xtask judge a --debug`")
+            .omits("RUST_BACKTRACE");
     }
     workspace.xtask("judge a --debug").says("backtrace:").omits("--debug").omits("RUST_BACKTRACE");
 
@@ -110,4 +114,22 @@ fn a_typed_word_changes_nothing_once_the_solution_is_archived() {
     }
     assert!(!workspace.has("samples/p1"));
     workspace.xtask("restore p1").succeeds();
+}
+
+#[test]
+fn a_stack_overflow_names_the_stack_that_was_too_small() {
+    let workspace = Workspace::new("screen-stack");
+    workspace.add("samples/a/1", "", "");
+    workspace.write("samples/a/problem.toml", "judge = 'codeforces'\nmemory_limit_mib = 1024");
+    let judge = |call: &str| {
+        let descend = "fn descend() { let frame = [1u8; 999]; descend(); black_box(&frame); }";
+        let source = format!("use std::{{hint::*, thread::*}}; {descend} fn main() {{ {call}; }}");
+        workspace.write("src/bin/a.rs", source);
+        workspace.xtask("judge a --time-limit 60000")
+    };
+    for builder in ["Builder::new()", "Builder::new().name(\"solver\".into())"] {
+        let run = judge(&format!("{builder}.stack_size(1 << 20).spawn(descend).unwrap().join()"));
+        run.says("a thread that the solution started").says("`stack_size`").omits("a stack of");
+    }
+    judge("descend()").says("it overflowed a stack of").omits("`stack_size`");
 }

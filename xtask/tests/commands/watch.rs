@@ -270,7 +270,7 @@ fn only_a_file_that_passed_is_copied_and_it_outlasts_the_command() {
     assert_eq!(pasted().stdout, first);
     assert!(watch.types("copy").contains("Copied sum for Luogu by force: it has 1 WA"));
     pasted().says("* grid");
-    assert!(watch.types("").contains("1 WA. Last copied: sum, in an earlier run."));
+    assert!(watch.types("").contains("1 WA. Last copied: sum, earlier in this watch."));
     workspace.write("src/bin/sum.rs", SUM.replace("+ grid", "*  grid"));
     assert!(watch.screen().contains("1 WA. Last copied: an older version of sum."));
     workspace.write("src/bin/other.rs", "fn main( {");

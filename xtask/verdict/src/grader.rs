@@ -23,7 +23,7 @@ const OUTPUT_FLOOR: Bytes = Bytes::mib(64);
 const MUCH_DEBUG_OUTPUT: usize = 16 << 10;
 const SLOW_DEBUG_OUTPUT: &str = "debug output probably took the time; `dbg!` and `eprintln!` are \
     silent in the submitted file, which `judge --bundle` runs";
-const SEE_BACKTRACE: &str = "to see a backtrace, use `cargo xtask judge --debug`";
+const STACK_OVERFLOW: &str = "has overflowed its stack";
 
 const UNCHECKED: &str = "the interactor wrote to its OUTPUT file, but nothing checked it: \
             set `checker` in problem.toml";
@@ -318,7 +318,12 @@ impl<'a> Grader<'a> {
                 Verdict::OutputLimit,
                 format!("{exit_reason} of {:.0} MiB", limits.output.in_mib()),
             ),
-            _ if run.stderr.contains("has overflowed its stack") => {
+            _ if run.stderr.contains(STACK_OVERFLOW) && !run.stderr.contains("thread 'main'") => {
+                let help = Message::new(Level::Help, "give it a larger `stack_size`");
+                let reason = "a thread that the solution started has overflowed its own stack";
+                CheckResult::new(Verdict::RuntimeError, format!("{exit_reason}: {reason}\n{help}"))
+            }
+            _ if run.stderr.contains(STACK_OVERFLOW) => {
                 let (wanted, most) = (limits.stack.in_mib(), runner::max_stack().in_mib());
                 let mut reason =
                     format!("{exit_reason}: it overflowed a stack of {:.0} MiB", wanted.min(most));
@@ -332,7 +337,9 @@ impl<'a> Grader<'a> {
             }
             // `judge --debug` reads the input unchanged, so it would not show that panic.
             _ if run.stderr.contains(BACKTRACE_NOTE) && self.stdin.is_none() => {
-                let help = Message::new(Level::Help, SEE_BACKTRACE);
+                let name = self.settings.folder.file_name().unwrap_or_default().display();
+                let help = format!("to see a backtrace, use `cargo xtask judge {name} --debug`");
+                let help = Message::new(Level::Help, help);
                 CheckResult::new(Verdict::RuntimeError, format!("{exit_reason}\n{help}"))
             }
             _ => CheckResult::new(Verdict::RuntimeError, exit_reason.to_string()),

@@ -33,7 +33,7 @@ pub struct ProblemToml {
 /// The settings that result from the keys and their defaults.
 #[derive(Clone)]
 pub struct Settings {
-    folder: PathBuf,
+    pub(crate) folder: PathBuf,
     pub title: Option<String>,
     pub url: Option<String>,
     pub site: Site,
