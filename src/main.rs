@@ -25,6 +25,7 @@ use own_solutions::OwnSolutions;
 
 const HELP: &str = "\
 Solves the problem on stdin, which it recognises from the first lines.
+If FILE is in samples/NAME/, and NAME is your own solution, it runs NAME.
 
 Usage: cargo run < FILE
        cargo run --bin NAME < FILE

@@ -15,6 +15,7 @@ pub struct OwnSolutions {
     root: PathBuf,
     /// The one that was saved last comes first.
     names: Vec<String>,
+    shipped: Vec<String>,
 }
 
 impl OwnSolutions {
@@ -25,8 +26,8 @@ impl OwnSolutions {
         let paths = root.join("src/bin").read_dir().ok()?.flatten().map(|entry| entry.path());
         let newest_first = paths.sorted_by_cached_key(|path| saved_at(path)).rev();
         let names = newest_first.filter_map(|path| solution_name(&path));
-        let names = names.filter(|name| !shipped.contains(&name.as_str())).collect_vec();
-        (!names.is_empty()).then_some(Self { root, names })
+        let (shipped, names): (_, Vec<_>) = names.partition(|name| shipped.contains(&&**name));
+        (!names.is_empty()).then_some(Self { root, names, shipped })
     }
 
     /// If stdin is a file in the sample folder of one of them, this runs that solution.
@@ -41,7 +42,7 @@ impl OwnSolutions {
         let has_stdin = |name: &&String| files(&self.root.join("samples").join(name)).any(is_stdin);
         let mut owners = self.names.iter().filter(has_stdin);
         let name = owners.next()?;
-        if let Some(other) = owners.next() {
+        if let Some(other) = owners.next().or_else(|| self.shipped.iter().find(has_stdin)) {
             grid::report(format_args!("note: running {name}; {other} has the same sample file"));
         }
         let mut cargo = Command::new(env::var_os("CARGO")?);

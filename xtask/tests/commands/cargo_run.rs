@@ -60,6 +60,10 @@ fn a_sample_goes_to_the_solution_whose_folder_has_it() {
     for input in ["data/table.in", "samples/gone/1.in", "samples/table-recovery/1.in"] {
         cargo_run("", input).succeeds().says("note: running table-recovery").omits("help");
     }
+    let shipped = "samples/table-recovery/1.in";
+    fs::hard_link(workspace.root.join(shipped), workspace.root.join("samples/a/2.in")).unwrap();
+    let note = "note: running a; table-recovery has the same sample file";
+    cargo_run("", shipped).says("a true").says(note);
     for input in ["data/short.in", "data/unclear.in"] {
         let refusal = cargo_run("", input);
         assert!(
