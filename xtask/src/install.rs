@@ -2,6 +2,7 @@
 
 use std::env;
 use std::io::{self, BufRead, BufReader};
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -16,6 +17,8 @@ use crate::output;
 const TIMEOUT: (&str, &str) = ("RUSTUP_DOWNLOAD_TIMEOUT", "15");
 /// How long to wait after a failure before the next attempt.
 const RETRY_DELAY: Duration = Duration::from_secs(24 * 60 * 60);
+/// Only a toolchain whose installation was completed has this file.
+const WRITTEN_LAST: &str = "lib/rustlib/multirust-config.toml";
 
 /// Only an installation in the foreground shows rustup's own output.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +56,7 @@ pub fn install(project: &Project, site: Site, mode: Mode) -> Result<bool> {
          (set RUSTUP_AUTO_INSTALL=0 to turn this off)",
         site.rules().name
     ));
-    let result = run_rustup(&toolchain, mode);
+    let result = install_minimal(&toolchain, mode);
     let compiler = find_compiler()?;
     if compiler.is_judges {
         return Ok(true);
@@ -62,8 +65,8 @@ pub fn install(project: &Project, site: Site, mode: Mode) -> Result<bool> {
     let failed = format!("cannot install rustc {version} (next attempt in a day)");
     let repair = toolchain.how_to_repair();
     let warning = match (result.map_err(|error| error.to_string()), compiler.warning) {
-        (Err(cause), None) if !cause.contains("detected conflict") => format!("{failed}: {cause}"),
-        (Err(cause), _) => format!("{failed}: {cause}; {repair}"),
+        (Err(cause), None) => format!("{failed}: {cause}"),
+        (Err(cause), Some(_)) => format!("{failed}: {cause}; {repair}"),
         (Ok(()), None) => format!("{failed}: the toolchain has no rustc; {repair}"),
         (Ok(()), Some(warning)) => warning,
     };
@@ -80,18 +83,31 @@ fn is_turned_off() -> bool {
 
 /// What `rustup set auto-install` has stored.
 fn auto_install_setting() -> Option<toml::Value> {
-    let usual_home = env::home_dir().map(|home| home.join(".rustup"));
-    let home = env::var_os("RUSTUP_HOME").map(Into::into).or(usual_home)?;
-    let text = fs::read_to_string(home.join("settings.toml")).ok()?;
+    let text = fs::read_to_string(rustup_home()?.join("settings.toml")).ok()?;
     text.parse::<toml::Table>().ok()?.remove("auto_install")
 }
 
-fn run_rustup(toolchain: &Toolchain, mode: Mode) -> Result<()> {
-    let _lock = lock(&toolchain.folder)?;
-    let mut command = runner::guarded("rustup")?;
-    command.args(["toolchain", "install", &toolchain.name(), "--profile", "minimal"]);
+fn rustup_home() -> Option<PathBuf> {
+    env::var_os("RUSTUP_HOME").map(Into::into).or(env::home_dir().map(|home| home.join(".rustup")))
+}
+
+fn install_minimal(toolchain: &Toolchain, mode: Mode) -> Result<()> {
+    let (_lock, name) = (lock(&toolchain.folder)?, &toolchain.name());
+    // rustup would complete an unfinished installation with its default profile, which is large.
+    if let Some(folder) = rustup_home().map(|home| home.join("toolchains").join(name))
+        && folder.exists()
+        && !folder.join(WRITTEN_LAST).try_exists()?
+    {
+        run_rustup(&["uninstall", name], mode)?;
+    }
     // rustup may doubt that this host can run here, but the user's own rustc already does.
-    command.args(["--no-self-update", "--force-non-host"]);
+    let install = ["install", name, "--profile", "minimal", "--no-self-update", "--force-non-host"];
+    run_rustup(&install, mode)
+}
+
+fn run_rustup(arguments: &[&str], mode: Mode) -> Result<()> {
+    let mut command = runner::guarded("rustup")?;
+    command.arg("toolchain").args(arguments);
     command.env("RUSTUP_TERM_COLOR", "never").env("RUST_BACKTRACE", "0");
     command.envs(env::var_os(TIMEOUT.0).is_none().then_some(TIMEOUT));
     // rustup draws its progress bars on stdout, which `bundle --stdout` needs for the file.

@@ -18,8 +18,6 @@ const UNCHECKED: &str = "not by Luogu's rustc 1.88.0";
 const REFUSED: &str = "error: could not download file from 'http://127.0.0.1:1/a.sha256' to \
     '/tmp/a': error downloading file: error sending request for url (http://127.0.0.1:1/a.sha256): \
     client error (Connect): tcp connect error: Connection refused (os error 111)";
-const CONFLICT: &str =
-    "error: failed to install component: 'rustc', detected conflict: 'bin/rustc'";
 
 pub fn toolchain() -> String {
     format!("1.88.0-{}", rustc_version::version_meta().unwrap().host)
@@ -141,8 +139,7 @@ fn a_failed_install_is_one_short_warning_and_is_not_repeated_for_a_day() {
     let failure = workspace.root.join("target/xtask/install-1.88.0/failed");
     let yesterday = SystemTime::now() - Duration::from_secs(25 * 60 * 60);
     File::options().write(true).open(failure).unwrap().set_modified(yesterday).unwrap();
-    workspace.write("data/server", CONFLICT);
-    warns_once_how_to_repair(&bundle(), "detected conflict");
+    bundle().succeeds().says(warning);
     assert_eq!(workspace.read("data/installs").matches("; 90 s;").count(), 2);
 }
 
@@ -173,6 +170,28 @@ fn a_toolchain_without_std_is_not_used_until_it_is_complete() {
     warns_once_how_to_repair(xtask("bundle a").says(UNCHECKED), "Connection refused");
     warns_once_how_to_repair(xtask("bundle a").says(UNCHECKED), cause);
     assert_eq!(installs(&workspace), 2);
+}
+
+#[test]
+fn only_an_unfinished_toolchain_is_uninstalled_first() {
+    for is_finished in [false, true] {
+        let name = format!("install-finished-{is_finished}");
+        let Some(workspace) = with_half_a_toolchain(&name) else { return };
+        let folder = format!("data/rustup-home/toolchains/{}", toolchain());
+        workspace.write(&format!("{folder}/bin/cargo"), "");
+        if is_finished {
+            workspace.write(&format!("{folder}/lib/rustlib/multirust-config.toml"), "");
+        }
+        run(&mut workspace.xtask_with_fakes("bundle a")).succeeds().says(UNCHECKED);
+        assert_eq!(installs(&workspace), 0, "downloads are turned off");
+
+        run(&mut with_downloads(&workspace, "bundle a")).succeeds().says(CHECKED);
+        let uninstall = format!("toolchain uninstall {}\n", toolchain());
+        let first = if is_finished { "" } else { &uninstall };
+        let expected = format!("{first}{}; 15 s; default retries\n", arguments());
+        assert_eq!(workspace.read("data/installs"), expected);
+        assert_eq!(workspace.has(&folder), is_finished);
+    }
 }
 
 #[test]
