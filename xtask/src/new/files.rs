@@ -124,6 +124,9 @@ impl<'a> Destination<'a> {
         }
         let mut files = vec![(ProblemToml::path(&self.folder), settings)];
         let mut add = |name: String, text: String| files.push((self.folder.join(name), text));
+        if problem.is_interactive && problem.samples.is_empty() {
+            add("dialogue-1.md".into(), "The problem is interactive, and has no sample.\n".into());
+        }
         for (number, Sample { input, output }) in (1..).zip(&problem.samples) {
             if problem.is_interactive {
                 let text = format!("Input:\n```\n{input}```\nOutput:\n```\n{output}```\n");

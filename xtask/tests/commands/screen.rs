@@ -70,9 +70,16 @@ fn an_imported_interactive_problem_asks_for_an_interactor() {
     let mut problem = problem();
     problem["interactive"] = true.into();
     let help = "set `interactor = \"interactor.rs\"` in problem.toml";
-    workspace.write("data/problem.json", problem.to_string());
-    workspace.xtask("new a --from data/problem.json").succeeds();
-    workspace.xtask("judge a").exits(2).says(help).omits("answer");
+    for (name, samples) in [("a", problem["tests"].take()), ("b", serde_json::json!([]))] {
+        problem["tests"] = samples;
+        workspace.write("data/problem.json", problem.to_string());
+        workspace.xtask(&format!("new {name} --from data/problem.json")).succeeds();
+        workspace.xtask(&format!("judge {name}")).exits(2).says(help).omits("answer");
+    }
+    // A comment does not make a problem interactive.
+    workspace.xtask("new c").succeeds();
+    workspace.write("samples/c/problem.toml", workspace.read("samples/a/problem.toml"));
+    workspace.xtask("judge c").exits(2).omits("interactor");
     workspace
         .xtask("bundle a --copy")
         .exits(1)

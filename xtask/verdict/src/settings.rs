@@ -70,11 +70,7 @@ impl ProblemToml {
 
     pub fn load(folder: &Path) -> Result<Self> {
         let path = Self::path(folder);
-        Self::parse(&Self::text(&path)?, &path)
-    }
-
-    fn parse(text: &str, path: &Path) -> Result<Self> {
-        toml::from_str(text).with_context(|| format!("in {}", display_path(path)))
+        toml::from_str(&Self::text(&path)?).with_context(|| format!("in {}", display_path(&path)))
     }
 
     /// Turns the comparison off, or on again, and returns whether it is on. The file keeps its other
@@ -190,9 +186,7 @@ fn with_key(text: &str, key: &str, value: &Value) -> Result<String> {
 impl Settings {
     /// `site` overrides the file's `judge`.
     pub fn load(folder: &Path, site: Option<Site>) -> Result<Self> {
-        let path = ProblemToml::path(folder);
-        let (text, file) = (ProblemToml::text(&path)?, display_path(&path));
-        let keys = ProblemToml::parse(&text, &path)?;
+        let (keys, file) = (ProblemToml::load(folder)?, display_path(&ProblemToml::path(folder)));
         let by_url = keys.url.as_deref().and_then(Site::of_url);
         let site = site.or(keys.judge).or(by_url).unwrap_or_default();
         let limit = |key: &str, value: Option<NonZeroU32>, default| Limit {
@@ -203,9 +197,8 @@ impl Settings {
             },
         };
         let check = keys.check(folder, site).with_context(|| format!("in {file}"))?;
-        // The import of an interactive problem writes this comment and this file.
-        let is_interactive =
-            text.contains("\n# interactor = ") || folder.join("dialogue-1.md").exists();
+        // The import of an interactive problem writes this file.
+        let is_interactive = folder.join("dialogue-1.md").exists();
         Ok(Self {
             lacks_interactor: is_interactive && matches!(check, Check::Compare(_)),
             check,
