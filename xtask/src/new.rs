@@ -151,10 +151,8 @@ pub fn import(project: &Project, problem: &Problem) -> Result<Import> {
         create(&destination, problem)?;
         return Ok(Import { name: destination.name, duplicate: None, notes });
     };
-    let is_updated = match Solution::find(project.root(), &name) {
-        Some(solution) => update(&solution, &destination, problem, &mut notes)?,
-        None => false,
-    };
+    let has_solution = Solution::find(project.root(), &name).is_some();
+    let is_updated = has_solution && update(&destination, problem, &mut notes)?;
     if is_updated {
         // An earlier file may be for another judge or contest.
         submission::remove(project, |other| other == name)?;
@@ -165,27 +163,18 @@ pub fn import(project: &Project, problem: &Problem) -> Result<Import> {
 
 /// Gives an existing solution the samples that it lacks, the URL and the limits. Returns whether it
 /// changed anything.
-fn update(
-    solution: &Solution,
-    destination: &Destination,
-    problem: &Problem,
-    notes: &mut Vec<String>,
-) -> Result<bool> {
-    let Solution { name, folder, .. } = solution;
+fn update(destination: &Destination, problem: &Problem, notes: &mut Vec<String>) -> Result<bool> {
+    let Destination { name, folder, .. } = destination;
     let old = Settings::load(folder, None).context("fix problem.toml, and click again")?;
     let is_completed = destination.complete(problem)?;
     if is_completed && !problem.samples.is_empty() {
         output::stdout_line(format!("Added the samples to samples/{name}/."))?;
     }
+
     let new_url = problem.url.as_ref().filter(|&url| old.url.as_ref() != Some(url));
     if let Some(url) = new_url {
         ProblemToml::set_url(folder, url)?;
         output::stdout_line(format!("Updated {name}: its URL is now {}", escape_controls(url)))?;
-    }
-    let has_new_limits = update_limits(solution, &old, problem, notes)?;
-    let is_changed = is_completed || new_url.is_some() || has_new_limits;
-    if let (true, None, Some(title)) = (is_changed, &old.title, &problem.title) {
-        ProblemToml::set(folder, "title", title.as_str())?;
     }
     match (old.forbids_others_code(), Settings::load(folder, None)?.forbids_others_code()) {
         (false, true) => notes.push(format!(
@@ -196,30 +185,25 @@ fn update(
         )),
         _ => {}
     }
-    Ok(is_changed)
-}
 
-/// Replaces the limits only if they are still those of `new NAME`, and returns whether it did.
-fn update_limits(
-    solution: &Solution,
-    old: &Settings,
-    problem: &Problem,
-    notes: &mut Vec<String>,
-) -> Result<bool> {
-    let Solution { name, folder, .. } = solution;
     let own = Limits { time_ms: old.time_ms.value, memory_mib: old.memory_mib.value };
     let clicked = problem.limits_or(own);
     // After an import, the default limits may be the user's correction of wrong ones.
     let was_imported = old.title.is_some() && old.url.is_some();
-    let is_replaced = clicked != own && own == Limits::DEFAULT && !was_imported;
-    if is_replaced {
+    let has_new_limits = clicked != own && own == Limits::DEFAULT && !was_imported;
+    if has_new_limits {
         ProblemToml::set(folder, "time_limit_ms", clicked.time_ms.get())?;
         ProblemToml::set(folder, "memory_limit_mib", clicked.memory_mib.get())?;
         notes.push(format!("{name} now has limits {clicked}"));
     } else if clicked != own {
         notes.push(format!("{name} keeps its limits {own}, but the page gives {clicked}"));
     }
-    Ok(is_replaced)
+
+    let is_changed = is_completed || new_url.is_some() || has_new_limits;
+    if let Some(title) = problem.title.as_deref().filter(|_| is_changed && old.title.is_none()) {
+        ProblemToml::set(folder, "title", title)?;
+    }
+    Ok(is_changed)
 }
 
 fn create(destination: &Destination, problem: &Problem) -> Result<()> {

@@ -34,6 +34,9 @@ pub fn read(project: &Project, name: &str) -> Result<String> {
 /// template is an error, because a correct solution would wait for it forever.
 pub fn create_missing_checker(project: &Project, check: &Check<PathBuf>) -> Result<()> {
     let named = match check.clone() {
+        Check::Interactor(path, _) if project.is_template(&path, INTERACTOR.stem) => {
+            bail!("{} is still its template; complete it first", display_path(&path))
+        }
         Check::Checker(checker) => vec![(checker, CHECKER)],
         Check::Interactor(interactor, None) => vec![(interactor, INTERACTOR)],
         Check::Interactor(interactor, Some(checker)) => {
@@ -42,14 +45,7 @@ pub fn create_missing_checker(project: &Project, check: &Check<PathBuf>) -> Resu
         _ => Vec::new(),
     };
     let in_rust = named.into_iter().filter(|(path, _)| path.extension() == Some("rs".as_ref()));
-    create_missing_helpers(project, in_rust)?;
-    match check {
-        Check::Interactor(path, _) if project.is_template(path, INTERACTOR.stem) => {
-            let (path, task) = (display_path(path), INTERACTOR.task);
-            bail!("{path} is still its template; complete it: it must {task}")
-        }
-        _ => Ok(()),
-    }
+    create_missing_helpers(project, in_rust)
 }
 
 /// Creates each missing helper from its template. If there is any, the error says what the user has

@@ -36,7 +36,7 @@ pub struct Destination<'a> {
     project: &'a Project,
     pub name: ProblemName,
     source: PathBuf,
-    folder: PathBuf,
+    pub folder: PathBuf,
 }
 
 impl<'a> Destination<'a> {
