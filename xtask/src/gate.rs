@@ -26,10 +26,8 @@ pub enum Fault {
     /// The file is for a Luogu contest, and contains this code by other people.
     OthersCode(String),
     Overflow,
-    /// A sample passes, but fails when its line ends are changed to CRLF.
-    FailsWithCrlf,
-    /// A sample passes only because its last line has no line end.
-    FailsWithFinalLineEnd,
+    /// A sample passes, but fails with this change to its input, such as `CRLF line ends`.
+    FailsWithLineEnds(String),
     /// The overflow check could not be built, or did not finish.
     OverflowUnchecked,
     /// A case passed only because the tolerance is too wide for it.
@@ -92,14 +90,11 @@ impl Fault {
                  `contestId` from the `url` in {}",
                 display_path(&ProblemToml::path(&solution.folder))
             ),
-            Self::FailsWithCrlf => format!(
-                "in {}'s tests, a line may end with two characters, CR and LF; CR is white space, \
-                 so skip it wherever you skip LF",
+            Self::FailsWithLineEnds(_) => format!(
+                "in {}'s tests, each line may end with LF or with two characters, CR and LF; both \
+                 are white space, so skip both",
                 compiler.site.rules().name
             ),
-            Self::FailsWithFinalLineEnd => {
-                "a judge's last line usually has a line end; remove it with `trim_end`".into()
-            }
             Self::ToleranceTooWide => {
                 "fix the output, or reduce `tolerance` in problem.toml".into()
             }
@@ -132,8 +127,7 @@ impl Display for Fault {
                 return write!(f, "contains {names}, and {rule}");
             }
             Self::Overflow => "overflows",
-            Self::FailsWithCrlf => "fails if the input has CRLF line ends",
-            Self::FailsWithFinalLineEnd => "fails if the input has a final line end",
+            Self::FailsWithLineEnds(ends) => return write!(f, "fails if the input has {ends}"),
             Self::OverflowUnchecked => "could not be checked for overflow",
             Self::ToleranceTooWide => "passes only because `tolerance` is too wide",
             Self::NotRun => "cannot be compiled and run on this platform",

@@ -53,38 +53,32 @@ fn check_sample(
     let passes = |report: &Report| {
         report.verdict.is_pass() && (has_failed || report.tokens == expected.tokens)
     };
-    if passes(found) || !keeps_happening(|| Ok(!passes(&run(&crlf)?) && passes(&run(&lf)?)))? {
+    if passes(found) {
         return Ok(None);
+    }
+    let start = Instant::now();
+    for _ in (0..REPEATS).take_while(|_| start.elapsed() < REPEAT_TIME) {
+        if passes(&run(&crlf)?) || !passes(&run(&lf)?) {
+            return Ok(None);
+        }
     }
 
     // The cause may be the line end that was added to the last line, even without its CR.
-    if !lf.ends_with(b"\n") {
-        let ended = run(&with_line_ends(&lf, b"\n"))?;
-        if !passes(&ended) && ended.tokens == found.tokens {
-            let details = describe(case, "a final line end", &ended, expected);
-            return Ok(Some(Finding::new(Fault::FailsWithFinalLineEnd, details)));
-        }
-    }
-    Ok(Some(Finding::new(Fault::FailsWithCrlf, describe(case, "CRLF line ends", found, expected))))
-}
-
-fn keeps_happening(happens: impl Fn() -> Result<bool>) -> Result<bool> {
-    let start = Instant::now();
-    let repeats = (0..REPEATS).take_while(|_| start.elapsed() < REPEAT_TIME);
-    repeats.map(|_| happens()).process_results(|mut results| results.all(|happened| happened))
+    let ended = if lf.ends_with(b"\n") { expected } else { &run(&with_line_ends(&lf, b"\n"))? };
+    let is_same_failure = !passes(ended) && ended.tokens == found.tokens;
+    let (cause, found) =
+        if is_same_failure { ("a final line end", ended) } else { ("CRLF line ends", found) };
+    let input = display_path(&case.input);
+    let details = if found.verdict.is_pass() {
+        format!("the output on {input} changes with {cause}{}", found.difference_from(expected))
+    } else {
+        format!("{} on {input} with {cause}{}", found.verdict, found.details(false))
+    };
+    Ok(Some(Finding::new(Fault::FailsWithLineEnds(cause.into()), details)))
 }
 
 /// Ends each line with `end`, even if the last line has no LF.
 fn with_line_ends(text: &[u8], end: &[u8]) -> Vec<u8> {
     let lines = text.split_inclusive(|&byte| byte == b'\n');
     lines.flat_map(|line| [line.strip_suffix(b"\n").unwrap_or(line), end].concat()).collect()
-}
-
-fn describe(case: &Case, change: &str, found: &Report, expected: &Report) -> String {
-    let input = display_path(&case.input);
-    if found.verdict.is_pass() {
-        format!("the output on {input} changes with {change}{}", found.difference_from(expected))
-    } else {
-        format!("{} on {input} with {change}{}", found.verdict, found.details(false))
-    }
 }

@@ -36,8 +36,8 @@ impl Status {
     }
 
     pub fn held(&self, solution: &Solution, fault: &Fault) {
-        let is_wrong = matches!(fault, Fault::Failed(_) | Fault::TooNew)
-            || matches!(fault, Fault::FailsWithCrlf | Fault::FailsWithFinalLineEnd)
+        let is_wrong = matches!(fault, Fault::Failed(_) | Fault::FailsWithLineEnds(_))
+            || fault.is_compile_error()
             || !fault.can_be_forced();
         let colour = if is_wrong { AnsiColor::Red } else { AnsiColor::Yellow };
         let advice = if fault.can_be_forced() { FORCE } else { "" };

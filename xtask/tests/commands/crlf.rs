@@ -3,7 +3,7 @@
 use crate::common::Workspace;
 use crate::gate::is_held;
 
-const HELP: &str = "a line may end with two characters, CR and LF; CR is white space";
+const HELP: &str = "or with two characters, CR and LF; both are white space";
 const BLAMED: &str = "a fails if the input has CRLF line ends";
 
 /// This leaves the CR in `s`.
