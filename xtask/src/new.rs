@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Error, Result, anyhow};
 use fs_err as fs;
-use verdict::{ProblemToml, Project, Settings, Solution, escape_controls};
+use verdict::{ProblemToml, Project, Settings, Solution, display_path, escape_controls};
 
 use crate::archive::{self, Entry};
 use crate::{output, submission};
@@ -151,13 +151,14 @@ pub fn import(project: &Project, problem: &Problem) -> Result<Import> {
         create(&destination, problem)?;
         return Ok(Import { name: destination.name, duplicate: None, notes });
     };
-    let has_solution = Solution::find(project.root(), &name).is_some();
-    let is_updated = has_solution && update(&destination, problem, &mut notes)?;
+    let source = Solution::find(project.root(), &name).map(|it| display_path(&it.source));
+    let is_updated = source.is_some() && update(&destination, problem, &mut notes)?;
     if is_updated {
         // An earlier file may be for another judge or contest.
         submission::remove(project, |other| other == name)?;
     }
-    let duplicate = (!is_restored && !is_updated).then_some(taken);
+    let cause = source.map_or(taken, |source| anyhow!("{source} already exists"));
+    let duplicate = (!is_restored && !is_updated).then_some(cause);
     Ok(Import { name: destination.name, duplicate, notes })
 }
 

@@ -99,9 +99,7 @@ impl Session {
         let name = name.to_string();
         let source = Solution::find(self.project.root(), &name).map(|solution| solution.source);
         match (duplicate, &source) {
-            (Some(_), Some(source)) => {
-                output::note(format!("{} already exists", display_path(source)));
-            }
+            (Some(cause), Some(_)) => output::note(cause),
             (Some(error), None) => output::error(error),
             (None, _) => {
                 self.ignore_changes_of(&name);

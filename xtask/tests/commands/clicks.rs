@@ -59,7 +59,7 @@ fn on_another_site_the_first_sample_or_an_empty_folder_shows_the_same_problem() 
     workspace.add("samples/a-sum/1", "0", "0");
     workspace.add("samples/a-sum/pasted", "\u{FEFF}2 \r\n1 2", "3");
     click(&workspace, OTHER_SITE).succeeds().says("its URL is now");
-    click(&workspace, OTHER_SITE).exits(2).says("a-sum.rs already exists");
+    click(&workspace, OTHER_SITE).exits(2).says("a-sum.rs already exists").omits("another name");
     assert!(!workspace.has("samples/a-sum-2"));
 }
 
