@@ -23,7 +23,7 @@ const OUTPUT_FLOOR: Bytes = Bytes::mib(64);
 const MUCH_DEBUG_OUTPUT: usize = 16 << 10;
 const SLOW_DEBUG_OUTPUT: &str = "debug output probably took the time; `dbg!` and `eprintln!` are \
     silent in the submitted file, which `judge --bundle` runs";
-const STACK_OVERFLOW: &str = "has overflowed its stack";
+const OWN_STACK: &str = "a thread that the solution started has overflowed its own stack";
 
 const UNCHECKED: &str = "the interactor wrote to its OUTPUT file, but nothing checked it: \
             set `checker` in problem.toml";
@@ -318,15 +318,17 @@ impl<'a> Grader<'a> {
                 Verdict::OutputLimit,
                 format!("{exit_reason} of {:.0} MiB", limits.output.in_mib()),
             ),
-            _ if run.stderr.contains(STACK_OVERFLOW) && !run.stderr.contains("thread 'main'") => {
-                let help = Message::new(Level::Help, "give it a larger `stack_size`");
-                let reason = "a thread that the solution started has overflowed its own stack";
-                CheckResult::new(Verdict::RuntimeError, format!("{exit_reason}: {reason}\n{help}"))
-            }
-            _ if run.stderr.contains(STACK_OVERFLOW) => {
+            _ if run.stderr.contains("has overflowed its stack") => {
                 let (wanted, most) = (limits.stack.in_mib(), runner::max_stack().in_mib());
-                let mut reason =
-                    format!("{exit_reason}: it overflowed a stack of {:.0} MiB", wanted.min(most));
+                let size = wanted.min(most);
+                // A thread may be called `main` too, but a full stack shows in the memory use.
+                let is_full = run.peak_memory.is_none_or(|peak| peak.in_mib() > size / 2.0);
+                if !is_full || !run.stderr.contains("thread 'main'") {
+                    let help = Message::new(Level::Help, "give it a larger `stack_size`");
+                    let reason = format!("{exit_reason}: {OWN_STACK}\n{help}");
+                    return CheckResult::new(Verdict::RuntimeError, reason);
+                }
+                let mut reason = format!("{exit_reason}: it overflowed a stack of {size:.0} MiB");
                 if most < wanted {
                     let note = format!(
                         "that is the maximum on this machine (on Unix, see `ulimit -s`); the judge allows {wanted:.0} MiB"
