@@ -71,7 +71,7 @@ fn build_and_run(
     let target = if arguments.bundle { Target::Bundle } else { Target::Linked };
     let rows = if arguments.verbose { Rows::Verbose } else { Rows::Brief };
     match pipeline.build(target)? {
-        Ok(program) => pipeline.run_cases(&program, cases, rows).map(Ok),
+        Ok(program) => pipeline.run_cases(&pipeline.grader()?, &program, cases, rows).map(Ok),
         Err(finding) => Ok(Err(finding)),
     }
 }

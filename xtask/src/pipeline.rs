@@ -15,14 +15,14 @@ pub mod overflow;
 mod review;
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::{panic, thread};
 
 use anyhow::Result;
 use verdict::runner::Runner;
-use verdict::{Compiler, Helper, Project, Settings, Solution, Toolchain, write_atomically};
+use verdict::{Compiler, Project, Settings, Solution, Toolchain, write_atomically};
 
 use crate::gate::{self, Fault, Finding};
 use crate::options::Options;
@@ -41,8 +41,6 @@ pub struct Pipeline<'a> {
     pub sources: RefCell<Vec<PathBuf>>,
     /// The warnings so far. Two builds of one solution may give the same warning.
     warnings: RefCell<HashSet<String>>,
-    /// The checker and the interactor, by source. Several steps need them.
-    helpers: RefCell<HashMap<PathBuf, Helper>>,
 }
 
 /// The value of a step, or the fault in the solution that stopped it. The outer error is a failure
@@ -57,8 +55,8 @@ impl<'a> Pipeline<'a> {
         if let Some(warning) = &compiler.warning {
             output::warning_once(&Toolchain::of(project, settings.site).name(), warning);
         }
-        let (sources, warnings, helpers) = Default::default();
-        Ok(Self { solution, settings, compiler, runner, sources, warnings, helpers })
+        let (sources, warnings) = Default::default();
+        Ok(Self { solution, settings, compiler, runner, sources, warnings })
     }
 
     /// Writes the file to `target/submit/`, or returns the fault that holds it back.

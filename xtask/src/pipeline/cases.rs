@@ -1,6 +1,5 @@
 //! The step that runs a program on the cases.
 
-use std::collections::hash_map::Entry;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -53,12 +52,17 @@ impl Pipeline<'_> {
         Ok(cases)
     }
 
-    pub fn run_cases(&self, program: &Path, cases: &[Case], rows: Rows) -> Result<Results> {
+    pub fn run_cases(
+        &self,
+        grader: &Grader,
+        program: &Path,
+        cases: &[Case],
+        rows: Rows,
+    ) -> Result<Results> {
         let Some(width) = cases.iter().map(|case| case.name.chars().count()).max() else {
             return Ok(Results::default());
         };
         let _activity = progress::start("running the cases");
-        let grader = self.grader()?;
         let mut results = Results::default();
         for case in cases {
             let report = grader.run_case(program, case)?;
@@ -77,12 +81,7 @@ impl Pipeline<'_> {
     }
 
     pub fn grader(&self) -> Result<Grader<'_>> {
-        let build = |source: &Path| match self.helpers.borrow_mut().entry(source.into()) {
-            Entry::Occupied(built) => Ok(built.get().clone()),
-            Entry::Vacant(entry) => {
-                Ok(entry.insert(Helper::build(source, &self.compiler)?).clone())
-            }
-        };
+        let build = |source: &Path| Helper::build(source, &self.compiler);
         let mut grader = Grader::new(&self.runner, &self.settings, build)?;
         grader.wants_backtraces = self.compiler.profile == Profile::Debug;
         Ok(grader)

@@ -9,31 +9,35 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use fs_err as fs;
 use itertools::Itertools;
-use verdict::{Case, Check, Report, Settings, decode, display_path, progress};
+use verdict::{Case, Check, Grader, Report, Settings, decode, display_path, progress};
 
+use super::Results;
 use super::overflow::is_small;
-use super::{Pipeline, Results};
 use crate::gate::{Fault, Finding};
 
 /// After a failure, both runs are repeated this often, or until the time is over.
 const REPEATS: usize = 20;
 const REPEAT_TIME: Duration = Duration::from_secs(2);
 
-impl Pipeline<'_> {
-    pub(super) fn check_crlf(&self, program: &Path, results: &Results) -> Result<Option<Finding>> {
-        let Settings { site, check, .. } = &self.settings;
-        if !site.rules().has_crlf || matches!(check, Check::Interactor(..)) {
-            return Ok(None);
-        }
-        let _activity = progress::start("checking with CRLF line ends");
-        let grader = self.grader()?;
-        let passed = results.0.iter().filter(|(_, report)| report.verdict.is_pass());
-        let small = passed.filter(|(case, _)| is_small(case));
-        let findings = small.map(|(case, first)| {
-            check_sample(case, first, |input| grader.rerun(program, case, input))
-        });
-        findings.flatten_ok().next().transpose()
+/// `grader` made the `results`, and must have `wants_tokens` set.
+pub fn check(
+    grader: &Grader,
+    settings: &Settings,
+    program: &Path,
+    results: &Results,
+) -> Result<Option<Finding>> {
+    if !settings.site.rules().has_crlf || matches!(settings.check, Check::Interactor(..)) {
+        return Ok(None);
     }
+    let _activity = progress::start("checking with CRLF line ends");
+    let passed = results.0.iter().filter(|(_, report)| report.verdict.is_pass());
+    for (case, first) in passed.filter(|(case, _)| is_small(case)) {
+        let run = |input: &[u8]| grader.rerun(program, case, input);
+        if let Some(finding) = check_sample(case, first, run)? {
+            return Ok(Some(finding));
+        }
+    }
+    Ok(None)
 }
 
 /// `first` is the result on the sample as the user saved it.

@@ -68,7 +68,9 @@ fn preview(pipeline: &Pipeline, cases: &[Case], options: SubmitOptions) -> Resul
         pipeline.build(Target::Linked)?
     };
     match program {
-        Ok(program) => Ok(pipeline.run_cases(&program, cases, Rows::Brief)?.into()),
+        Ok(program) => {
+            Ok(pipeline.run_cases(&pipeline.grader()?, &program, cases, Rows::Brief)?.into())
+        }
         // The review of the file reports this, together with the file's other faults.
         Err(finding) if finding.fault == Fault::NotRun => Ok(Review::default()),
         Err(finding) => Ok(finding.into()),

@@ -49,6 +49,8 @@ pub struct Grader<'a> {
     factors: LimitFactors,
     /// Whether a panic prints its backtrace.
     pub wants_backtraces: bool,
+    /// Whether to fill in [`Report::tokens`], which takes time for a long output.
+    pub wants_tokens: bool,
     /// In a second run, what the solution reads instead of the case's input.
     stdin: Option<&'a [u8]>,
 }
@@ -99,6 +101,7 @@ impl<'a> Grader<'a> {
             check,
             factors: JUDGES_LIMITS,
             wants_backtraces: false,
+            wants_tokens: false,
             stdin: None,
         })
     }
@@ -146,10 +149,9 @@ impl<'a> Grader<'a> {
             _ => false,
         };
         let answer = answer.filter(|_| has_table).map(Excerpt::read).transpose()?;
-        let tokens = match verdict {
-            Verdict::NotCompared => Some(TokensHash::of(&fs::read(&files.output)?)),
-            _ => None,
-        };
+        let needs_tokens = self.wants_tokens && verdict == Verdict::NotCompared;
+        let tokens =
+            if needs_tokens { Some(TokensHash::of(&fs::read(&files.output)?)) } else { None };
         Ok(Report { verdict, run, warning, tokens, reason, input, output, answer, dialogue })
     }
 

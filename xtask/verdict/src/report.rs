@@ -44,7 +44,7 @@ pub struct Report {
     pub verdict: Verdict,
     pub run: Run,
     pub warning: Option<Warning>,
-    /// What the program printed, if it passed without a comparison.
+    /// A hash of the output, for a case that passed with `compare = false`.
     pub tokens: Option<TokensHash>,
     pub(crate) reason: String,
     pub(crate) input: Excerpt,
