@@ -138,8 +138,8 @@ pub fn take_all(
     }
 }
 
-/// Creates the problem under a free name. If it exists already, this restores it from the archive,
-/// and [`update`]s it.
+/// Creates the problem under a free name. If it exists already, this updates it, after it has
+/// restored it from the archive if necessary.
 pub fn import(project: &Project, problem: &Problem) -> Result<Import> {
     let destination = Destination::choose(project, problem)?;
     let name = destination.name.to_string();
@@ -189,7 +189,7 @@ fn update(destination: &Destination, problem: &Problem, notes: &mut Vec<String>)
 
     let own = Limits { time_ms: old.time_ms.value, memory_mib: old.memory_mib.value };
     let clicked = problem.limits_or(own);
-    // After an import, the default limits may be the user's correction of wrong ones.
+    // If the problem was imported before, the user may have chosen limits that equal the defaults.
     let was_imported = old.title.is_some() && old.url.is_some();
     let has_new_limits = clicked != own && own == Limits::DEFAULT && !was_imported;
     if has_new_limits {

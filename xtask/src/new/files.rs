@@ -65,8 +65,9 @@ impl<'a> Destination<'a> {
                 Some(entry) if present.is_none() => Solution::at(&entry.contest, taken).folder,
                 _ => existing.folder.clone(),
             };
-            let is_first_choice = number == 2;
-            if has_same_problem(&folder, problem, is_first_choice && present.is_some()) {
+            // The user may have run `new NAME` for this problem, but not with a number added.
+            let may_be_empty = number == 2 && present.is_some();
+            if has_same_problem(&folder, problem, may_be_empty) {
                 return Ok(existing);
             }
             destination = Self::new(project, name.numbered(number));
@@ -188,11 +189,11 @@ fn has_same_problem(folder: &Path, problem: &Problem, may_be_empty: bool) -> boo
 /// White space makes no difference, because the user may have pasted the sample.
 fn is_first_sample(case: &Case, problem: &Problem) -> bool {
     let Some(Sample { input, output }) = problem.samples.first() else { return false };
-    let contains = |path: &Path, text: &str| {
+    let matches = |path: &Path, text: &str| {
         let file = fs::read(path).map(verdict::decode);
         file.is_ok_and(|file| TokensHash::of(&file) == TokensHash::of(text.as_bytes()))
     };
-    contains(&case.input, input) && case.answers.iter().any(|answer| contains(answer, output))
+    matches(&case.input, input) && case.answers.iter().any(|answer| matches(answer, output))
 }
 
 fn cases_in(folder: &Path) -> Result<Vec<Case>> {

@@ -1,7 +1,7 @@
 //! Finds a solution that passes a sample, but fails with the line ends that the judge may send.
 //!
-//! A correct solution may print something different on each run. So the line ends are blamed only
-//! if it keeps passing with LF and failing with CRLF.
+//! A correct solution may print something different on each run. So the line ends count as the cause
+//! only if it keeps passing with LF and failing with CRLF.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -15,7 +15,7 @@ use super::Results;
 use super::overflow::is_small;
 use crate::gate::{Fault, Finding};
 
-/// After a failure, both runs are repeated this often, or until the time is over.
+/// After a failure, both runs are repeated this many times, or until `REPEAT_TIME` has passed.
 const REPEATS: usize = 20;
 const REPEAT_TIME: Duration = Duration::from_secs(2);
 
@@ -53,6 +53,7 @@ fn check_sample(
     // With `compare = false`, the output with LF takes the place of the answer.
     let expected = if first.tokens.is_some() && saved != lf { &run(&lf)? } else { first };
     let found = if saved == crlf { first } else { &run(&crlf)? };
+    // If CRLF causes a failed verdict, the output with LF may vary from run to run.
     let has_failed = !found.verdict.is_pass();
     let passes = |report: &Report| {
         report.verdict.is_pass() && (has_failed || report.tokens == expected.tokens)

@@ -148,7 +148,8 @@ fn silencing_debug_prints_breaks_no_solution() {
 fn a_missing_helper_is_started_from_a_template_that_accepts_nothing() {
     let workspace = Workspace::with_behaviours("templates");
     workspace.add("samples/a/1", "say 1|\n", "1");
-    for (role, code, cause) in [("checker", 1, "not written yet"), ("interactor", 2, "complete it")]
+    for (role, code, cause) in
+        [("checker", 1, "the checker is not written yet"), ("interactor", 2, "still its template")]
     {
         workspace.write("samples/a/problem.toml", format!("{role} = '{role}.rs'"));
         workspace.xtask("judge a").exits(2).says("from templates").says(&format!("{role}.rs must"));

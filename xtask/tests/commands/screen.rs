@@ -134,8 +134,12 @@ fn a_stack_overflow_names_the_stack_that_was_too_small() {
         workspace.write("src/bin/a.rs", source);
         workspace.xtask("judge a --time-limit 60000")
     };
-    for builder in ["Builder::new()", "Builder::new().name(\"main\".into())"] {
-        let run = judge(&format!("{builder}.stack_size(1 << 20).spawn(descend).unwrap().join()"));
+    for options in [
+        "stack_size(1 << 20)",
+        "stack_size(200 << 20)",
+        "name(\"main\".into()).stack_size(1 << 20)",
+    ] {
+        let run = judge(&format!("Builder::new().{options}.spawn(descend).unwrap().join()"));
         run.says("a thread that the solution started").says("`stack_size`").omits("a stack of");
     }
     for call in ["descend()", "black_box(&[0u8; 1 << 30].map(black_box))"] {

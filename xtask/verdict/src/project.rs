@@ -118,7 +118,7 @@ impl Project {
         self.root().join("xtask/templates").join(name).with_extension("rs")
     }
 
-    /// Whether `source` is still this template. Its title and its white space make no difference.
+    /// Whether `source` is still this template. White space and `//!` lines are ignored.
     pub fn is_template(&self, source: &Path, name: &str) -> bool {
         let code = |path: &Path| {
             let text = String::from_utf8(decode(fs_err::read(path).ok()?)).ok()?;
