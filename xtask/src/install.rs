@@ -2,14 +2,13 @@
 
 use std::env;
 use std::io::{self, BufRead, BufReader};
-use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use fs_err as fs;
 use verdict::runner::{self, Runner};
-use verdict::{Compiler, Profile, Project, Site, Toolchain, lock, try_lock};
+use verdict::{Compiler, Profile, Project, Site, Toolchain, lock, rustup_home, try_lock};
 
 use crate::output;
 
@@ -17,8 +16,6 @@ use crate::output;
 const TIMEOUT: (&str, &str) = ("RUSTUP_DOWNLOAD_TIMEOUT", "15");
 /// How long to wait after a failure before the next attempt.
 const RETRY_DELAY: Duration = Duration::from_secs(24 * 60 * 60);
-/// Only a toolchain whose installation was completed has this file.
-const WRITTEN_LAST: &str = "lib/rustlib/multirust-config.toml";
 
 /// Only an installation in the foreground shows rustup's own output.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,6 +46,11 @@ pub fn install(project: &Project, site: Site, mode: Mode) -> Result<bool> {
         output::note(format!("another command is downloading rustc; continuing with {check}"));
         return Ok(false);
     };
+    // rustup has no lock, so a second rustup would damage an installation that is still running.
+    if let Some(warning) = toolchain.unfinished_warning() {
+        output::warning_once(&toolchain.name(), warning);
+        return Ok(false);
+    }
 
     let place = if mode == Mode::Background { " in the background" } else { "" };
     output::note(format!(
@@ -83,23 +85,17 @@ fn is_turned_off() -> bool {
 
 /// What `rustup set auto-install` has stored.
 fn auto_install_setting() -> Option<toml::Value> {
-    let text = fs::read_to_string(rustup_home()?.join("settings.toml")).ok()?;
+    let text = fs::read_to_string(rustup_home().join("settings.toml")).ok()?;
     text.parse::<toml::Table>().ok()?.remove("auto_install")
-}
-
-fn rustup_home() -> Option<PathBuf> {
-    env::var_os("RUSTUP_HOME").map(Into::into).or(env::home_dir().map(|home| home.join(".rustup")))
 }
 
 fn install_minimal(toolchain: &Toolchain, mode: Mode) -> Result<()> {
     let (_lock, name) = (lock(&toolchain.folder)?, &toolchain.name());
     // rustup would complete an unfinished installation with its default profile, which is large.
-    if let Some(folder) = rustup_home().map(|home| home.join("toolchains").join(name))
-        && folder.exists()
-        && !folder.join(WRITTEN_LAST).try_exists()?
-    {
+    if toolchain.started.exists() && toolchain.is_unfinished() {
         run_rustup(&["uninstall", name], mode)?;
     }
+    fs::write(&toolchain.started, "")?;
     // rustup may doubt that this host can run here, but the user's own rustc already does.
     let install = ["install", name, "--profile", "minimal", "--no-self-update", "--force-non-host"];
     run_rustup(&install, mode)

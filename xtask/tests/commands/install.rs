@@ -13,6 +13,7 @@ use crate::watch::Watch;
 
 const CHECKED: &str = "checked by rustc 1.88.0;";
 const UNCHECKED: &str = "not by Luogu's rustc 1.88.0";
+const UNFINISHED: &str = "rustc 1.88.0 is not fully installed";
 
 /// The errors of rustup 1.29, with shorter paths.
 const REFUSED: &str = "error: could not download file from 'http://127.0.0.1:1/a.sha256' to \
@@ -67,7 +68,34 @@ fn with_downloads(workspace: &Workspace, arguments: &str) -> Command {
 }
 
 fn installs(workspace: &Workspace) -> usize {
-    workspace.read("data/installs").lines().count()
+    workspace.read("data/installs").matches("toolchain install").count()
+}
+
+fn toolchain_folder() -> String {
+    format!("data/rustup-home/toolchains/{}", toolchain())
+}
+
+/// Presses Ctrl-C while this workspace installs the toolchain.
+fn interrupt_a_download(workspace: &Workspace) {
+    let _ = fs::remove_file(workspace.root.join("data/server"));
+    let (mut watch, before) = (with_downloads(workspace, "watch --port 0"), installs(workspace));
+    let mut child = spawn_in_foreground(watch.stdout(Stdio::null()).stderr(Stdio::null()));
+    wait_until(|| installs(workspace) > before);
+    press_ctrl_c(&mut child);
+    wait_until(|| have_ended(&workspace.read("data/id")));
+}
+
+/// Starts an installation as the user's own rustup does, and checks that `bundle` leaves it alone.
+#[track_caller]
+fn leaves_the_users_installation_alone(workspace: &Workspace) {
+    let _ = fs::remove_dir_all(workspace.root.join(toolchain_folder()));
+    let file = toolchain_folder() + "/bin/cargo";
+    workspace.write(&file, "");
+    let log = workspace.read("data/installs");
+    let bundle = run(&mut with_downloads(workspace, "bundle a"));
+    warns_once_how_to_repair(bundle.says(UNCHECKED).omits("note:"), UNFINISHED);
+    assert_eq!(workspace.read("data/installs"), log);
+    assert!(workspace.has(&file));
 }
 
 #[track_caller]
@@ -170,28 +198,75 @@ fn a_toolchain_without_std_is_not_used_until_it_is_complete() {
     warns_once_how_to_repair(xtask("bundle a").says(UNCHECKED), "Connection refused");
     warns_once_how_to_repair(xtask("bundle a").says(UNCHECKED), cause);
     assert_eq!(installs(&workspace), 2);
+    assert!(!workspace.read("data/installs").contains("uninstall"), "the toolchain was finished");
 }
 
 #[test]
-fn only_an_unfinished_toolchain_is_uninstalled_first() {
-    for is_finished in [false, true] {
-        let name = format!("install-finished-{is_finished}");
-        let Some(workspace) = with_half_a_toolchain(&name) else { return };
-        let folder = format!("data/rustup-home/toolchains/{}", toolchain());
-        workspace.write(&format!("{folder}/bin/cargo"), "");
-        if is_finished {
-            workspace.write(&format!("{folder}/lib/rustlib/multirust-config.toml"), "");
-        }
-        run(&mut workspace.xtask_with_fakes("bundle a")).succeeds().says(UNCHECKED);
-        assert_eq!(installs(&workspace), 0, "downloads are turned off");
+fn the_users_unfinished_toolchain_is_left_alone_until_it_is_finished() {
+    let Some(rustc) = judges_rustc() else { return };
+    let Some(workspace) = with_fake_rustup("install-users") else { return };
+    workspace.write("data/server", &rustc);
+    leaves_the_users_installation_alone(&workspace);
+    // rustup knows the toolchain before all of its files are there.
+    workspace.write("data/installed", &rustc);
+    leaves_the_users_installation_alone(&workspace);
+    warns_once_how_to_repair(&run(&mut with_downloads(&workspace, "judge a")), UNFINISHED);
 
-        run(&mut with_downloads(&workspace, "bundle a")).succeeds().says(CHECKED);
-        let uninstall = format!("toolchain uninstall {}\n", toolchain());
-        let first = if is_finished { "" } else { &uninstall };
-        let expected = format!("{first}{}; 15 s; default retries\n", arguments());
-        assert_eq!(workspace.read("data/installs"), expected);
-        assert_eq!(workspace.has(&folder), is_finished);
+    let mut watch = with_downloads(&workspace, "watch --port 0");
+    watch.stdin(Stdio::piped());
+    let mut watch = Watch::start(watch);
+    watch.until(UNFINISHED);
+    let screen = watch.types("a");
+    assert_eq!(screen.matches("rustup toolchain uninstall").count(), 1, "{screen}");
+
+    workspace.write(&(toolchain_folder() + "/lib/rustlib/multirust-config.toml"), "");
+    assert!(watch.types("a").contains("1 AC locally."));
+    assert_eq!(workspace.read("data/installs"), "");
+}
+
+#[test]
+fn an_interrupted_download_of_this_workspace_is_uninstalled_first() {
+    let Some(rustc) = judges_rustc() else { return };
+    let Some(workspace) = with_fake_rustup("install-own") else { return };
+    interrupt_a_download(&workspace);
+    workspace.write("data/server", rustc);
+    workspace.write("data/installs", "");
+    let bundle = || with_downloads(&workspace, "bundle a");
+    run(bundle().env("RUSTUP_AUTO_INSTALL", "0")).succeeds().says(UNCHECKED);
+
+    let other_home = workspace.root.join("data/other-home");
+    fs::create_dir_all(other_home.join("toolchains").join(toolchain())).unwrap();
+    warns_once_how_to_repair(&run(bundle().env("RUSTUP_HOME", other_home)), UNFINISHED);
+    assert_eq!(workspace.read("data/installs"), "");
+
+    run(&mut bundle()).succeeds().says(CHECKED).omits("warning");
+    let uninstall = format!("toolchain uninstall {}", toolchain());
+    let expected = format!("{uninstall}\n{}; 15 s; default retries\n", arguments());
+    assert_eq!(workspace.read("data/installs"), expected);
+    leaves_the_users_installation_alone(&workspace);
+}
+
+#[test]
+fn an_installation_that_has_ended_gives_no_right_to_uninstall_a_later_one() {
+    let Some(workspace) = with_fake_rustup("install-ended") else { return };
+    let remove = || fs::remove_dir_all(workspace.root.join(toolchain_folder())).unwrap();
+    for is_finished in [false, true] {
+        interrupt_a_download(&workspace);
+        // The user completes it, or uninstalls it.
+        if is_finished {
+            workspace.write(&(toolchain_folder() + "/lib/rustlib/multirust-config.toml"), "");
+        } else {
+            remove();
+        }
+        run(&mut with_downloads(&workspace, "judge a")).succeeds();
+        leaves_the_users_installation_alone(&workspace);
+        remove();
     }
+
+    workspace.write("data/server", REFUSED);
+    run(&mut with_downloads(&workspace, "bundle a")).succeeds().says("Connection refused");
+    fs::remove_file(workspace.root.join("target/xtask/install-1.88.0/failed")).unwrap();
+    leaves_the_users_installation_alone(&workspace);
 }
 
 #[test]

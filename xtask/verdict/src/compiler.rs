@@ -27,7 +27,7 @@ pub use compile_error::CompileError;
 pub use crates::Crates;
 pub(crate) use inputs::Inputs;
 pub use inputs::{changed_at, hash};
-pub use toolchain::Toolchain;
+pub use toolchain::{Toolchain, rustup_home};
 
 /// The flags that a backtrace needs in order to show line numbers.
 const WITH_LINES: [&str; 2] = ["-Cdebuginfo=line-tables-only", "-Cstrip=none"];

@@ -25,7 +25,7 @@ pub use cases::{Case, TestData, cases};
 pub use compare::{Severity, TokensHash};
 pub use compiler::{
     Build, CompileError, Compiler, Crates, OptLevel, Profile, Toolchain, changed_at,
-    delete_cached_builds, hash,
+    delete_cached_builds, hash, rustup_home,
 };
 pub use files::{
     decode, display_path, entries, escape_controls, is_locked, lock, try_entries, try_lock,

@@ -13,6 +13,9 @@ use super::{Compiler, changed_at, hash, program_in};
 use crate::diagnostic::Diagnostic;
 use crate::{Project, Site, is_locked, write_atomically};
 
+/// Only a toolchain whose installation was completed has this file.
+const WRITTEN_LAST: &str = "lib/rustlib/multirust-config.toml";
+
 /// The judge's version of Rust, as a rustup toolchain.
 pub struct Toolchain {
     pub version: Version,
@@ -20,13 +23,17 @@ pub struct Toolchain {
     host: String,
     /// The folder that is locked while the toolchain is being installed.
     pub folder: PathBuf,
+    /// This file exists if this workspace has started an installation, and has not seen it end.
+    pub started: PathBuf,
 }
 
 impl Toolchain {
     pub fn of(project: &Project, site: Site) -> Self {
-        let version = site.rules().rustc;
+        let (version, host) = (site.rules().rustc, project.rustc.host.clone());
         let folder = project.build_dir().join(format!("install-{version}"));
-        Self { version, host: project.rustc.host.clone(), folder }
+        // The file must not count for the toolchain of another host or another `RUSTUP_HOME`.
+        let started = folder.join(format!("started-{:x}", hash((&host, rustup_home()))));
+        Self { version, host, folder, started }
     }
 
     pub fn name(&self) -> String {
@@ -43,6 +50,18 @@ impl Toolchain {
         format!("to repair it, run `rustup toolchain uninstall {name}`, and then {install}")
     }
 
+    pub fn is_unfinished(&self) -> bool {
+        is_unfinished(&self.name())
+    }
+
+    /// A warning if someone else's installation is unfinished. It may be running or interrupted.
+    pub fn unfinished_warning(&self) -> Option<String> {
+        let (version, repair) = (&self.version, self.how_to_repair());
+        let advice = format!("if rustup is still installing it, wait; otherwise, {repair}");
+        (self.is_unfinished() && !self.started.exists())
+            .then(|| format!("rustc {version} is not fully installed, so it is not used; {advice}"))
+    }
+
     /// rustup knows a toolchain only by the version that installed it, such as `1.88.0` or `1.88`.
     fn find_rustc(&self) -> Option<OsString> {
         let ask = |name: String| {
@@ -52,24 +71,42 @@ impl Toolchain {
             rustup.env("RUST_BACKTRACE", "0").output().ok().filter(|it| it.status.success())
         };
         let Version { major, minor, .. } = self.version;
-        let found = ask(self.name()).or_else(|| ask(format!("{major}.{minor}-{}", self.host)))?;
+        let names = [self.name(), format!("{major}.{minor}-{}", self.host)];
+        let found = names.into_iter().filter(|name| !is_unfinished(name)).find_map(ask)?;
         Some(String::from_utf8(found.stdout).ok()?.trim_end().into())
     }
+}
+
+pub fn rustup_home() -> PathBuf {
+    env::var_os("RUSTUP_HOME")
+        .map_or(env::home_dir().unwrap_or_default().join(".rustup"), Into::into)
+}
+
+fn is_unfinished(name: &str) -> bool {
+    let folder = rustup_home().join("toolchains").join(name);
+    folder.exists() && matches!(folder.join(WRITTEN_LAST).try_exists(), Ok(false))
 }
 
 impl Compiler<'_> {
     /// Switches to the rustc that `JUDGE_RUSTC` names, or else to the judge's version from rustup.
     /// If that one does not work, this keeps the user's own rustc and sets a warning.
     pub(super) fn prefer_judges_rustc(self) -> Result<Self> {
+        let toolchain = Toolchain::of(self.project, self.site);
+        let Toolchain { started, folder, .. } = &toolchain;
+        // Once the toolchain is finished or absent, the next installation may be someone else's.
+        if started.exists() && !is_locked(folder) && !toolchain.is_unfinished() {
+            let _ = fs::remove_file(started);
+        }
         if let Some(program) = program_in("JUDGE_RUSTC")? {
             return self.try_rustc(&program).context("JUDGE_RUSTC");
         }
-        let toolchain = Toolchain::of(self.project, self.site);
         // A toolchain that is being installed may still lack some of its files.
-        if self.is_judges || is_locked(&toolchain.folder) {
+        if self.is_judges || is_locked(folder) {
             return Ok(self);
         }
-        let Some(program) = toolchain.find_rustc() else { return Ok(self) };
+        let Some(program) = toolchain.find_rustc() else {
+            return Ok(Self { warning: toolchain.unfinished_warning(), ..self });
+        };
         Ok(self.try_rustc(&program).unwrap_or_else(|error| {
             let (version, repair) = (&toolchain.version, toolchain.how_to_repair());
             let cause = first_error(&error.to_string());
