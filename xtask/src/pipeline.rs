@@ -10,7 +10,7 @@
 
 mod build;
 mod cases;
-mod crlf;
+mod line_ends;
 pub mod overflow;
 mod review;
 

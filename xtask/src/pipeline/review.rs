@@ -7,7 +7,7 @@ use bundler::{Bundle, DebugPrints};
 use itertools::Itertools;
 use verdict::{Case, Check, OptLevel, Settings, Verdict, display_path, progress};
 
-use super::{Pipeline, Results, Rows, StepResult, build, crlf, parallel};
+use super::{Pipeline, Results, Rows, StepResult, build, line_ends, parallel};
 use crate::gate::{Fault, Finding};
 
 const NOT_RUN: &str = "not checked: the file was neither compiled nor run";
@@ -60,7 +60,7 @@ impl Pipeline<'_> {
                 grader.wants_tokens = true;
                 let results = self.run_cases(&grader, &program, cases, rows)?;
                 let overflow = self.full_overflow_check(&bundle, with_overflow_checks, &results)?;
-                let line_ends = crlf::check(&grader, &self.settings, &program, &results)?;
+                let line_ends = line_ends::check(&grader, &self.settings, &program, &results)?;
                 let checks = self.describe_checks(too_new.is_ok(), &results);
                 let mut review = Review::from(results);
                 review.findings.extend(check_version(too_new));
