@@ -90,6 +90,10 @@ impl Fault {
                  `contestId` from the `url` in {}",
                 display_path(&ProblemToml::path(&solution.folder))
             ),
+            Self::FailsWithLineEnds(_) if !compiler.site.rules().has_crlf => {
+                "expect a single LF after each line, even the last one, and skip it as white space"
+                    .into()
+            }
             Self::FailsWithLineEnds(_) => format!(
                 "in {}'s tests, each line may end with LF or with two characters, CR and LF; both \
                  are white space, so skip both",

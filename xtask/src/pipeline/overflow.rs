@@ -15,7 +15,7 @@ use verdict::{Bytes, Case, Compiler, OptLevel, Panic, Profile, Report, escape_co
 use super::{Pipeline, Results};
 use crate::gate::{Fault, Finding};
 
-/// The quick check, and the check with CRLF, skip a case whose input is larger than this.
+/// The quick check, and the check of line ends, skip a case whose input is larger than this.
 const SMALL_INPUT: Bytes = Bytes(64 << 10);
 
 /// How long a case may take without optimisation, unless a tenth of its time limit is more.

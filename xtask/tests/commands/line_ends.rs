@@ -1,10 +1,11 @@
-//! The check with CRLF line ends.
+//! The check with the line ends that a judge may send.
 
 use crate::common::Workspace;
 use crate::gate::is_held;
 
 const HELP: &str = "or with two characters, CR and LF; both are white space";
 const BLAMED: &str = "a fails if the input has CRLF line ends";
+const BLAMED_FINAL: &str = "a fails if the input has a final line end";
 
 /// This leaves the CR in `s`.
 const CR_BUG: &str = r"let s = line.trim_end_matches('\n');";
@@ -102,7 +103,7 @@ fn a_crash_or_an_endless_run_is_blamed_but_a_slower_run_is_not() {
         workspace.xtask("bundle a")
     };
     with_cr("loop { std::thread::park() }").exits(1).says("TLE on samples/a/1.in with CRLF");
-    assert_eq!(workspace.read("data/log").matches(r"\r").count(), 2, "one repeat uses up the time");
+    assert_eq!(workspace.read("data/log").matches(r"\r").count(), 2, "a TLE is repeated once");
     with_cr("std::thread::sleep(std::time::Duration::from_millis(1100))").succeeds();
 }
 
@@ -131,33 +132,84 @@ fn a_final_line_end_is_named_if_it_is_the_cause() {
     solve(&workspace, r#"print!("{}", line == "abc")"#);
     for settings in ["", "compare = false"] {
         workspace.write("samples/a/problem.toml", settings);
-        is_held(
-            &workspace,
-            "",
-            "with a final line end",
-            "a fails if the input has a final line end",
-        );
+        is_held(&workspace, "", "with a final line end", BLAMED_FINAL);
         workspace.xtask("bundle a").omits("CRLF");
+    }
+
+    // CRLF adds two bytes, so only the run with LF shows this fault.
+    workspace.write("samples/a/problem.toml", "");
+    workspace.add("samples/a/1", "abcd", "true");
+    solve(&workspace, r#"print!("{}", line.len() % 2 == 0)"#);
+    for (judge, help) in [("luogu", HELP), ("atcoder", "expect a single LF")] {
+        is_held(&workspace, &format!("--judge {judge}"), help, BLAMED_FINAL);
     }
 }
 
 #[test]
-fn a_file_that_passes_runs_once_more_on_each_sample() {
+fn a_sample_that_was_saved_with_crlf_must_pass_with_lf() {
+    let workspace = Workspace::new("line-ends-lf");
+    workspace.add("samples/a/1", "abc\r\n", "3");
+    solve(&workspace, r#"print!("{}", line.len() - 2)"#);
+    for judge in ["--judge luogu", "--judge atcoder"] {
+        let details = "WA on samples/a/1.in with LF line ends";
+        is_held(&workspace, judge, details, "a fails if the input has LF line ends");
+    }
+    workspace.write("samples/a/problem.toml", "compare = false");
+    is_held(&workspace, "", ">  1  2         3", BLAMED);
+}
+
+#[test]
+fn a_solution_for_atcoder_may_rely_on_lf() {
+    let workspace = Workspace::new("line-ends-atcoder");
+    solve(&workspace, r#"line.pop(); print!("{}", line.len())"#);
+    for (input, answer, settings) in
+        [("abc\n", "3", ""), ("abc", "3", "compare = false"), ("abc\r\n", "x", "compare = false")]
+    {
+        workspace.add("samples/a/1", input, answer);
+        workspace.write("samples/a/problem.toml", settings);
+        workspace.xtask("bundle a --judge atcoder").succeeds();
+    }
+}
+
+#[test]
+fn a_slow_solution_gets_all_eight_rounds() {
+    let workspace = Workspace::new("line-ends-rounds");
+    workspace.add("samples/a/1", "1\n", "1");
+    workspace.write("samples/a/problem.toml", "compare = false");
+    let slow = "std::thread::sleep(std::time::Duration::from_millis(200));";
+    // Run 2 is the first with CRLF, and the eighth round has runs 17 and 18.
+    for (first_equal_run, code) in [(17, 0), (18, 1)] {
+        let print = format!(r#"print!("{{}}", line.len() > 2 && run < {first_equal_run})"#);
+        solve(&workspace, &format!("{} {slow} {print}", count_runs(&workspace)));
+        workspace.xtask("bundle a").exits(code);
+    }
+}
+
+#[test]
+fn a_file_that_passes_runs_once_on_each_other_form_of_a_sample() {
     let workspace = Workspace::new("crlf-cost");
-    for (case, input) in [("1", "a\n"), ("2", "b"), ("3", "c\n")] {
+    let saved = ["a\n", "b", "c\r\n", "d\re\n"];
+    for (case, input) in saved.iter().enumerate() {
         workspace.add(&format!("samples/a/{case}"), input, "");
     }
-    // This checker fails if it gets CRLF.
+    // This checker fails if it gets a changed input.
     let checker = r#"fn main() {
-        assert!(!std::fs::read(std::env::args().nth(1).unwrap()).unwrap().contains(&b'\r'));
+        let input = std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap();
+        assert!(["a\n", "b", "c\r\n", "d\re\n"].contains(&&*input));
     }"#;
     workspace.write("samples/a/c.rs", checker);
     for settings in ["", "compare = false", "checker = 'c.rs'"] {
         workspace.write("samples/a/problem.toml", settings);
-        solve(&workspace, &count_runs(&workspace));
-        workspace.xtask("bundle a").succeeds();
-        // The second three runs look for an overflow.
-        let expected = ["a\n", "b", "c\n", "a\n", "b", "c\n", "a\r\n", "b\r\n", "c\r\n"];
-        assert_eq!(workspace.read("data/log"), expected.map(|line| format!("{line:?}\n")).concat());
+        for (judge, others) in [
+            ("luogu", &["a\r\n", "b\n", "b\r\n", "c\n", "d\re\r\n"][..]),
+            ("atcoder", &["b\n", "c\n"]),
+        ] {
+            solve(&workspace, &count_runs(&workspace));
+            workspace.xtask(&format!("bundle a --judge {judge}")).succeeds();
+            // The second run on each saved sample looks for an overflow.
+            let inputs = [&saved, &saved, others].concat();
+            let expected = String::from_iter(inputs.iter().map(|line| format!("{line:?}\n")));
+            assert_eq!(workspace.read("data/log"), expected);
+        }
     }
 }
