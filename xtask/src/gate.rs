@@ -85,9 +85,9 @@ impl Fault {
                 "use a wider type; if the overflow is intended, use a `wrapping_*` method".into()
             }
             Self::OthersCode(_) => format!(
-                "use only `std` and your own code, as xtask/templates/plain.rs does. After the \
-                 contest, click the problem on its page outside the contest, or remove \
-                 `contestId` from the `url` in {}",
+                "use only `std` and your own code. Before a contest, write a reader of your own \
+                 into xtask/templates/plain.rs. After the contest, click the problem on its page \
+                 outside the contest, or remove `contestId` from the `url` in {}",
                 display_path(&ProblemToml::path(&solution.folder))
             ),
             Self::FailsWithLineEnds(_) if !compiler.site.rules().has_crlf => {

@@ -107,7 +107,9 @@ fn a_luogu_contest_gets_only_the_users_own_code() {
     assert!(workspace.read("src/bin/p1.rs").contains("proconio"));
     click(&workspace, "https://www.luogu.com.cn/problem/A?contestId=7").succeeds();
     let plain = workspace.read("src/bin/a.rs");
-    let sum = "let n: u64 = (0..n).map(|_| input.read::<u64>()).sum();\n let mut output";
+    let sum = "let rest = io::read_to_string(io::stdin())?;
+        let n: u64 = rest.split_whitespace().take(n).flat_map(str::parse::<u64>).sum();
+        let mut output";
     let plain = plain.replace("let mut output", sum);
     workspace.write("src/bin/a.rs", &plain);
     let million = format!("1000000\n{}", "999999999 ".repeat(1_000_000));
@@ -120,11 +122,12 @@ fn a_luogu_contest_gets_only_the_users_own_code() {
     let library = "pub fn f() { own::f() }\npub fn g() { itertools::join([1], \"\"); }";
     workspace.write("src/lib.rs", library);
     let calling =
-        |name| plain.replace("let mut input", &format!("grid_solvers::{name}(); let mut input"));
+        |name| plain.replace("let mut line", &format!("grid_solvers::{name}(); let mut line"));
     workspace.write("src/bin/a.rs", calling("f") + "use proconio::input;");
     workspace.xtask("bundle a --stdout").succeeds().says("mod own");
     workspace.write("src/bin/a.rs", calling("g"));
     is_held(&workspace, "", "contains itertools", "count other people's code as cheating");
+    workspace.xtask("bundle a").says("write a reader of your own into xtask/templates/plain.rs");
     workspace.xtask("bundle a --judge codeforces").succeeds();
 }
 

@@ -1,4 +1,4 @@
-//! The reader of `plain.rs`, the template for Luogu's contests.
+//! `plain.rs`, the template for Luogu's contests.
 
 use crate::common::Workspace;
 
@@ -12,39 +12,23 @@ fn with_template(name: &str, code: &str) -> Workspace {
 }
 
 #[test]
-fn it_reads_any_type_between_any_line_ends() {
-    let code = r#"let all: (i64, f64, char, String) =
-        (input.read(), input.read(), input.read(), input.read());
-        write!(output, "{all:?}")?;"#;
-    let workspace = with_template("plain-types", code);
-    let answer = "1\n(-5, 0.5, '题', \"word\")";
-    workspace.add("samples/a/lf", "1 -5 .5\n题 word\n", answer);
-    workspace.add("samples/a/untidy", "\r\n 1\t-5 \r\n\r\n\n.5\r\n题  word", answer);
+fn every_other_way_of_reading_works_beside_it() {
+    let code = r#"let mut second = String::new();
+        io::stdin().read_line(&mut second)?;
+        let third = io::BufRead::lines(io::stdin().lock()).next().unwrap()?;
+        let rest = io::read_to_string(io::stdin())?;
+        write!(output, "{} {third} {}", second.trim(), rest.lines().count())?;"#;
+    let workspace = with_template("plain-reading", code);
+    let answer = "1\na b c 2";
+    workspace.add("samples/a/lf", "1\na b\nc\nd\ne\n", answer);
+    workspace.add("samples/a/untidy", " 1 \r\na b\r\nc\r\nd\r\ne", answer);
     workspace.xtask("bundle a").succeeds().says("passed locally: 2").omits("warning");
-
-    workspace.add("data/short", "1 -5 .5 题\n\n", answer);
-    workspace.add("data/wrong", "1 five", answer);
-    let run = workspace.xtask("judge a data");
-    run.says("the input ended too early").says("cannot parse \"five\"");
-    assert_eq!(run.rows(), "short=RE wrong=RE");
-}
-
-#[test]
-fn its_memory_does_not_grow_with_the_input() {
-    let sum = r#"write!(output, "{}", (0..n).map(|_| input.read::<u64>()).sum::<u64>())?;"#;
-    let workspace = with_template("plain-memory", sum);
-    for (case, number) in [("lines", "999999999\n"), ("one-line", "999999999 ")] {
-        let input = format!("4000000\n{}", number.repeat(4_000_000));
-        workspace.add(&format!("data/{case}"), &input, "4000000\n3999999996000000");
-    }
-    let run = workspace.xtask("judge a data --memory-limit 8 --time-limit 60000");
-    fs_err::remove_dir_all(workspace.root.join("data")).unwrap();
-    assert_eq!(run.rows(), "lines=AC one-line=AC");
 }
 
 #[test]
 fn it_talks_to_an_interactor() {
-    let reply = r#"output.flush()?; writeln!(output, "{}", input.read::<u8>())?;"#;
+    let reply =
+        r#"output.flush()?; writeln!(output, "{}", io::stdin().lines().next().unwrap()?)?;"#;
     let workspace = with_template("plain-dialogue", reply);
     let interactor = r#"fn main() {
         for number in ["3", "4"] {
