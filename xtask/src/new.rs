@@ -187,6 +187,21 @@ fn update(destination: &Destination, problem: &Problem, notes: &mut Vec<String>)
         _ => {}
     }
 
+    let has_new_limits = update_limits(destination, problem, &old, notes)?;
+    let is_changed = is_completed || new_url.is_some() || has_new_limits;
+    if let Some(title) = problem.title.as_deref().filter(|_| is_changed && old.title.is_none()) {
+        ProblemToml::set(folder, "title", title)?;
+    }
+    Ok(is_changed)
+}
+
+/// Replaces the default limits with those of the page, and returns whether it did.
+fn update_limits(
+    Destination { name, folder, .. }: &Destination,
+    problem: &Problem,
+    old: &Settings,
+    notes: &mut Vec<String>,
+) -> Result<bool> {
     let own = Limits { time_ms: old.time_ms.value, memory_mib: old.memory_mib.value };
     let clicked = problem.limits_or(own);
     // If the problem was imported before, the user may have chosen limits that equal the defaults.
@@ -199,12 +214,7 @@ fn update(destination: &Destination, problem: &Problem, notes: &mut Vec<String>)
     } else if clicked != own {
         notes.push(format!("{name} keeps its limits {own}, but the page gives {clicked}"));
     }
-
-    let is_changed = is_completed || new_url.is_some() || has_new_limits;
-    if let Some(title) = problem.title.as_deref().filter(|_| is_changed && old.title.is_none()) {
-        ProblemToml::set(folder, "title", title)?;
-    }
-    Ok(is_changed)
+    Ok(has_new_limits)
 }
 
 fn create(destination: &Destination, problem: &Problem) -> Result<()> {
