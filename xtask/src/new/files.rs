@@ -67,7 +67,7 @@ impl<'a> Destination<'a> {
             };
             // The user may have run `new NAME` for this problem, but not with a number added.
             let may_be_empty = number == 2 && present.is_some();
-            if has_same_problem(&folder, problem, may_be_empty) {
+            if has_same_problem(&folder, problem, may_be_empty)? {
                 return Ok(existing);
             }
             destination = Self::new(project, name.numbered(number));
@@ -168,22 +168,22 @@ fn template_for(problem: &Problem) -> &'static str {
 
 /// Whether `folder` has the clicked problem. If that is unclear, the answer is no, because a new
 /// problem loses nothing. `may_be_empty` lets a folder without samples count as the same problem.
-fn has_same_problem(folder: &Path, problem: &Problem, may_be_empty: bool) -> bool {
-    let ProblemToml { title, url, .. } = ProblemToml::load(folder).unwrap_or_default();
+fn has_same_problem(folder: &Path, problem: &Problem, may_be_empty: bool) -> Result<bool> {
+    let ProblemToml { title, url, .. } = ProblemToml::load(folder)?;
     let has_no_other_title = title.is_none() || title == problem.title;
     let name = folder.file_name().unwrap_or_default();
-    match (problem.id().filter(|id| !id.code.is_empty()), url) {
+    Ok(match (problem.id().filter(|id| !id.code.is_empty()), url) {
         // On the three judges, the problem's code decides.
         (Some(id), Some(url)) => ProblemId::of(&url) == Some(id),
         (Some(id), None) => name.eq_ignore_ascii_case(id.code.concat()),
         // On other sites, many problems have the same name.
         (None, Some(url)) => has_no_other_title && problem.url == Some(url),
         (None, None) => {
-            let Ok(cases) = cases_in(folder) else { return false };
+            let cases = cases_in(folder)?;
             let has_first_sample = cases.iter().any(|case| is_first_sample(case, problem));
             has_no_other_title && (has_first_sample || may_be_empty && cases.is_empty())
         }
-    }
+    })
 }
 
 /// White space makes no difference, because the user may have pasted the sample.

@@ -17,7 +17,6 @@ fn a_click_does_not_change_another_problem_of_that_name() {
         (Some(("2\n1 2\n", "2\n")), "", false),
         (Some(("2\n1 2\n", "3\n")), "title = 'Another'", false),
         (Some(("2\n1 2\n", "3\n")), "url = 'https://example.com/A'", false),
-        (None, "misspelt = 1", false),
         (None, "", true),
     ]
     .into_iter()
@@ -35,6 +34,27 @@ fn a_click_does_not_change_another_problem_of_that_name() {
         assert_eq!(workspace.read("samples/a-sum-2/2.out"), "5\n");
         click(&workspace, OTHER_SITE).exits(2).says("a-sum-2.rs already exists");
         assert_eq!(contents(&workspace, "src/bin/a-sum.rs samples/a-sum archive"), before);
+    }
+}
+
+#[test]
+fn a_problem_toml_that_cannot_be_read_is_an_error_that_changes_nothing() {
+    let workspace = Workspace::new("click-misspelt");
+    let [codeforces, luogu] =
+        ["https://codeforces.com/contest/118/problem/A", "https://www.luogu.com.cn/problem/CF118A"];
+    for (name, first, second, archive) in
+        [("a-sum", OTHER_SITE, OTHER_SITE, ""), ("cf118a", codeforces, luogu, "archive/cf118/")]
+    {
+        click(&workspace, first).succeeds();
+        let file = format!("samples/{name}/problem.toml");
+        workspace.write(&file, workspace.read(&file) + "tolerence = 1e-6\n");
+        if !archive.is_empty() {
+            workspace.xtask(&format!("archive {name}")).succeeds();
+        }
+        let before = contents(&workspace, "src samples archive");
+        let run = click(&workspace, second);
+        run.exits(2).says(&format!("in {archive}{file}")).says("unknown field `tolerence`");
+        assert_eq!(contents(&workspace, "src samples archive"), before);
     }
 }
 
