@@ -13,6 +13,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Error, Result, anyhow};
 use fs_err as fs;
+use itertools::Itertools;
 use verdict::{ProblemToml, Project, Settings, Solution, display_path, escape_controls};
 
 use crate::archive::{self, Entry};
@@ -170,6 +171,14 @@ fn update(destination: &Destination, problem: &Problem, notes: &mut Vec<String>)
     let is_completed = destination.complete(problem)?;
     if is_completed && !problem.samples.is_empty() {
         output::stdout_line(format!("Added the samples to samples/{name}/."))?;
+    }
+    match destination.missing_samples(problem) {
+        Ok(numbers) if numbers.is_empty() => {}
+        Ok(numbers) => notes.push(format!(
+            "{name} keeps its samples, but the page has samples that samples/{name}/ lacks: {}",
+            numbers.iter().join(", ")
+        )),
+        Err(error) => notes.push(format!("the page's samples were not compared: {error:#}")),
     }
 
     let new_url = problem.url.as_ref().filter(|&url| old.url.as_ref() != Some(url));

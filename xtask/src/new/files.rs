@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use fs_err as fs;
 use verdict::{
-    Case, ProblemToml, Project, Settings, Solution, TokensHash, display_path, is_luogu_contest,
+    Case, ProblemToml, Project, Settings, Solution, display_path, is_luogu_contest,
     write_atomically,
 };
 
@@ -117,6 +117,13 @@ impl<'a> Destination<'a> {
         Ok(!files.is_empty())
     }
 
+    /// The numbers of the page's samples that are not among the cases. A dialogue is never a case.
+    pub fn missing_samples(&self, problem: &Problem) -> Result<Vec<usize>> {
+        let cases = cases_in(&self.folder)?;
+        let samples = (1..).zip(&problem.samples).filter(|_| !problem.is_interactive);
+        Ok(samples.filter(|(_, it)| !has_sample(&cases, it)).map(|(number, _)| number).collect())
+    }
+
     /// Each file with its text: the settings first, and the solution last.
     fn files(&self, problem: &Problem) -> Result<Vec<(PathBuf, String)>> {
         let mut settings = toml::to_string(&problem.keys())? + USUAL_KEYS;
@@ -180,20 +187,22 @@ fn has_same_problem(folder: &Path, problem: &Problem, may_be_empty: bool) -> Res
         (None, Some(url)) => has_no_other_title && problem.url == Some(url),
         (None, None) => {
             let cases = cases_in(folder)?;
-            let has_first_sample = cases.iter().any(|case| is_first_sample(case, problem));
+            let has_first_sample = problem.samples.first().is_some_and(|it| has_sample(&cases, it));
             has_no_other_title && (has_first_sample || may_be_empty && cases.is_empty())
         }
     })
 }
 
 /// White space makes no difference, because the user may have pasted the sample.
-fn is_first_sample(case: &Case, problem: &Problem) -> bool {
-    let Some(Sample { input, output }) = problem.samples.first() else { return false };
-    let matches = |path: &Path, text: &str| {
+fn has_sample(cases: &[Case], Sample { input, output }: &Sample) -> bool {
+    let matches = |path: &PathBuf, text: &str| {
         let file = fs::read(path).map(verdict::decode);
-        file.is_ok_and(|file| TokensHash::of(&file) == TokensHash::of(text.as_bytes()))
+        file.is_ok_and(|it| {
+            String::from_utf8_lossy(&it).split_whitespace().eq(text.split_whitespace())
+        })
     };
-    matches(&case.input, input) && case.answers.iter().any(|answer| matches(answer, output))
+    let has_output = |case: &Case| case.answers.iter().any(|answer| matches(answer, output));
+    cases.iter().any(|case| matches(&case.input, input) && has_output(case))
 }
 
 fn cases_in(folder: &Path) -> Result<Vec<Case>> {

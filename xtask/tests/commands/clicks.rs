@@ -116,6 +116,34 @@ fn a_click_replaces_only_the_limits_of_new() {
 }
 
 #[test]
+fn a_note_names_the_samples_that_only_the_page_has() {
+    let workspace = Workspace::new("click-samples");
+    click(&workspace, OTHER_SITE).succeeds().omits("note:");
+    workspace.add("samples/a-sum/1", "1 7", "7");
+    workspace.add("samples/a-sum/pasted", "\u{FEFF}2 \r\n1\u{A0}2", "3\n\n");
+    click(&workspace, OTHER_SITE).exits(2).says("already exists").omits("note:");
+
+    for (case, numbers) in [("2", "2"), ("pasted", "1, 2")] {
+        workspace.write(&format!("samples/a-sum/{case}.out"), "before the correction");
+        let before = contents(&workspace, "samples");
+        let note = format!("the page has samples that samples/a-sum/ lacks: {numbers}\n");
+        click(&workspace, OTHER_SITE).exits(2).says(&note);
+        assert_eq!(contents(&workspace, "samples"), before);
+    }
+
+    workspace.write("samples/a-sum/3.in", "");
+    workspace.write("samples/a-sum/4.out", "");
+    click(&workspace, OTHER_SITE).says("samples were not compared").says("3.in has no answer");
+
+    let mut interactive = problem();
+    (interactive["name"], interactive["interactive"]) = ("Guess".into(), true.into());
+    workspace.write("data/problem.json", interactive.to_string());
+    for code in [0, 2] {
+        workspace.xtask("new --from data/problem.json").exits(code).omits("lacks");
+    }
+}
+
+#[test]
 fn a_restored_problem_is_not_said_to_exist_already() {
     let workspace = Workspace::new("click-restored");
     workspace.xtask("new p1").succeeds();

@@ -363,7 +363,7 @@ fn the_latest_click_starts_and_ends_a_luogu_contest() {
     let solution =
         "fn main() { proconio::input! { a: [u8] } print!(\"{}\", a.iter().sum::<u8>()) }";
     workspace.write("src/bin/p1.rs", solution);
-    workspace.add("samples/p1/2", "1 9", "9");
+    workspace.add("samples/p1/3", "1 9", "9");
     let settings = workspace.read("samples/p1/problem.toml") + "tolerance = 1e-6 # mine\n";
     workspace.write("samples/p1/problem.toml", &settings);
 
@@ -388,7 +388,7 @@ fn the_latest_click_starts_and_ends_a_luogu_contest() {
         workspace.xtask("bundle p1").succeeds();
     }
     assert_eq!(
-        [workspace.read("src/bin/p1.rs"), workspace.read("samples/p1/2.in")],
+        [workspace.read("src/bin/p1.rs"), workspace.read("samples/p1/3.in")],
         [solution, "1 9"]
     );
 

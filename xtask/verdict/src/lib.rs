@@ -22,7 +22,7 @@ mod size;
 mod testlib;
 
 pub use cases::{Case, TestData, cases};
-pub use compare::{Severity, TokensHash};
+pub use compare::Severity;
 pub use compiler::{
     Build, CompileError, Compiler, Crates, OptLevel, Profile, Toolchain, changed_at,
     delete_cached_builds, hash, rustup_home,
