@@ -1,6 +1,7 @@
 //! Receives problems as POST requests on the loopback address.
 
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
@@ -64,7 +65,7 @@ fn accept_all(server: &TcpListener, posts: &Sender<Post>) {
         let posts = posts.clone();
         match stream {
             // The extension waits only half a second, so no connection may delay another one.
-            Ok(stream) => drop(thread::spawn(move || serve(&stream).map(|post| posts.send(post)))),
+            Ok(stream) => drop(thread::spawn(move || serve(&stream, &posts))),
             Err(error) => {
                 output::warning(format!("could not accept a connection: {error}"));
                 thread::sleep(RETRY);
@@ -73,24 +74,23 @@ fn accept_all(server: &TcpListener, posts: &Sender<Post>) {
     }
 }
 
-/// Answers a request, and returns its problems if it is a POST that may be imported.
-fn serve(stream: &TcpStream) -> Option<Post> {
+/// Answers a request, and queues its problems if it is a POST that may be imported.
+fn serve(stream: &TcpStream, posts: &Sender<Post>) {
     // The answer fails only if the sender has gone, which changes nothing.
     let respond = |status: &str| drop(http::respond(stream, status));
     let ignore = |status: &str, reason: &str| {
         output::note(reason);
         respond(status);
-        None
     };
     let _ = stream.set_read_timeout(Some(IDLE_TIMEOUT));
-    let request = match HttpRequest::read(stream).transpose()? {
-        Ok(request) => request,
+    let request = match HttpRequest::read(stream) {
+        Ok(Some(request)) => request,
+        Ok(None) => return,
         Err(error) => return ignore("400 Bad Request", &format!("ignored a request: {error:#}")),
     };
     if request.method == "GET" {
         // vscode-luogu shows its button only if this succeeds.
-        respond("200 OK");
-        return None;
+        return respond("200 OK");
     }
     if request.method != "POST" {
         return ignore(
@@ -103,8 +103,12 @@ fn serve(stream: &TcpStream) -> Option<Post> {
     }
     let post = request.body(companion::check_size).and_then(|body| companion::read(&body[..]));
     let is_good = post.as_ref().is_ok_and(|all| all.iter().all(|payload| payload.problem.is_ok()));
+    // The answer comes first, because `new` may exit once it has the problems. The next POST may
+    // arrive right after the answer, so the lock makes it wait until this one is queued.
+    static ORDER: Mutex<()> = Mutex::new(());
+    let _order = ORDER.lock();
     respond(if is_good { "200 OK" } else { "400 Bad Request" });
-    Some(post)
+    let _ = posts.send(post);
 }
 
 /// A browser sends `Origin` with each POST. It lets a page send JSON only to the page's own host,

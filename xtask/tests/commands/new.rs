@@ -168,7 +168,7 @@ pub fn posted(address: &str, name: &str, url: &str, size: usize) {
         problem["input"] = json!({"type": "file", "fileName": "a.in"});
     }
     let body = problem.to_string();
-    send(address, &post(body.len(), &body));
+    assert!(send(address, &post(body.len(), &body)).starts_with("HTTP/1.1 "), "no answer");
 }
 
 #[test]
@@ -205,6 +205,21 @@ fn a_whole_contest() {
             && workspace.read("src/bin/guess.rs").contains("flush")
     );
     workspace.xtask("bundle guess").succeeds().omits("dialogue");
+}
+
+#[test]
+fn problems_are_imported_in_the_order_of_their_answers() {
+    let workspace = Workspace::new("order");
+    let (child, address) = listen(&workspace, "");
+    let _silent = TcpStream::connect(&address).unwrap();
+    let names = Vec::from_iter((1..=300).map(|number| format!("p{number}")));
+    let run = std::thread::scope(|scope| {
+        scope.spawn(|| names.iter().for_each(|name| posted(&address, name, "", names.len())));
+        finish(child)
+    });
+    let created =
+        run.succeeds().stdout.lines().filter_map(|it| it.strip_prefix("Created src/bin/"));
+    assert_eq!(Vec::from_iter(created.map(|rest| rest.split_once('.').unwrap().0)), names);
 }
 
 #[test]
