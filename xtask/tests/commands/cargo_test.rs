@@ -49,6 +49,9 @@ fn cargo_test_agrees_with_judge() {
 
     workspace.add("samples/a/panic", "panic", "");
     test("panic").exits(101).says("`cargo xtask judge a --debug`");
+    workspace.write("samples/a/problem.toml", "judge = 'codeforces'\nmemory_limit_mib = 2048");
+    workspace.add("samples/a/endless", "descend 100000000", "");
+    test("endless").exits(101).says("it overflowed a stack of at most").omits("the judge allows");
     workspace.write("samples/a/pasted.in", "say 1");
     test("pasted").succeeds().says("ignored (the input has no answer)");
     workspace.write("samples/a/problem.toml", "compare = false");

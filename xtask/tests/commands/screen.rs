@@ -134,15 +134,22 @@ fn a_stack_overflow_names_the_stack_that_was_too_small() {
         workspace.write("src/bin/a.rs", source);
         workspace.xtask("judge a --time-limit 60000")
     };
-    for options in [
-        "stack_size(1 << 20)",
-        "stack_size(200 << 20)",
-        "name(\"main\".into()).stack_size(1 << 20)",
-    ] {
+    for options in ["stack_size(1 << 20)", "stack_size(200 << 20)"] {
         let run = judge(&format!("Builder::new().{options}.spawn(descend).unwrap().join()"));
         run.says("a thread that the solution started").says("`stack_size`").omits("a stack of");
     }
+    let after_a_panic = "std::panic::catch_unwind(|| panic!()); spawn(descend).join()";
+    judge(after_a_panic).says("a thread that the solution started");
     for call in ["descend()", "black_box(&[0u8; 1 << 30].map(black_box))"] {
         judge(call).says("it overflowed a stack of").omits("`stack_size`");
+    }
+
+    // As on macOS under `cargo test`, the real stack is much smaller than the wanted one.
+    if cfg!(target_os = "linux") {
+        let with_small_stack = r#"if std::env::args().len() > 1 { descend() }
+            let mut shell = std::process::Command::new("/bin/sh");
+            shell.args(["-c", "ulimit -s 8192; exec \"$0\" again"]).arg(std::env::current_exe().unwrap());
+            assert!(shell.status().unwrap().success())"#;
+        judge(with_small_stack).says("it overflowed a stack of").omits("`stack_size`");
     }
 }

@@ -296,6 +296,7 @@ impl<'a> Grader<'a> {
     fn failure(&self, run: &Run, limits: &Limits) -> CheckResult {
         let exit_reason = &run.exit_reason;
         let Settings { time_ms: time, memory_mib: memory, .. } = &self.settings;
+        let overflow = run.stderr.lines().rfind(|line| line.contains("has overflowed its stack"));
         match exit_reason {
             ExitReason::OverTime => {
                 let mut reason = format!("{exit_reason} of {} ms ({})", time.value, time.origin);
@@ -320,20 +321,20 @@ impl<'a> Grader<'a> {
                 Verdict::OutputLimit,
                 format!("{exit_reason} of {:.0} MiB", limits.output.in_mib()),
             ),
-            _ if run.stderr.contains("has overflowed its stack") => {
-                let (wanted, most) = (limits.stack.in_mib(), runner::max_stack().in_mib());
-                let size = wanted.min(most);
-                // A thread may be called `main` too, but a full stack shows in the memory use.
-                let is_full = run.peak_memory.is_none_or(|peak| peak.in_mib() > size / 2.0);
-                if !is_full || !run.stderr.contains("thread 'main'") {
-                    let help = Message::new(Level::Help, "give it a larger `stack_size`");
-                    let reason = format!("{exit_reason}: {OWN_STACK}\n{help}");
-                    return CheckResult::new(Verdict::RuntimeError, reason);
-                }
-                let mut reason = format!("{exit_reason}: it overflowed a stack of {size:.0} MiB");
-                if most < wanted {
+            _ if overflow.is_some_and(|line| !line.contains("thread 'main'")) => {
+                let help = Message::new(Level::Help, "give it a larger `stack_size`");
+                let reason = format!("{exit_reason}: {OWN_STACK}\n{help}");
+                CheckResult::new(Verdict::RuntimeError, reason)
+            }
+            _ if overflow.is_some() => {
+                let (judges, most) = (self.settings.stack().in_mib(), runner::max_stack().in_mib());
+                // On macOS and Windows, cargo's own build may have less than we ask for.
+                let bound = if self.factors.stack > 1 { "at most " } else { "" };
+                let size = format!("{bound}{:.0} MiB", limits.stack.in_mib().min(most));
+                let mut reason = format!("{exit_reason}: it overflowed a stack of {size}");
+                if most < judges {
                     let note = format!(
-                        "that is the maximum on this machine (on Unix, see `ulimit -s`); the judge allows {wanted:.0} MiB"
+                        "that is the maximum on this machine (on Unix, see `ulimit -s`); the judge allows {judges:.0} MiB"
                     );
                     Message::new(Level::Note, note).append_to(&mut reason);
                 }
