@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use verdict::{Case, Verdict};
 
@@ -18,7 +19,7 @@ pub struct Outcome {
     pub forced: Option<Fault>,
     /// The result of the checks, in a few words.
     pub checks: String,
-    /// Whether the output of some case was checked, and passed.
+    /// Whether there are cases, and the output of each one was checked and passed.
     pub is_compared: bool,
     /// The files that the build read.
     pub sources: Vec<PathBuf>,
@@ -53,7 +54,7 @@ pub fn judge_and_submit(pipeline: &Pipeline, options: SubmitOptions) -> Result<O
     }
     Ok(Outcome {
         held_by,
-        is_compared: review.results.count(Verdict::Accepted) > 0,
+        is_compared: review.results.verdicts().iter().all_equal_value() == Ok(&Verdict::Accepted),
         forced: gate::decide(&review.findings, false),
         checks: describe(&review),
         sources: pipeline.sources.take(),

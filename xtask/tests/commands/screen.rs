@@ -153,3 +153,19 @@ fn a_stack_overflow_names_the_stack_that_was_too_small() {
         judge(with_small_stack).says("it overflowed a stack of").omits("`stack_size`");
     }
 }
+
+#[test]
+fn the_last_line_is_green_only_if_every_case_has_an_answer() {
+    let workspace = Workspace::new("screen-colour");
+    workspace.write("src/bin/a.rs", "fn main() {}");
+    workspace.add("samples/a/1", "", "");
+    workspace.add("samples/a/2", "", "");
+    for (colour, words) in [("\x1B[32m", "2 AC locally"), ("\x1B[33m", "1 case has no answer")] {
+        let mut command = workspace.xtask_command("watch --port 0");
+        command.env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR");
+        let screen = Watch::with_keyboard(command).types("a");
+        let last = screen.lines().last().unwrap();
+        assert!(last.contains(colour) && last.contains(words), "{last:?}");
+        workspace.write("samples/a/3.in", "");
+    }
+}
