@@ -51,7 +51,8 @@ impl Toolchain {
     }
 
     pub fn is_unfinished(&self) -> bool {
-        is_unfinished(&self.name())
+        let path = rustup_home().join("toolchains").join(self.name());
+        path.exists() && matches!(path.join(WRITTEN_LAST).try_exists(), Ok(false))
     }
 
     /// A warning if someone else's installation is unfinished. It may be running or interrupted.
@@ -71,8 +72,8 @@ impl Toolchain {
             rustup.env("RUST_BACKTRACE", "0").output().ok().filter(|it| it.status.success())
         };
         let Version { major, minor, .. } = self.version;
-        let names = [self.name(), format!("{major}.{minor}-{}", self.host)];
-        let found = names.into_iter().filter(|name| !is_unfinished(name)).find_map(ask)?;
+        let exact = ask(self.name()).filter(|_| !self.is_unfinished());
+        let found = exact.or_else(|| ask(format!("{major}.{minor}-{}", self.host)))?;
         Some(String::from_utf8(found.stdout).ok()?.trim_end().into())
     }
 }
@@ -80,11 +81,6 @@ impl Toolchain {
 pub fn rustup_home() -> PathBuf {
     env::var_os("RUSTUP_HOME")
         .map_or(env::home_dir().unwrap_or_default().join(".rustup"), Into::into)
-}
-
-fn is_unfinished(name: &str) -> bool {
-    let folder = rustup_home().join("toolchains").join(name);
-    folder.exists() && matches!(folder.join(WRITTEN_LAST).try_exists(), Ok(false))
 }
 
 impl Compiler<'_> {
