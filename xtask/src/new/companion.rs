@@ -104,7 +104,8 @@ impl Problem {
                 "the problem uses a file instead of {standard}, and file I/O is not supported"
             );
         }
-        // If a page has no limit, the extension sends nothing, null or 0.
+        // For a page without limits, Competitive Companion sends 1000 ms and 1024 MB. In JSON from
+        // elsewhere, a missing limit may be nothing, null or 0.
         let limit = |limit: Option<f64>| NonZeroU32::new(limit?.ceil() as u32);
         let given = |text: String| (!text.trim().is_empty()).then_some(text);
         let with_lf = |Sample { input, output }: Sample| Sample {
