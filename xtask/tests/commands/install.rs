@@ -91,6 +91,8 @@ fn leaves_the_users_installation_alone(workspace: &Workspace) {
     let _ = fs::remove_dir_all(workspace.root.join(toolchain_folder()));
     let file = toolchain_folder() + "/bin/cargo";
     workspace.write(&file, "");
+    // If `bundle` does start rustup, it must not wait for the server forever.
+    workspace.write("data/server", REFUSED);
     let log = workspace.read("data/installs");
     let bundle = run(&mut with_downloads(workspace, "bundle a"));
     warns_once_how_to_repair(bundle.says(UNCHECKED).omits("note:"), UNFINISHED);
@@ -205,7 +207,6 @@ fn a_toolchain_without_std_is_not_used_until_it_is_complete() {
 fn the_users_unfinished_toolchain_is_left_alone_until_it_is_finished() {
     let Some(rustc) = judges_rustc() else { return };
     let Some(workspace) = with_fake_rustup("install-users") else { return };
-    workspace.write("data/server", &rustc);
     leaves_the_users_installation_alone(&workspace);
     // rustup knows the toolchain before all of its files are there.
     workspace.write("data/installed", &rustc);
