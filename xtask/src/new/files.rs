@@ -177,18 +177,18 @@ fn template_for(problem: &Problem) -> &'static str {
 /// problem loses nothing. `may_be_empty` lets a folder without samples count as the same problem.
 fn has_same_problem(folder: &Path, problem: &Problem, may_be_empty: bool) -> Result<bool> {
     let ProblemToml { title, url, .. } = ProblemToml::load(folder)?;
-    let has_no_other_title = title.is_none() || title == problem.title;
     let name = folder.file_name().unwrap_or_default();
     Ok(match (problem.id().filter(|id| !id.code.is_empty()), url) {
         // On the three judges, the problem's code decides.
         (Some(id), Some(url)) => ProblemId::of(&url) == Some(id),
         (Some(id), None) => name.eq_ignore_ascii_case(id.code.concat()),
         // On other sites, many problems have the same name.
-        (None, Some(url)) => has_no_other_title && problem.url == Some(url),
+        (None, _) if title.is_some() && title != problem.title => false,
+        (None, Some(url)) => problem.url == Some(url),
         (None, None) => {
             let cases = cases_in(folder)?;
             let has_first_sample = problem.samples.first().is_some_and(|it| has_sample(&cases, it));
-            has_no_other_title && (has_first_sample || may_be_empty && cases.is_empty())
+            has_first_sample || may_be_empty && cases.is_empty()
         }
     })
 }

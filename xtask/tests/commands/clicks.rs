@@ -17,6 +17,7 @@ fn a_click_does_not_change_another_problem_of_that_name() {
         (Some(("2\n1 2\n", "2\n")), "", false),
         (Some(("2\n1 2\n", "3\n")), "title = 'Another'", false),
         (Some(("2\n1 2\n", "3\n")), "url = 'https://example.com/A'", false),
+        (None, "title = 'Another'\ncompare = false\ntokens = true", false),
         (None, "", true),
     ]
     .into_iter()
