@@ -30,6 +30,7 @@ pub enum Comparison {
 type Pair<'a> = (Option<&'a [u8]>, Option<&'a [u8]>);
 
 /// A reason why an output that passed may still be wrong.
+#[derive(Clone)]
 pub struct Warning {
     pub text: String,
     pub severity: Severity,

@@ -16,9 +16,9 @@ use crate::gate::{Fault, Finding};
 const ROUNDS: usize = 8;
 
 /// One form of a sample's input, and the result on it.
-struct Trial<'a> {
+struct Trial {
     input: Vec<u8>,
-    report: &'a Report,
+    report: Report,
 }
 
 /// `grader` made the `results`, and must have `wants_tokens` set.
@@ -35,26 +35,40 @@ pub fn check(
     let passed = results.0.iter().filter(|(_, report)| report.verdict.is_pass());
     for (case, first) in passed.filter(|(case, _)| is_small(case)) {
         let run = |input: &[u8]| grader.rerun(program, case, input);
-        let saved = Trial { input: decode(fs::read(&case.input)?), report: first };
-
-        let input = with_line_ends(&saved.input, b"\n");
-        let lf = Trial { report: if input == saved.input { first } else { &run(&input)? }, input };
-        let is_appended = lf.input.starts_with(&saved.input);
-        // A final line end must not change an output that was checked by eye, except to the answer.
-        let is_answer = !case.answers.is_empty() && !lf.report.differs_from_answer();
-        if step_fails(&saved, &lf, is_appended && !is_answer, run)? {
-            let cause = if is_appended { "a final line end" } else { "LF line ends" };
-            return Ok(Some(finding(case, cause, saved.report, lf.report)));
+        if let Some(finding) = check_sample(case, first, settings.site.rules().has_crlf, run)? {
+            return Ok(Some(finding));
         }
-        if !settings.site.rules().has_crlf {
-            continue;
-        }
+    }
+    Ok(None)
+}
 
-        let input = with_line_ends(&saved.input, b"\r\n");
-        let crlf =
-            Trial { report: if input == saved.input { first } else { &run(&input)? }, input };
-        if step_fails(&lf, &crlf, true, run)? {
-            return Ok(Some(finding(case, "CRLF line ends", lf.report, crlf.report)));
+/// `first` is the result on the sample as the user saved it.
+fn check_sample(
+    case: &Case,
+    first: &Report,
+    has_crlf: bool,
+    run: impl Fn(&[u8]) -> Result<Report>,
+) -> Result<Option<Finding>> {
+    let saved = Trial { input: decode(fs::read(&case.input)?), report: first.clone() };
+    let try_line_ends = |end: &[u8]| -> Result<Trial> {
+        let input = with_line_ends(&saved.input, end);
+        let report = if input == saved.input { first.clone() } else { run(&input)? };
+        Ok(Trial { input, report })
+    };
+
+    let lf = try_line_ends(b"\n")?;
+    let is_appended = lf.input.starts_with(&saved.input);
+    // A final line end must not change an output that was checked by eye, except to the answer.
+    let is_answer = !case.answers.is_empty() && !lf.report.differs_from_answer();
+    if step_fails(&saved, &lf, is_appended && !is_answer, &run)? {
+        let cause = if is_appended { "a final line end" } else { "LF line ends" };
+        return Ok(Some(finding(case, cause, first, &lf.report)));
+    }
+
+    if has_crlf {
+        let crlf = try_line_ends(b"\r\n")?;
+        if step_fails(&lf, &crlf, true, &run)? {
+            return Ok(Some(finding(case, "CRLF line ends", &lf.report, &crlf.report)));
         }
     }
     Ok(None)
@@ -73,7 +87,7 @@ fn step_fails(
     let passes = |report: &Report| {
         report.verdict.is_pass() && (ignores_tokens || report.tokens == before.report.tokens)
     };
-    if passes(after.report) {
+    if passes(&after.report) {
         return Ok(false);
     }
     let rounds = if after.report.verdict == Verdict::TimeLimit { 1 } else { ROUNDS };

@@ -40,6 +40,7 @@ pub enum Verdict {
     CompileError,
 }
 
+#[derive(Clone)]
 pub struct Report {
     pub verdict: Verdict,
     pub run: Run,
@@ -62,6 +63,7 @@ pub(crate) struct CheckResult {
 }
 
 /// The start of a file.
+#[derive(Clone)]
 pub struct Excerpt {
     text: String,
     is_whole: bool,

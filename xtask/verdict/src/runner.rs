@@ -68,7 +68,7 @@ pub struct Limits {
     pub output: Bytes,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Run {
     pub exit_reason: ExitReason,
     pub time: Duration,
@@ -77,7 +77,7 @@ pub struct Run {
     pub stderr: String,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ExitReason {
     Exit(i32),
     /// A signal, or an exception on Windows, in words.
