@@ -58,9 +58,7 @@ fn check_sample(
 
     let lf = try_line_ends(b"\n")?;
     let is_appended = lf.input.starts_with(&saved.input);
-    // A final line end must not change an output that was checked by eye, except to the answer.
-    let is_answer = !case.answers.is_empty() && !lf.report.differs_from_answer();
-    if step_fails(&saved, &lf, is_appended && !is_answer, &run)? {
+    if step_fails(&saved, &lf, false, &run)? {
         let cause = if is_appended { "a final line end" } else { "LF line ends" };
         return Ok(Some(finding(case, cause, first, &lf.report)));
     }
@@ -70,6 +68,15 @@ fn check_sample(
         if step_fails(&lf, &crlf, true, &run)? {
             return Ok(Some(finding(case, "CRLF line ends", &lf.report, &crlf.report)));
         }
+    }
+
+    // With `compare = false`, the user has checked the saved sample's output by eye. So a final
+    // line end must not change that output, unless the new output equals the answer. If the CRLF
+    // step has passed, removing the CRs cannot be the cause of a change.
+    let is_only_change = !saved.input.ends_with(b"\n") && (is_appended || has_crlf);
+    let is_answer = !case.answers.is_empty() && !lf.report.differs_from_answer();
+    if is_only_change && !is_answer && step_fails(&saved, &lf, true, &run)? {
+        return Ok(Some(finding(case, "a final line end", first, &lf.report)));
     }
     Ok(None)
 }

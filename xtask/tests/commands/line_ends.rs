@@ -136,6 +136,12 @@ fn a_final_line_end_is_named_if_it_is_the_cause() {
         workspace.xtask("bundle a").omits("CRLF");
     }
 
+    // As Notepad saves it: with CRLF, and without a final line end.
+    workspace.add("samples/a/1", "1\r\nabc", "one of several answers");
+    let last = r#"print!("{}", std::io::read_to_string(std::io::stdin()).unwrap() == "abc")"#;
+    solve(&workspace, last);
+    is_held(&workspace, "", "changes with a final line end", BLAMED_FINAL);
+
     // CRLF adds two bytes, so only the run with LF shows this fault.
     workspace.write("samples/a/problem.toml", "");
     workspace.add("samples/a/1", "abcd", "true");
