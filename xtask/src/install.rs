@@ -1,9 +1,9 @@
 //! Installs the judge's version of rustc with rustup. Only `bundle` and `watch` do this.
 
-use std::env;
 use std::io::{self, BufRead, BufReader};
 use std::process::Stdio;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
+use std::{env, panic, thread};
 
 use anyhow::{Context, Result, ensure};
 use fs_err as fs;
@@ -16,6 +16,8 @@ use crate::output;
 const TIMEOUT: (&str, &str) = ("RUSTUP_DOWNLOAD_TIMEOUT", "15");
 /// How long to wait after a failure before the next attempt.
 const RETRY_DELAY: Duration = Duration::from_secs(24 * 60 * 60);
+/// How often the file [`Toolchain::started`] is updated while rustup runs.
+const UPDATE_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Only an installation in the foreground shows rustup's own output.
 #[derive(Clone, Copy, PartialEq)]
@@ -95,10 +97,18 @@ fn install_minimal(toolchain: &Toolchain, mode: Mode) -> Result<()> {
     if toolchain.started.exists() && toolchain.is_unfinished() {
         run_rustup(&["uninstall", name], mode)?;
     }
-    fs::write(&toolchain.started, "")?;
+    let started = fs::File::create(&toolchain.started)?;
     // rustup may doubt that this host can run here, but the user's own rustc already does.
     let install = ["install", name, "--profile", "minimal", "--no-self-update", "--force-non-host"];
-    run_rustup(&install, mode)
+    thread::scope(|scope| {
+        let rustup = scope.spawn(|| run_rustup(&install, mode));
+        // This process may be killed at any moment, so it cannot record the time at the end.
+        while !rustup.is_finished() {
+            let _ = started.file().set_modified(SystemTime::now());
+            thread::sleep(UPDATE_INTERVAL);
+        }
+        rustup.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
+    })
 }
 
 fn run_rustup(arguments: &[&str], mode: Mode) -> Result<()> {

@@ -75,14 +75,21 @@ fn toolchain_folder() -> String {
     format!("data/rustup-home/toolchains/{}", toolchain())
 }
 
-/// Presses Ctrl-C while this workspace installs the toolchain.
-fn interrupt_a_download(workspace: &Workspace) {
+/// Presses Ctrl-C while this workspace installs the toolchain, after `meanwhile` has run.
+fn interrupt_a_download(workspace: &Workspace, meanwhile: impl FnOnce()) {
     let _ = fs::remove_file(workspace.root.join("data/server"));
     let (mut watch, before) = (with_downloads(workspace, "watch --port 0"), installs(workspace));
     let mut child = spawn_in_foreground(watch.stdout(Stdio::null()).stderr(Stdio::null()));
     wait_until(|| installs(workspace) > before);
+    meanwhile();
     press_ctrl_c(&mut child);
     wait_until(|| have_ended(&workspace.read("data/id")));
+}
+
+/// Does what rustup does when it downloads or unpacks a file, a few seconds from now.
+fn download_a_file_later(workspace: &Workspace) {
+    std::thread::sleep(Duration::from_secs(3));
+    workspace.write("data/rustup-home/tmp/file", "");
 }
 
 /// Starts an installation as the user's own rustup does, and checks that `bundle` leaves it alone.
@@ -229,7 +236,7 @@ fn the_users_unfinished_toolchain_is_left_alone_until_it_is_finished() {
 fn an_interrupted_download_of_this_workspace_is_uninstalled_first() {
     let Some(rustc) = judges_rustc() else { return };
     let Some(workspace) = with_fake_rustup("install-own") else { return };
-    interrupt_a_download(&workspace);
+    interrupt_a_download(&workspace, || download_a_file_later(&workspace));
     workspace.write("data/server", rustc);
     workspace.write("data/installs", "");
     let bundle = || with_downloads(&workspace, "bundle a");
@@ -248,11 +255,19 @@ fn an_interrupted_download_of_this_workspace_is_uninstalled_first() {
 }
 
 #[test]
+fn an_interrupted_download_is_left_alone_if_the_user_has_run_rustup_since() {
+    let Some(workspace) = with_fake_rustup("install-continued") else { return };
+    interrupt_a_download(&workspace, || {});
+    download_a_file_later(&workspace);
+    leaves_the_users_installation_alone(&workspace);
+}
+
+#[test]
 fn an_installation_that_has_ended_gives_no_right_to_uninstall_a_later_one() {
     let Some(workspace) = with_fake_rustup("install-ended") else { return };
     let remove = || fs::remove_dir_all(workspace.root.join(toolchain_folder())).unwrap();
     for is_finished in [false, true] {
-        interrupt_a_download(&workspace);
+        interrupt_a_download(&workspace, || {});
         // The user completes it, or uninstalls it.
         if is_finished {
             workspace.write(&(toolchain_folder() + "/lib/rustlib/multirust-config.toml"), "");

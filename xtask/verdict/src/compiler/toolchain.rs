@@ -4,6 +4,7 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use fs_err as fs;
@@ -15,6 +16,8 @@ use crate::{Project, Site, is_locked, write_atomically};
 
 /// Only a toolchain whose installation was completed has this file.
 const WRITTEN_LAST: &str = "lib/rustlib/multirust-config.toml";
+/// Our rustup ends within this time after the last update of [`Toolchain::started`].
+const TIME_TO_END: Duration = Duration::from_secs(2);
 
 /// The judge's version of Rust, as a rustup toolchain.
 pub struct Toolchain {
@@ -24,6 +27,7 @@ pub struct Toolchain {
     /// The folder that is locked while the toolchain is being installed.
     pub folder: PathBuf,
     /// This file exists if this workspace has started an installation, and has not seen it end.
+    /// Its modification time is updated as long as rustup runs.
     pub started: PathBuf,
 }
 
@@ -53,6 +57,18 @@ impl Toolchain {
     pub fn is_unfinished(&self) -> bool {
         let path = rustup_home().join("toolchains").join(self.name());
         path.exists() && matches!(path.join(WRITTEN_LAST).try_exists(), Ok(false))
+    }
+
+    /// Removes [`Self::started`] if the toolchain is finished or absent, or if another rustup has
+    /// downloaded something since ours ended. After that, an installation may be someone else's.
+    fn forget_ended_installation(&self) {
+        let modified = |path: &Path| fs::metadata(path).and_then(|it| it.modified()).ok();
+        let Some(ours) = modified(&self.started) else { return };
+        // Each download by rustup creates a file in this folder.
+        let has_another_run = modified(&rustup_home().join("tmp")) > Some(ours + TIME_TO_END);
+        if !is_locked(&self.folder) && (!self.is_unfinished() || has_another_run) {
+            let _ = fs::remove_file(&self.started);
+        }
     }
 
     /// A warning if someone else's installation is unfinished. It may be running or interrupted.
@@ -88,16 +104,12 @@ impl Compiler<'_> {
     /// If that one does not work, this keeps the user's own rustc and sets a warning.
     pub(super) fn prefer_judges_rustc(self) -> Result<Self> {
         let toolchain = Toolchain::of(self.project, self.site);
-        let Toolchain { started, folder, .. } = &toolchain;
-        // Once the toolchain is finished or absent, the next installation may be someone else's.
-        if started.exists() && !is_locked(folder) && !toolchain.is_unfinished() {
-            let _ = fs::remove_file(started);
-        }
+        toolchain.forget_ended_installation();
         if let Some(program) = program_in("JUDGE_RUSTC")? {
             return self.try_rustc(&program).context("JUDGE_RUSTC");
         }
         // A toolchain that is being installed may still lack some of its files.
-        if self.is_judges || is_locked(folder) {
+        if self.is_judges || is_locked(&toolchain.folder) {
             return Ok(self);
         }
         let Some(program) = toolchain.find_rustc() else {
