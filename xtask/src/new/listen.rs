@@ -103,7 +103,7 @@ fn serve(stream: &TcpStream, posts: &Sender<Post>) {
     }
     let post = request.body(companion::check_size).and_then(|body| companion::read(&body[..]));
     let is_good = post.as_ref().is_ok_and(|all| all.iter().all(|payload| payload.problem.is_ok()));
-    // The answer comes first, because `new` may exit once it has the problems. The next POST may
+    // Answer before queueing, because `new` may exit once it has the problems. The next POST may
     // arrive right after the answer, so the lock makes it wait until this one is queued.
     static ORDER: Mutex<()> = Mutex::new(());
     let _order = ORDER.lock();

@@ -57,9 +57,9 @@ fn check_sample(
     };
 
     let lf = try_line_ends(b"\n")?;
-    let is_appended = lf.input.starts_with(&saved.input);
+    let only_adds_final_lf = lf.input.starts_with(&saved.input);
     if step_fails(&saved, &lf, false, &run)? {
-        let cause = if is_appended { "a final line end" } else { "LF line ends" };
+        let cause = if only_adds_final_lf { "a final line end" } else { "LF line ends" };
         return Ok(Some(finding(case, cause, first, &lf.report)));
     }
 
@@ -73,9 +73,9 @@ fn check_sample(
     // With `compare = false`, the user has checked the saved sample's output by eye. So a final
     // line end must not change that output, unless the new output equals the answer. If the CRLF
     // step has passed, removing the CRs cannot be the cause of a change.
-    let is_only_change = !saved.input.ends_with(b"\n") && (is_appended || has_crlf);
+    let can_compare = !saved.input.ends_with(b"\n") && (only_adds_final_lf || has_crlf);
     let is_answer = !case.answers.is_empty() && !lf.report.differs_from_answer();
-    if is_only_change && !is_answer && step_fails(&saved, &lf, true, &run)? {
+    if can_compare && !is_answer && step_fails(&saved, &lf, true, &run)? {
         return Ok(Some(finding(case, "a final line end", first, &lf.report)));
     }
     Ok(None)

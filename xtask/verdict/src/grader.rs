@@ -296,7 +296,8 @@ impl<'a> Grader<'a> {
     fn failure(&self, run: &Run, limits: &Limits) -> CheckResult {
         let exit_reason = &run.exit_reason;
         let Settings { time_ms: time, memory_mib: memory, .. } = &self.settings;
-        let overflow = run.stderr.lines().rfind(|line| line.contains("has overflowed its stack"));
+        let stack_overflow =
+            run.stderr.lines().rfind(|line| line.contains("has overflowed its stack"));
         match exit_reason {
             ExitReason::OverTime => {
                 let mut reason = format!("{exit_reason} of {} ms ({})", time.value, time.origin);
@@ -321,14 +322,14 @@ impl<'a> Grader<'a> {
                 Verdict::OutputLimit,
                 format!("{exit_reason} of {:.0} MiB", limits.output.in_mib()),
             ),
-            _ if overflow.is_some_and(|line| !line.contains("thread 'main'")) => {
+            _ if stack_overflow.is_some_and(|line| !line.contains("thread 'main'")) => {
                 let help = Message::new(Level::Help, "give it a larger `stack_size`");
                 let reason = format!("{exit_reason}: {OWN_STACK}\n{help}");
                 CheckResult::new(Verdict::RuntimeError, reason)
             }
-            _ if overflow.is_some() => {
+            _ if stack_overflow.is_some() => {
                 let (judges, most) = (self.settings.stack().in_mib(), runner::max_stack().in_mib());
-                // On macOS and Windows, cargo's own build may have less than we ask for.
+                // On macOS and Windows, cargo's own build may get a smaller stack than we ask for.
                 let bound = if self.factors.stack > 1 { "at most " } else { "" };
                 let size = format!("{bound}{:.0} MiB", limits.stack.in_mib().min(most));
                 let mut reason = format!("{exit_reason}: it overflowed a stack of {size}");
