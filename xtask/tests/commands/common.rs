@@ -14,6 +14,9 @@ use walkdir::WalkDir;
 
 pub const PROBLEMS: [&str; 3] = ["rotated-blocks", "sudoku-ops", "table-recovery"];
 
+/// The user's rustup home, as the commands in a [`Workspace`] see it.
+pub const RUSTUP_HOME: &str = "data/rustup-home";
+
 pub struct Workspace {
     pub root: PathBuf,
 }
@@ -150,9 +153,16 @@ impl Workspace {
         self.root.join(path).exists()
     }
 
-    /// `arguments` are split at spaces.
+    /// `arguments` are split at spaces. The command finds the [fake tools](Self::add_fake_tools)
+    /// first, and never sees the real rustup home.
     pub fn command(&self, program: &str, arguments: &str) -> Command {
+        let path = env::var_os("PATH").unwrap();
+        // With the real toolchain's folder, rustup's proxies and its home are not needed.
+        let first = [self.root.join("data/tools"), Path::new(env!("CARGO")).with_file_name("")];
+        let folders = first.into_iter().chain(env::split_paths(&path));
         let mut command = Command::new(program);
+        command.env("PATH", env::join_paths(folders).unwrap());
+        command.env("RUSTUP_HOME", self.root.join(RUSTUP_HOME));
         command.args(arguments.split_whitespace()).current_dir(&self.root);
         command.env("CARGO_TARGET_DIR", self.root.join("target")).env("RUSTUP_AUTO_INSTALL", "0");
         command.env_remove("CLICOLOR_FORCE").stdin(Stdio::null());
@@ -189,15 +199,10 @@ impl Workspace {
         }
     }
 
-    /// The command finds the fake tools first, and does not know `JUDGE_RUSTC`.
+    /// The fake tools work for this command, and it does not know `JUDGE_RUSTC`.
     pub fn xtask_with_fakes(&self, arguments: &str) -> Command {
-        let path = env::var_os("PATH").unwrap();
-        // With the real toolchain's folder, rustup's proxies and its home are not needed.
-        let first = [self.root.join("data/tools"), Path::new(env!("CARGO")).with_file_name("")];
-        let folders = first.into_iter().chain(env::split_paths(&path));
         let mut command = self.xtask_command(arguments);
-        command.env("PATH", env::join_paths(folders).unwrap()).env_remove("JUDGE_RUSTC");
-        command.env("FAKE_RUSTUP", self.root.join("data"));
+        command.env("FAKE_RUSTUP", self.root.join("data")).env_remove("JUDGE_RUSTC");
         command
     }
 

@@ -59,7 +59,6 @@ fn with_half_a_toolchain(name: &str) -> Option<Workspace> {
 
 fn with_downloads(workspace: &Workspace, arguments: &str) -> Command {
     let mut command = workspace.xtask_with_fakes(arguments);
-    command.env("RUSTUP_HOME", workspace.root.join("data/rustup-home"));
     for name in ["AUTO_INSTALL", "DOWNLOAD_TIMEOUT", "MAX_RETRIES"] {
         command.env_remove(format!("RUSTUP_{name}"));
     }
@@ -121,7 +120,7 @@ fn warns_once_how_to_repair(run: &Run, cause: &str) {
 #[test]
 fn the_real_rustup_knows_the_arguments() {
     if runs_if(which::which("rustup").is_ok(), "rustup is not installed") {
-        let help = run(Command::new("rustup").args(arguments().split(' ')).arg("--help"));
+        let help = run(Workspace::new("real-rustup").command("rustup", &arguments()).arg("--help"));
         help.succeeds()
             .says("--profile")
             .says("minimal")
