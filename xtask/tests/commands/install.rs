@@ -1,27 +1,34 @@
 //! Installing the judge's rustc. rustup is a fake here, so nothing is downloaded.
 
-use std::env;
+use std::env::consts::EXE_SUFFIX;
 use std::fs::File;
 use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
 use fs_err as fs;
 
-use crate::common::{Run, Workspace, judges_rustc, run, runs_if, wait_until};
+use crate::archive::contents;
+use crate::common::{RUSTUP_HOME, Run, Workspace, judges_rustc, run, runs_if, wait_until};
 use crate::processes::{have_ended, press_ctrl_c, spawn_in_foreground};
 use crate::watch::Watch;
 
 const CHECKED: &str = "checked by rustc 1.88.0;";
 const UNCHECKED: &str = "not by Luogu's rustc 1.88.0";
-const UNFINISHED: &str = "rustc 1.88.0 is not fully installed";
+const NO_STD: &str = "can't find crate for `std`";
+const OUR_HOME: &str = "data/rustup-home/grid-solvers";
+const WRITTEN_LAST: &str = "lib/rustlib/multirust-config.toml";
 
 /// The errors of rustup 1.29, with shorter paths.
 const REFUSED: &str = "error: could not download file from 'http://127.0.0.1:1/a.sha256' to \
     '/tmp/a': error downloading file: error sending request for url (http://127.0.0.1:1/a.sha256): \
     client error (Connect): tcp connect error: Connection refused (os error 111)";
 
+fn host() -> String {
+    rustc_version::version_meta().unwrap().host
+}
+
 pub fn toolchain() -> String {
-    format!("1.88.0-{}", rustc_version::version_meta().unwrap().host)
+    format!("1.88.0-{}", host())
 }
 
 fn arguments() -> String {
@@ -45,18 +52,6 @@ fn with_fake_rustup(name: &str) -> Option<Workspace> {
     Some(workspace)
 }
 
-/// rustup has a rustc without `std`, as after Ctrl-C. The next install completes it.
-fn with_half_a_toolchain(name: &str) -> Option<Workspace> {
-    let (real, workspace) = (judges_rustc()?, with_fake_rustup(name)?);
-    workspace.add_fake_tools(&["judges-rustc"]);
-    workspace.write("data/real", real);
-    let rustc = workspace.root.join(format!("data/tools/judges-rustc{}", env::consts::EXE_SUFFIX));
-    for file in ["data/installed", "data/server"] {
-        workspace.write(file, rustc.to_str().unwrap());
-    }
-    Some(workspace)
-}
-
 fn with_downloads(workspace: &Workspace, arguments: &str) -> Command {
     let mut command = workspace.xtask_with_fakes(arguments);
     for name in ["AUTO_INSTALL", "DOWNLOAD_TIMEOUT", "MAX_RETRIES"] {
@@ -70,51 +65,34 @@ fn installs(workspace: &Workspace) -> usize {
     workspace.read("data/installs").matches("toolchain install").count()
 }
 
-fn toolchain_folder() -> String {
-    format!("data/rustup-home/toolchains/{}", toolchain())
+fn our_toolchain() -> String {
+    format!("{OUR_HOME}/toolchains/{}", toolchain())
 }
 
-/// Presses Ctrl-C while this workspace installs the toolchain, after `meanwhile` has run.
-fn interrupt_a_download(workspace: &Workspace, meanwhile: impl FnOnce()) {
-    let _ = fs::remove_file(workspace.root.join("data/server"));
-    let (mut watch, before) = (with_downloads(workspace, "watch --port 0"), installs(workspace));
-    let mut child = spawn_in_foreground(watch.stdout(Stdio::null()).stderr(Stdio::null()));
-    wait_until(|| installs(workspace) > before);
-    meanwhile();
-    press_ctrl_c(&mut child);
-    wait_until(|| have_ended(&workspace.read("data/id")));
+/// Installs `rustc` as `version` into `home`, and returns the toolchain's folder. It is not counted
+/// in [`installs`].
+pub fn install_by_hand(workspace: &Workspace, home: &str, version: &str, rustc: &str) -> String {
+    let name = format!("{version}-{}", host());
+    workspace.write("data/by-hand/server", rustc);
+    let mut rustup = workspace.command("rustup", &format!("toolchain install {name}"));
+    run(rustup.env("FAKE_RUSTUP", "data/by-hand").env("RUSTUP_HOME", home)).succeeds();
+    format!("{home}/toolchains/{name}")
 }
 
-/// Does what rustup does when it downloads or unpacks a file, a few seconds from now.
-fn download_a_file_later(workspace: &Workspace) {
-    std::thread::sleep(Duration::from_secs(3));
-    workspace.write("data/rustup-home/tmp/file", "");
+fn remove(workspace: &Workspace, folder: &str) {
+    fs::remove_dir_all(workspace.root.join(folder)).unwrap();
 }
 
-/// Starts an installation as the user's own rustup does, and checks that `bundle` leaves it alone.
-#[track_caller]
-fn leaves_the_users_installation_alone(workspace: &Workspace) {
-    let _ = fs::remove_dir_all(workspace.root.join(toolchain_folder()));
-    let file = toolchain_folder() + "/bin/cargo";
-    workspace.write(&file, "");
-    // If `bundle` does start rustup, it must not wait for the server forever.
-    workspace.write("data/server", REFUSED);
-    let log = workspace.read("data/installs");
-    let bundle = run(&mut with_downloads(workspace, "bundle a"));
-    warns_once_how_to_repair(bundle.says(UNCHECKED).omits("note:"), UNFINISHED);
-    assert_eq!(workspace.read("data/installs"), log);
-    assert!(workspace.has(&file));
+fn remove_std(workspace: &Workspace, toolchain: &str) {
+    remove(workspace, &format!("{toolchain}/lib/rustlib/{}", host()));
 }
 
 #[track_caller]
-fn warns_once_how_to_repair(run: &Run, cause: &str) {
+fn only_warning(run: &Run) -> &str {
     let warnings: Vec<_> = run.stderr.lines().filter(|line| line.starts_with("warning")).collect();
-    let repair = format!(
-        "run `rustup toolchain uninstall {0}`, and then run `rustup toolchain install {0} --",
-        toolchain()
-    );
+    assert_eq!(warnings.len(), 1, "{run:?}");
     run.succeeds();
-    assert!(matches!(warnings[..], [it] if it.contains(cause) && it.contains(&repair)), "{run:?}");
+    warnings[0]
 }
 
 #[test]
@@ -143,12 +121,18 @@ fn bundle_installs_the_judges_rustc_once_and_then_uses_it() {
     }
     workspace.write("data/rustup-home/settings.toml", "auto_install = \"disable\"\n[overrides]");
     run(&mut bundle()).succeeds().says(UNCHECKED);
-    assert_eq!(installs(&workspace), 0);
+    assert!(!workspace.has(OUR_HOME));
 
     workspace.write("data/rustup-home/settings.toml", "auto_install = \"enable\"");
     let first = run(&mut bundle());
-    first.says("installing rustc 1.88.0, to check").says("info: syncing").says("1.88.0 installed");
+    first.says(&format!("installing rustc 1.88.0 into {OUR_HOME}, to check"));
+    first.says("info: syncing").says("1.88.0 installed").omits("default toolchain");
     assert_eq!(first.succeeds().says(CHECKED).stdout, "fn main() {}\n");
+    let users_home = verdict::entries(&workspace.root.join(RUSTUP_HOME));
+    assert_eq!(users_home.len(), 2, "more than our folder and the settings: {users_home:?}");
+
+    // As `cargo clean` does.
+    remove(&workspace, "target");
     for line in [
         "let best = Some(&vec![3]); println!(\"{}\", best.unwrap()[0]);",
         "fn f<T, const N: usize>(_: [T; N]) {} f::<i64, _>([1, 2]);",
@@ -174,125 +158,132 @@ fn a_failed_install_is_one_short_warning_and_is_not_repeated_for_a_day() {
 
     let failure = workspace.root.join("target/xtask/install-1.88.0/failed");
     let yesterday = SystemTime::now() - Duration::from_secs(25 * 60 * 60);
-    File::options().write(true).open(failure).unwrap().set_modified(yesterday).unwrap();
+    File::options().write(true).open(&failure).unwrap().set_modified(yesterday).unwrap();
     bundle().succeeds().says(warning);
     assert_eq!(workspace.read("data/installs").matches("; 90 s;").count(), 2);
+
+    fs::remove_file(failure).unwrap();
+    workspace.write("data/server", "");
+    assert!(only_warning(&bundle()).ends_with("without finishing the installation"));
 }
 
 #[test]
-fn a_toolchain_without_std_is_not_used_until_it_is_complete() {
-    let Some(workspace) = with_half_a_toolchain("install-no-std") else { return };
-    let xtask = |arguments| run(&mut with_downloads(&workspace, arguments));
-    let cause = "can't find crate for `std`";
+fn a_folder_that_cannot_be_created_is_one_warning() {
+    let Some(workspace) = with_fake_rustup("install-no-folder") else { return };
+    workspace.write(OUR_HOME, "a file");
     workspace.write("src/bin/b.rs", "fn main() {}");
-    warns_once_how_to_repair(xtask("judge a").says("1 AC"), cause);
-    warns_once_how_to_repair(
-        run(&mut workspace.xtask_with_fakes("bundle --all")).says(UNCHECKED),
-        cause,
-    );
-    let mut named = with_downloads(&workspace, "bundle a");
-    named.env("JUDGE_RUSTC", workspace.read("data/installed"));
-    run(&mut named).exits(2).says("JUDGE_RUSTC: ").says(cause);
-    assert_eq!(installs(&workspace), 0);
+    let bundle = run(&mut with_downloads(&workspace, "bundle --all"));
+    let warning = only_warning(bundle.omits("installing"));
+    assert!(warning.contains("cannot install") && warning.contains("grid-solvers"), "{warning}");
+    assert!(workspace.has("target/submit/a.rs") && workspace.has("target/submit/b.rs"));
+}
 
+#[test]
+fn an_empty_or_relative_rustup_home_means_what_it_does_to_rustup() {
+    let Some(rustc) = judges_rustc() else { return };
+    let Some(workspace) = with_fake_rustup("install-home") else { return };
+    workspace.write("data/server", rustc);
+    for (value, home) in [("", "data/user/.rustup"), ("data/relative", "data/relative")] {
+        let mut bundle = with_downloads(&workspace, "bundle a");
+        bundle.envs(["HOME", "USERPROFILE"].map(|name| (name, workspace.root.join("data/user"))));
+        run(bundle.env("RUSTUP_HOME", value)).succeeds().says(CHECKED);
+        assert!(workspace.has(&format!("{home}/grid-solvers/toolchains")));
+    }
+}
+
+#[test]
+fn the_users_toolchain_is_used_if_it_works_and_ours_is_missing() {
+    let Some(rustc) = judges_rustc() else { return };
+    let Some(workspace) = with_fake_rustup("install-users") else { return };
+    workspace.write("data/server", REFUSED);
+    let bundle = || run(&mut with_downloads(&workspace, "bundle a"));
+    for version in ["1.88.0", "1.88"] {
+        let _ = fs::remove_dir_all(workspace.root.join(RUSTUP_HOME));
+        install_by_hand(&workspace, RUSTUP_HOME, version, &rustc);
+        bundle().succeeds().says(CHECKED).omits("warning");
+        assert!(!workspace.has(OUR_HOME));
+    }
+
+    install_by_hand(&workspace, OUR_HOME, "1.88.0", &rustc);
+    workspace.write("data/compiles", "");
+    bundle().succeeds().says(CHECKED);
+    let compiles = workspace.read("data/compiles");
+    assert!(compiles.contains("1.88.0-") && !compiles.contains("1.88-"), "{compiles}");
+
+    remove_std(&workspace, &our_toolchain());
+    assert!(only_warning(bundle().says(CHECKED)).contains(&our_toolchain()));
+}
+
+#[test]
+fn the_users_unfinished_toolchain_is_neither_used_nor_changed() {
+    let Some(rustc) = judges_rustc() else { return };
+    let Some(workspace) = with_fake_rustup("install-users-unfinished") else { return };
+    for version in ["1.88.0", "1.88"] {
+        let folder = install_by_hand(&workspace, RUSTUP_HOME, version, &rustc);
+        fs::remove_file(workspace.root.join(folder).join(WRITTEN_LAST)).unwrap();
+    }
+    let before = contents(&workspace, "data/rustup-home/toolchains");
+    run(&mut workspace.xtask_with_fakes("bundle a")).succeeds().says(UNCHECKED).omits("warning");
+
+    workspace.write("data/server", rustc);
+    run(&mut with_downloads(&workspace, "bundle a")).succeeds().says(CHECKED).omits("warning");
+    assert!(contents(&workspace, "data/rustup-home/toolchains") == before);
+}
+
+#[test]
+fn the_users_broken_toolchain_is_a_warning_until_ours_is_installed() {
+    let Some(rustc) = judges_rustc() else { return };
+    let Some(workspace) = with_fake_rustup("install-users-broken") else { return };
+    let xtask = |arguments| run(&mut with_downloads(&workspace, arguments));
+    remove_std(&workspace, &install_by_hand(&workspace, RUSTUP_HOME, "1.88", &rustc));
+    let before = contents(&workspace, "data/rustup-home/toolchains");
+    let advice = format!("({NO_STD}); run `rustup toolchain uninstall 1.88-{}`", host());
+    assert!(only_warning(xtask("judge a").says("1 AC")).contains(&advice));
+
+    workspace.write("data/server", REFUSED);
+    assert!(only_warning(xtask("bundle a").says(UNCHECKED)).contains("Connection refused"));
+    remove(&workspace, "target/xtask/install-1.88.0");
+    workspace.write("data/server", rustc);
+    xtask("bundle a").succeeds().says(CHECKED).omits("warning");
+    assert!(contents(&workspace, "data/rustup-home/toolchains") == before);
+}
+
+#[test]
+fn our_broken_toolchain_is_downloaded_again_only_after_it_is_deleted() {
+    let Some(rustc) = judges_rustc() else { return };
+    let Some(workspace) = with_fake_rustup("install-broken") else { return };
+    let xtask = |arguments| run(&mut with_downloads(&workspace, arguments));
+    let warning = |cause| {
+        let folder = our_toolchain();
+        format!("rustc 1.88.0 in {folder} does not work ({cause}); delete that folder")
+    };
+    workspace.write("data/server", rustc);
+    workspace.write("src/bin/b.rs", "fn main() {}");
+    workspace.write("data/no-linker", "");
+    for _ in 0..2 {
+        let bundle = xtask("bundle --all");
+        let expected = warning("linker `no-such-linker` not found");
+        assert!(only_warning(bundle.says(UNCHECKED)).contains(&expected), "{bundle:?}");
+    }
+    assert_eq!(installs(&workspace), 1);
+
+    fs::remove_file(workspace.root.join("data/no-linker")).unwrap();
     xtask("bundle a").succeeds().says(CHECKED).omits("warning");
     workspace.write("data/compiles", "");
     xtask("judge a").succeeds().omits("warning");
     assert!(!workspace.read("data/compiles").contains("main.rs"), "the success was forgotten");
 
-    // As after `rustup component remove rust-std`, and on a connection that has failed since.
-    fs::remove_dir_all(workspace.root.join("data/lib")).unwrap();
-    workspace.write("data/server", REFUSED);
-    warns_once_how_to_repair(xtask("bundle a").says(UNCHECKED), "Connection refused");
-    warns_once_how_to_repair(xtask("bundle a").says(UNCHECKED), cause);
+    remove_std(&workspace, &our_toolchain());
+    let download_of_another_version = verdict::lock(&workspace.root.join(OUR_HOME)).unwrap();
+    assert!(only_warning(xtask("bundle a").omits("note:")).contains(&warning(NO_STD)));
+    drop(download_of_another_version);
+    let mut named = with_downloads(&workspace, "bundle a");
+    named.env("JUDGE_RUSTC", format!("{}/bin/rustc{EXE_SUFFIX}", our_toolchain()));
+    run(&mut named).exits(2).says("JUDGE_RUSTC: ").says(NO_STD);
+
+    remove(&workspace, &our_toolchain());
+    xtask("bundle a").succeeds().says(CHECKED).omits("warning");
     assert_eq!(installs(&workspace), 2);
-    assert!(!workspace.read("data/installs").contains("uninstall"), "the toolchain was finished");
-}
-
-#[test]
-fn the_users_unfinished_toolchain_is_left_alone_until_it_is_finished() {
-    let Some(rustc) = judges_rustc() else { return };
-    let Some(workspace) = with_fake_rustup("install-users") else { return };
-    leaves_the_users_installation_alone(&workspace);
-    // rustup knows the toolchain before all of its files are there.
-    workspace.write("data/installed", &rustc);
-    leaves_the_users_installation_alone(&workspace);
-    warns_once_how_to_repair(&run(&mut with_downloads(&workspace, "judge a")), UNFINISHED);
-
-    let mut watch = with_downloads(&workspace, "watch --port 0");
-    watch.stdin(Stdio::piped());
-    let mut watch = Watch::start(watch);
-    watch.until(UNFINISHED);
-    let screen = watch.types("a");
-    assert_eq!(screen.matches("rustup toolchain uninstall").count(), 1, "{screen}");
-
-    workspace.write(&(toolchain_folder() + "/lib/rustlib/multirust-config.toml"), "");
-    assert!(watch.types("a").contains("1 AC locally."));
-    assert_eq!(workspace.read("data/installs"), "");
-}
-
-#[test]
-fn an_interrupted_download_of_this_workspace_is_uninstalled_first() {
-    let Some(rustc) = judges_rustc() else { return };
-    let Some(workspace) = with_fake_rustup("install-own") else { return };
-    interrupt_a_download(&workspace, || download_a_file_later(&workspace));
-    workspace.write("data/server", rustc);
-    workspace.write("data/installs", "");
-    let bundle = || with_downloads(&workspace, "bundle a");
-    run(bundle().env("RUSTUP_AUTO_INSTALL", "0")).succeeds().says(UNCHECKED);
-
-    let other_home = workspace.root.join("data/other-home");
-    fs::create_dir_all(other_home.join("toolchains").join(toolchain())).unwrap();
-    warns_once_how_to_repair(&run(bundle().env("RUSTUP_HOME", other_home)), UNFINISHED);
-    assert_eq!(workspace.read("data/installs"), "");
-
-    run(&mut bundle()).succeeds().says(CHECKED).omits("warning");
-    let uninstall = format!("toolchain uninstall {}", toolchain());
-    let expected = format!("{uninstall}\n{}; 15 s; default retries\n", arguments());
-    assert_eq!(workspace.read("data/installs"), expected);
-    leaves_the_users_installation_alone(&workspace);
-}
-
-#[test]
-fn an_interrupted_download_is_left_alone_if_the_user_has_run_rustup_since() {
-    let Some(workspace) = with_fake_rustup("install-continued") else { return };
-    interrupt_a_download(&workspace, || {});
-    download_a_file_later(&workspace);
-    leaves_the_users_installation_alone(&workspace);
-}
-
-#[test]
-fn an_installation_that_has_ended_gives_no_right_to_uninstall_a_later_one() {
-    let Some(workspace) = with_fake_rustup("install-ended") else { return };
-    let remove = || fs::remove_dir_all(workspace.root.join(toolchain_folder())).unwrap();
-    for is_finished in [false, true] {
-        interrupt_a_download(&workspace, || {});
-        // The user completes it, or uninstalls it.
-        if is_finished {
-            workspace.write(&(toolchain_folder() + "/lib/rustlib/multirust-config.toml"), "");
-        } else {
-            remove();
-        }
-        run(&mut with_downloads(&workspace, "judge a")).succeeds();
-        leaves_the_users_installation_alone(&workspace);
-        remove();
-    }
-
-    workspace.write("data/server", REFUSED);
-    run(&mut with_downloads(&workspace, "bundle a")).succeeds().says("Connection refused");
-    fs::remove_file(workspace.root.join("target/xtask/install-1.88.0/failed")).unwrap();
-    leaves_the_users_installation_alone(&workspace);
-}
-
-#[test]
-fn a_toolchain_that_cannot_link_is_not_used_and_not_installed_again() {
-    let Some(workspace) = with_half_a_toolchain("install-no-linker") else { return };
-    workspace.write("data/no-linker", "");
-    for _ in 0..2 {
-        let bundle = run(&mut with_downloads(&workspace, "bundle a"));
-        warns_once_how_to_repair(bundle.says(UNCHECKED), "linker `no-such-linker` not found");
-    }
-    assert_eq!(installs(&workspace), 1);
 }
 
 #[test]
@@ -309,7 +300,11 @@ fn rustup_ends_with_the_command_and_the_next_one_tries_again() {
             press_ctrl_c(&mut child);
         }
         wait_until(|| have_ended(&workspace.read("data/id")));
+        assert!(workspace.has(&our_toolchain()), "the next command has nothing to delete");
     }
+    let Some(rustc) = judges_rustc() else { return };
+    workspace.write("data/server", rustc);
+    run(&mut with_downloads(&workspace, "bundle a")).succeeds().says(CHECKED).omits("warning");
 }
 
 #[test]
@@ -318,17 +313,24 @@ fn no_save_and_no_other_command_waits_for_the_install() {
     let Some(workspace) = with_fake_rustup("install-watch") else { return };
     let mut watch = Watch::with_keyboard(with_downloads(&workspace, "watch --port 0"));
     wait_until(|| installs(&workspace) == 1);
-    // rustup knows the toolchain before all of its files are there.
-    workspace.write("data/installed", &rustc);
     assert!(watch.types("a").contains("1 AC locally, not checked by rustc 1.88.0."));
     let note = "another command is downloading rustc; continuing with the Clippy check";
     run(&mut with_downloads(&workspace, "bundle a")).succeeds().says(note).says(UNCHECKED);
     run(&mut with_downloads(&workspace, "bundle a --judge atcoder")).succeeds();
     assert_eq!(installs(&workspace), 1);
 
+    let Some(other) = with_fake_rustup("install-other-workspace") else { return };
+    other.write("data/server", REFUSED);
+    let other_bundle = || {
+        run(with_downloads(&other, "bundle a").env("RUSTUP_HOME", workspace.root.join(RUSTUP_HOME)))
+    };
+    other_bundle().succeeds().says(note).says(UNCHECKED);
+
     workspace.write("data/server.tmp", &rustc);
     let server = workspace.root.join("data/server");
     fs::rename(server.with_extension("tmp"), server).unwrap();
-    wait_until(|| !verdict::is_locked(&workspace.root.join("target/xtask/install-1.88.0")));
+    wait_until(|| workspace.has(&format!("{}/{WRITTEN_LAST}", our_toolchain())));
     assert!(watch.types("a").contains("1 AC locally."));
+    other_bundle().succeeds().says(CHECKED);
+    assert_eq!(installs(&other), 0);
 }

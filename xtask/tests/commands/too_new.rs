@@ -1,7 +1,7 @@
 //! The three ways to check a file for the judge's rustc. None of them reaches a network.
 
-use crate::common::{Run, Workspace, judges_rustc, run, runs_if};
-use crate::install::toolchain;
+use crate::common::{RUSTUP_HOME, Run, Workspace, judges_rustc, run, runs_if};
+use crate::install::{install_by_hand, toolchain};
 
 const WINDOWS: &str = "for [a, b] in [1, 2].array_windows() { let _ = a + b; }";
 
@@ -30,7 +30,7 @@ fn clippy_stands_in_for_the_judges_rustc() {
     if !is_new_enough() {
         return;
     }
-    let workspace = with_stand_ins("too-new", &["rustup"]);
+    let workspace = with_stand_ins("too-new", &[]);
     let xtask = |arguments| xtask(&workspace, arguments, &[]);
     let library = format!(
         "pub fn old() {{}}
@@ -71,8 +71,10 @@ fn the_judges_own_rustc_is_used_if_it_is_named_or_installed() {
     let Some(rustc) = judges_rustc().filter(|_| is_new_enough()) else { return };
     let workspace = with_stand_ins("judges-rustc", &["rustup"]);
     workspace.write("src/lib.rs", format!("pub fn old() {{}}\npub fn new() {{ {WINDOWS} }}"));
-    for (named, installed) in [(&*rustc, ""), ("", &*rustc)] {
-        workspace.write("data/installed", installed);
+    for named in [&*rustc, ""] {
+        if named.is_empty() {
+            install_by_hand(&workspace, RUSTUP_HOME, "1.88.0", &rustc);
+        }
         let xtask = |arguments| xtask(&workspace, arguments, &[("JUDGE_RUSTC", named)]);
         solve(&workspace, "grid_solvers::old()");
         xtask("judge a").succeeds();
@@ -95,7 +97,7 @@ fn with_neither_check_the_file_is_held_back() {
     if !is_new_enough() {
         return;
     }
-    let workspace = with_stand_ins("no-clippy", &["rustup", "clippy-driver"]);
+    let workspace = with_stand_ins("no-clippy", &["clippy-driver"]);
     let xtask = |arguments| xtask(&workspace, arguments, &[("RUSTC", "rustc")]);
     solve(&workspace, "");
     xtask("judge a").succeeds();

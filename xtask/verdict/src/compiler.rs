@@ -27,7 +27,7 @@ pub use compile_error::CompileError;
 pub use crates::Crates;
 pub(crate) use inputs::Inputs;
 pub use inputs::{changed_at, hash};
-pub use toolchain::{Toolchain, rustup_home};
+pub use toolchain::{Toolchain, our_rustup_home, users_rustup_home};
 
 /// The flags that a backtrace needs in order to show line numbers.
 const WITH_LINES: [&str; 2] = ["-Cdebuginfo=line-tables-only", "-Cstrip=none"];
@@ -66,7 +66,7 @@ pub struct Compiler<'a> {
     pub is_judges: bool,
     /// Whether this rustc is newer than the judge's, so that Clippy has to check the code too.
     pub is_newer_than_judges: bool,
-    /// Why the judge's rustc is not used although rustup has it, and how to repair it.
+    /// Why an installation of the judge's rustc does not work, and what to do about it.
     pub warning: Option<String>,
     program: OsString,
     pub profile: Profile,

@@ -64,12 +64,6 @@ fn create_lock_file(folder: &Path) -> io::Result<std::fs::File> {
     Ok(fs::File::create(folder.join("lock"))?.into_file())
 }
 
-/// Whether some process holds the [`lock`] of `folder`.
-pub fn is_locked(folder: &Path) -> bool {
-    let try_lock = |file: fs::File| fs4::FileExt::try_lock_shared(file.file());
-    matches!(fs::File::open(folder.join("lock")).map(try_lock), Ok(Err(TryLockError::WouldBlock)))
-}
-
 /// `path` as the user would type it from where they are. Windows takes `/` too.
 pub fn display_path(path: &Path) -> String {
     let here = env::current_dir().unwrap_or_default();

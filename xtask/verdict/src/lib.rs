@@ -25,11 +25,10 @@ pub use cases::{Case, TestData, cases};
 pub use compare::Severity;
 pub use compiler::{
     Build, CompileError, Compiler, Crates, OptLevel, Profile, Toolchain, changed_at,
-    delete_cached_builds, hash, rustup_home,
+    delete_cached_builds, hash, our_rustup_home, users_rustup_home,
 };
 pub use files::{
-    decode, display_path, entries, escape_controls, is_locked, lock, try_entries, try_lock,
-    write_atomically,
+    decode, display_path, entries, escape_controls, lock, try_entries, try_lock, write_atomically,
 };
 pub use grader::Grader;
 pub use helper::Helper;

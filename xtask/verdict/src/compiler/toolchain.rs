@@ -2,42 +2,38 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use fs_err as fs;
+use itertools::chain;
 use rustc_version::{Version, VersionMeta};
 
 use super::{Compiler, changed_at, hash, program_in};
 use crate::diagnostic::Diagnostic;
-use crate::{Project, Site, is_locked, write_atomically};
+use crate::{Project, Site, display_path, write_atomically};
 
 /// Only a toolchain whose installation was completed has this file.
 const WRITTEN_LAST: &str = "lib/rustlib/multirust-config.toml";
-/// Our rustup ends within this time after the last update of [`Toolchain::started`].
-const TIME_TO_END: Duration = Duration::from_secs(2);
 
 /// The judge's version of Rust, as a rustup toolchain.
 pub struct Toolchain {
     pub version: Version,
     /// The host of the user's own rustc. rustup's default host may need a linker that is not here.
     host: String,
-    /// The folder that is locked while the toolchain is being installed.
+}
+
+/// A place where the toolchain may be installed.
+pub struct Installation {
     pub folder: PathBuf,
-    /// This file exists if this workspace has started an installation, and has not seen it end.
-    /// Its modification time is updated as long as rustup runs.
-    pub started: PathBuf,
+    /// What the user can do if it does not work.
+    advice: String,
 }
 
 impl Toolchain {
     pub fn of(project: &Project, site: Site) -> Self {
-        let (version, host) = (site.rules().rustc, project.rustc.host.clone());
-        let folder = project.build_dir().join(format!("install-{version}"));
-        // The file must not count for the toolchain of another host or another `RUSTUP_HOME`.
-        let started = folder.join(format!("started-{:x}", hash((&host, rustup_home()))));
-        Self { version, host, folder, started }
+        Self { version: site.rules().rustc, host: project.rustc.host.clone() }
     }
 
     pub fn name(&self) -> String {
@@ -48,79 +44,68 @@ impl Toolchain {
         format!("run `rustup toolchain install {} --profile minimal`", self.name())
     }
 
-    /// rustup cannot always install over the files of an interrupted installation.
-    pub fn how_to_repair(&self) -> String {
-        let (name, install) = (self.name(), self.how_to_install());
-        format!("to repair it, run `rustup toolchain uninstall {name}`, and then {install}")
-    }
-
-    pub fn is_unfinished(&self) -> bool {
-        let path = rustup_home().join("toolchains").join(self.name());
-        path.exists() && matches!(path.join(WRITTEN_LAST).try_exists(), Ok(false))
-    }
-
-    /// Removes [`Self::started`] if the toolchain is finished or absent, or if another rustup has
-    /// downloaded something since ours ended. After that, an installation may be someone else's.
-    fn forget_ended_installation(&self) {
-        let modified = |path: &Path| fs::metadata(path).and_then(|it| it.modified()).ok();
-        let Some(ours) = modified(&self.started) else { return };
-        // Each download by rustup creates a file in this folder.
-        let has_another_run = modified(&rustup_home().join("tmp")) > Some(ours + TIME_TO_END);
-        if !is_locked(&self.folder) && (!self.is_unfinished() || has_another_run) {
-            let _ = fs::remove_file(&self.started);
+    /// The installation that `bundle` and `watch` download.
+    pub fn ours(&self) -> Installation {
+        Installation {
+            folder: our_rustup_home().join("toolchains").join(self.name()),
+            advice: "delete that folder to allow a new download".into(),
         }
     }
 
-    /// A warning if someone else's installation is unfinished. It may be running or interrupted.
-    pub fn unfinished_warning(&self) -> Option<String> {
-        let (version, repair) = (&self.version, self.how_to_repair());
-        let advice = format!("if rustup is still installing it, wait; otherwise, {repair}");
-        (self.is_unfinished() && !self.started.exists())
-            .then(|| format!("rustc {version} is not fully installed, so it is not used; {advice}"))
-    }
-
-    /// rustup knows a toolchain only by the version that installed it, such as `1.88.0` or `1.88`.
-    fn find_rustc(&self) -> Option<OsString> {
-        let ask = |name: String| {
-            let mut rustup = Command::new("rustup");
-            rustup.args(["which", "--toolchain", &name, "rustc"]).env("RUSTUP_AUTO_INSTALL", "0");
-            // With backtraces on, a "not installed" takes ten times as long.
-            rustup.env("RUST_BACKTRACE", "0").output().ok().filter(|it| it.status.success())
-        };
+    /// The user's own installations. rustup names one as the user typed it: `1.88.0` or `1.88`.
+    fn users(&self) -> [Installation; 2] {
         let Version { major, minor, .. } = self.version;
-        let exact = ask(self.name()).filter(|_| !self.is_unfinished());
-        let found = exact.or_else(|| ask(format!("{major}.{minor}-{}", self.host)))?;
-        Some(String::from_utf8(found.stdout).ok()?.trim_end().into())
+        [self.name(), format!("{major}.{minor}-{}", self.host)].map(|name| Installation {
+            folder: users_rustup_home().join("toolchains").join(&name),
+            advice: format!("run `rustup toolchain uninstall {name}`, and install it again"),
+        })
     }
 }
 
-pub fn rustup_home() -> PathBuf {
-    env::var_os("RUSTUP_HOME")
-        .map_or(env::home_dir().unwrap_or_default().join(".rustup"), Into::into)
+impl Installation {
+    pub fn is_finished(&self) -> bool {
+        self.folder.join(WRITTEN_LAST).exists()
+    }
+
+    fn rustc(&self) -> OsString {
+        self.folder.join("bin").join(format!("rustc{}", env::consts::EXE_SUFFIX)).into()
+    }
+}
+
+pub fn users_rustup_home() -> PathBuf {
+    let named = env::var_os("RUSTUP_HOME").and_then(|folder| path::absolute(folder).ok());
+    named.unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".rustup"))
+}
+
+/// rustup has no lock, so a download into the user's home could damage one of the user's own.
+pub fn our_rustup_home() -> PathBuf {
+    users_rustup_home().join("grid-solvers")
 }
 
 impl Compiler<'_> {
-    /// Switches to the rustc that `JUDGE_RUSTC` names, or else to the judge's version from rustup.
-    /// If that one does not work, this keeps the user's own rustc and sets a warning.
-    pub(super) fn prefer_judges_rustc(self) -> Result<Self> {
-        let toolchain = Toolchain::of(self.project, self.site);
-        toolchain.forget_ended_installation();
+    /// Switches to the rustc that `JUDGE_RUSTC` names, or else to the first finished installation
+    /// that works. An installation that was tried and does not work sets a warning.
+    pub(super) fn prefer_judges_rustc(mut self) -> Result<Self> {
         if let Some(program) = program_in("JUDGE_RUSTC")? {
             return self.try_rustc(&program).context("JUDGE_RUSTC");
         }
-        // A toolchain that is being installed may still lack some of its files.
-        if self.is_judges || is_locked(&toolchain.folder) {
+        if self.is_judges {
             return Ok(self);
         }
-        let Some(program) = toolchain.find_rustc() else {
-            return Ok(Self { warning: toolchain.unfinished_warning(), ..self });
-        };
-        Ok(self.try_rustc(&program).unwrap_or_else(|error| {
-            let (version, repair) = (&toolchain.version, toolchain.how_to_repair());
-            let cause = first_error(&error.to_string());
-            let warning = format!("rustc {version} does not work ({cause}); {repair}");
-            Self { warning: Some(warning), ..self }
-        }))
+        let toolchain = Toolchain::of(self.project, self.site);
+        let installations = chain([toolchain.ours()], toolchain.users());
+        for installation in installations.filter(Installation::is_finished) {
+            let cause = match self.try_rustc(&installation.rustc()) {
+                Ok(judges) => return Ok(Self { warning: self.warning, ..judges }),
+                Err(error) => first_error(&error.to_string()),
+            };
+            let (version, folder) = (&toolchain.version, display_path(&installation.folder));
+            self.warning.get_or_insert(format!(
+                "rustc {version} in {folder} does not work ({cause}); {}",
+                installation.advice
+            ));
+        }
+        Ok(self)
     }
 
     /// `program` as the judge's rustc, if it can build an empty program that runs. A success is
