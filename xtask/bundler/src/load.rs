@@ -176,7 +176,7 @@ impl Loader<'_> {
         let target = &crates[&package.id].target;
         let cfg = KnownCfg(crates[&package.id].cfg.clone());
         if target.is_proc_macro() {
-            let exports = proc_macros(Source::new(fs::read_to_string(&target.src_path)?));
+            let exports = proc_macros(&fs::read_to_string(&target.src_path)?);
             let origin =
                 Origin::ProcMacro { package: package.name.to_string(), exports, dependency };
             return Ok(Crate {
@@ -206,7 +206,7 @@ impl Loader<'_> {
 }
 
 /// The names that the root file of a proc-macro crate exports.
-fn proc_macros(source: Source) -> Vec<String> {
+fn proc_macros(text: &str) -> Vec<String> {
     let derived = |attribute: &Attribute| {
         let name = attribute.meta.require_list().ok()?.tokens.clone().into_iter().next()?;
         Some(name.to_string())
@@ -218,6 +218,6 @@ fn proc_macros(source: Source) -> Vec<String> {
         }
         _ => None,
     };
-    let items = source.into_syntax().map(|file| file.items);
+    let items = Source::of_file(text).and_then(Source::into_syntax).map(|file| file.items);
     items.into_iter().flatten().filter_map(name).collect()
 }

@@ -27,6 +27,16 @@ impl Source {
         Self { text: text.into(), ..Self::default() }
     }
 
+    /// A file's text as rustc reads it: without a BOM, with LF line ends, and with an empty line in
+    /// place of a shebang such as `#!/usr/bin/env rust-script`.
+    pub fn of_file(text: &str) -> syn::Result<Self> {
+        let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n");
+        // `#! [..]` is an attribute too, and syn knows the difference.
+        let may_have_shebang = text.starts_with("#!") && !text.starts_with("#![");
+        let shebang = if may_have_shebang { syn::parse_file(&text)?.shebang } else { None };
+        Ok(Self::new(&text[shebang.map_or(0, |line| line.len())..]))
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -110,4 +120,14 @@ pub fn range(node: &impl Spanned) -> Range<usize> {
 /// The text that `node` was parsed from.
 pub fn text_of(node: &impl Spanned) -> String {
     node.span().source_text().unwrap_or_default()
+}
+
+#[test]
+fn a_shebang_becomes_an_empty_line_but_an_attribute_stays() {
+    let read = |text: &str| Source::of_file(text).unwrap().text;
+    assert_eq!(read("\u{FEFF}#!/usr/bin/env rust-script\r\n#![a]\r\n"), "\n#![a]\n");
+    assert_eq!(read("#!/bin/sh"), "");
+    for attribute in ["#![a]", "#! [a]", "#!\n[a]", "#! /* why */ [a]", "#!// why\n[a]"] {
+        assert_eq!(read(attribute), attribute);
+    }
 }

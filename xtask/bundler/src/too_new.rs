@@ -14,6 +14,7 @@ use verdict::diagnostic::{Diagnostic, lint, primary_spans, span_text};
 use verdict::{Compiler, Solution, display_path};
 use walkdir::WalkDir;
 
+use crate::source::Source;
 use crate::tokens::split_words;
 use crate::{Bundle, links_to};
 
@@ -118,7 +119,9 @@ fn in_std(source: &Path, flags: &[String], compiler: &Compiler) -> Result<Vec<To
 fn in_syntax(file: &Path, compiler: &Compiler) -> Vec<TooNewUse> {
     let is_source = file.extension() == Some("rs".as_ref());
     let text = if is_source { fs::read_to_string(file).unwrap_or_default() } else { String::new() };
-    let found = syntax::newer_than(compiler.site.rules().rustc.minor, &text);
+    // The newest syntax may be unknown to syn, but its tokens can still be searched.
+    let source = Source::of_file(&text).unwrap_or(Source::new(text));
+    let found = syntax::newer_than(compiler.site.rules().rustc.minor, source.text());
     let read = |(line, syntax): (usize, &syntax::NewSyntax)| TooNewUse {
         place: format!("{}:{line}", display_path(file)),
         name: syntax.name.into(),

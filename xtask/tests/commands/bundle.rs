@@ -262,3 +262,24 @@ fn a_file_is_minified_only_if_it_would_be_too_large_otherwise() {
     assert!(watch.types("a").lines().last().unwrap().contains("minified to fit"));
     assert_eq!(workspace.read("target/submit/a.rs"), minified.stdout);
 }
+
+#[test]
+fn a_shebang_line_is_ignored_as_rustc_ignores_it() {
+    let workspace = Workspace::new("shebang");
+    let with_shebang = |code: &str| format!("#!/usr/bin/env rust-script\n{code}");
+    workspace.write("src/lib.rs", with_shebang("pub mod sum;"));
+    workspace.write("src/sum.rs", with_shebang("pub fn of(a: u8, b: u8) -> u8 {\n    a + b\n}"));
+    let source = with_shebang(
+        r#"fn main() { print!("{}", grid_solvers::sum::of(200, std::io::stdin().lines().count() as u8)) }"#,
+    );
+    workspace.write("src/bin/a.rs", source);
+    workspace.add("samples/a/1", "\n", "201");
+    workspace.xtask("bundle a --stdout").succeeds().omits("rust-script");
+
+    workspace.add("samples/a/2", &"\n".repeat(56), "0");
+    workspace.xtask("bundle a").exits(1).says("src/sum.rs:3:5");
+    for mistake in ["let = 1;", "let _: u8 = ();"] {
+        workspace.write("src/bin/a.rs", with_shebang(&format!("fn main() {{\n{mistake}\n}}")));
+        workspace.xtask("bundle a").exits(1).says("src/bin/a.rs:3:");
+    }
+}

@@ -55,6 +55,11 @@ fn clippy_stands_in_for_the_judges_rustc() {
     }
     xtask("bundle a --force").succeeds().says("forced: it is too new");
 
+    // This first line is not valid as Rust tokens.
+    let shebang = r#"#!/usr/bin/env -S sh -c 'rustc "$0" && ./a'"#;
+    workspace.write("src/bin/a.rs", format!("{shebang}\nfn main() {{ let _: [u8; _] = [1]; }}"));
+    xtask("judge a").exits(1).says("src/bin/a.rs:2: `[T; _]` needs");
+
     solve(&workspace, "grid_solvers::pop!(std::collections::VecDeque::from([1]));");
     xtask("bundle a").exits(1).says("src/lib.rs:3: `pop_front_if` needs");
 

@@ -50,15 +50,16 @@ pub fn join(root: &Path, known_cfg: &KnownCfg, has_fastout: bool) -> Result<Sour
 fn flatten(path: &Path, folder: PathBuf, mut context: Context) -> Result<Option<Source>> {
     let compile_error =
         |cause: String| CompileError::new(format!("{}: {cause}", display_path(path)));
+    let syntax_error =
+        |e: syn::Error| compile_error(format!("line {}: {e}", e.span().start().line));
     let text = fs::read_to_string(path).map_err(|error| CompileError::new(error.to_string()))?;
-    let source = Source::new(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n"));
+    let source = Source::of_file(&text).map_err(syntax_error)?;
     let real = fs::canonicalize(path)?;
     if context.including.contains(&real) {
         bail!(compile_error("the module includes itself".into()));
     }
     context.including.push(real);
-    let file = source.syntax();
-    let file = file.map_err(|e| compile_error(format!("line {}: {e}", e.span().start().line)))?;
+    let file = source.syntax().map_err(syntax_error)?;
 
     let (edits, path_base) = (source.edit(), parent(path));
     let mut flattener = Flattener { context, edits, path_base, folder, outcome: Ok(()) };
