@@ -31,12 +31,12 @@ impl ProblemId {
     }
 }
 
-/// Codeforces has a page with all the problems of a contest. This turns its URL into the URL of one
-/// problem, using the letter at the start of the title.
+/// Codeforces shows all the problems of a contest at `/problems`, and the first one at `/problem/0`.
+/// This turns such a URL into the problem's own, using the index at the start of the title.
 pub fn problem_url(url: String, title: &str) -> String {
     let page = url.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/');
-    let contest =
-        page.strip_suffix("/problems").filter(|_| Site::of_url(&url) == Some(Site::Codeforces));
+    let contest = page.strip_suffix("/problems").or(page.strip_suffix("/problem/0"));
+    let contest = contest.filter(|_| Site::of_url(&url) == Some(Site::Codeforces));
     let index = title.split_once(". ").map(|(index, _)| index);
     match (contest, index.filter(|index| index.chars().all(|c| c.is_ascii_alphanumeric()))) {
         (Some(contest), Some(index)) => format!("{contest}/problem/{index}"),
@@ -64,4 +64,20 @@ fn a_url_gives_the_judge_and_the_name() {
     for url in ["https://notcodeforces.com/problem/1/A", "https://a.com/atcoder.jp"] {
         assert!(ProblemId::of(url).is_none(), "{url}");
     }
+}
+
+#[test]
+fn a_codeforces_url_without_an_index_takes_it_from_the_title() {
+    for (page, title, expected) in [
+        ("contest/3106/problem/0", "A1. Kiwis (Easy Version)", "contest/3106/problem/A1"),
+        ("gym/100001/problem/0/?locale=en", "A. Kiwis", "gym/100001/problem/A"),
+        ("contest/3106/problems", "B. Sum", "contest/3106/problem/B"),
+        ("contest/921/problem/10", "10. Labyrinth-10", "contest/921/problem/10"),
+        ("contest/3106/problem/0", "Kiwis", "contest/3106/problem/0"),
+    ] {
+        let url = problem_url(format!("https://codeforces.com/{page}"), title);
+        assert_eq!(url, format!("https://codeforces.com/{expected}"));
+    }
+    let other_site = "https://example.com/problem/0";
+    assert_eq!(problem_url(other_site.into(), "A. Kiwis"), other_site);
 }

@@ -187,3 +187,13 @@ fn watch_judges_again_only_if_a_click_changes_the_current_problem() {
     assert!(text.contains("p2 is now in a Luogu contest") && !text.contains("  A. Sum"), "{text}");
     assert!(workspace.has("target/submit/p1.rs"));
 }
+
+#[test]
+fn the_first_page_of_a_codeforces_round_gets_its_index_from_the_title() {
+    let workspace = Workspace::new("click-round-start");
+    let contest = "https://codeforces.com/contest/3106";
+    click(&workspace, &format!("{contest}/problem/0")).succeeds().says("src/bin/cf3106a.rs");
+    click(&workspace, &format!("{contest}/problem/A")).exits(2).says("cf3106a.rs already exists");
+    workspace.xtask("archive cf3106").succeeds();
+    assert!(workspace.has("archive/cf3106/src/bin/cf3106a.rs"));
+}
