@@ -1,9 +1,9 @@
 //! The files in `xtask/templates/`, which the user may edit.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use fs_err as fs;
 use verdict::{Check, Project, display_path};
 
@@ -18,7 +18,7 @@ pub const GENERATOR: HelperRole =
     HelperRole { stem: "generator", task: "print one small random input" };
 pub const BRUTE: HelperRole =
     HelperRole { stem: "brute", task: "print the answer in the simplest way" };
-const CHECKER: HelperRole =
+pub const CHECKER: HelperRole =
     HelperRole { stem: "checker", task: "decide whether an output is correct" };
 const INTERACTOR: HelperRole =
     HelperRole { stem: "interactor", task: "talk to the solution as the judge does" };
@@ -30,13 +30,22 @@ pub fn read(project: &Project, name: &str) -> Result<String> {
     String::from_utf8(bytes).with_context(|| format!("{} is not UTF-8", path.display()))
 }
 
+pub fn ensure_written(project: &Project, helper: &Path, role: &HelperRole) -> Result<()> {
+    ensure!(
+        !project.is_template(helper, role.stem),
+        "{} is still its template; complete it first",
+        display_path(helper)
+    );
+    Ok(())
+}
+
 /// Creates a missing Rust checker or interactor from its template. An interactor that is still the
 /// template is an error, because a correct solution would wait for it forever.
 pub fn create_missing_checker(project: &Project, check: &Check<PathBuf>) -> Result<()> {
+    if let Check::Interactor(interactor, _) = check {
+        ensure_written(project, interactor, &INTERACTOR)?;
+    }
     let named = match check.clone() {
-        Check::Interactor(path, _) if project.is_template(&path, INTERACTOR.stem) => {
-            bail!("{} is still its template; complete it first", display_path(&path))
-        }
         Check::Checker(checker) => vec![(checker, CHECKER)],
         Check::Interactor(interactor, None) => vec![(interactor, INTERACTOR)],
         Check::Interactor(interactor, Some(checker)) => {

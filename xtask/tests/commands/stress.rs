@@ -14,11 +14,15 @@ fn a_hidden_wrong_answer_becomes_a_case() {
     workspace.write("src/bin/a.rs", SOLUTION);
     let stress = |flags: &str| workspace.xtask(&format!("stress a {flags}"));
     stress("").exits(2).says("samples/a/generator.rs must").says("samples/a/brute.rs must");
-    stress("").exits(2).says("brute.rs failed").says("fill in").says("\ninput:\n");
+    stress("").exits(2).says("samples/a/brute.rs is still its template; complete it first");
+    assert!(!workspace.has("samples/a/stress-1.in"));
+
+    let brute = workspace.read("samples/a/brute.rs");
+    workspace.write("samples/a/brute.rs", brute.replace("fill in", "my own"));
+    stress("").exits(2).says("brute.rs failed").says("my own").says("\ninput:\n");
     assert!(!workspace.has("samples/a/stress-1.out"));
     fs_err::remove_file(workspace.root.join("samples/a/stress-1.in")).unwrap();
 
-    let brute = workspace.read("samples/a/brute.rs");
     let brute = brute.replace(
         r#"todo!("fill in the answer for {a:?}")"#,
         r#"print!("{}", a.iter().max().unwrap())"#,
@@ -62,6 +66,17 @@ fn a_helper_at_fault_is_named_and_a_checker_needs_no_brute() {
     let run = workspace.xtask("stress a --seed 5");
     run.exits(2).says("stress-5.in: samples").says("input: the input").omits(".tmp");
     assert_eq!(workspace.read("samples/a/stress-5.in"), "the input");
+}
+
+#[test]
+fn an_unwritten_checker_saves_no_case() {
+    let workspace = Workspace::new("stress-checker");
+    workspace.write("src/bin/a.rs", SOLUTION);
+    workspace.write("samples/a/problem.toml", "checker = 'check.rs'");
+    for error in ["generator.rs must", "check.rs must", "check.rs is still its template"] {
+        workspace.xtask("stress a").exits(2).says(error);
+    }
+    assert!(!workspace.has("samples/a/stress-1.in"));
 }
 
 #[test]
