@@ -1,6 +1,7 @@
 //! Finds a solution that passes a sample, but fails with the line ends that the judge may send.
 //!
-//! Each sample goes through two steps: from its saved form to LF, and from LF to CRLF.
+//! Each of three checks compares two forms of a sample: the saved form with LF, LF with CRLF, and
+//! LF without the final line end with LF.
 
 use std::path::Path;
 
@@ -50,33 +51,33 @@ fn check_sample(
     run: impl Fn(&[u8]) -> Result<Report>,
 ) -> Result<Option<Finding>> {
     let saved = Trial { input: decode(fs::read(&case.input)?), report: first.clone() };
-    let try_line_ends = |end: &[u8]| -> Result<Trial> {
-        let input = with_line_ends(&saved.input, end);
+    let try_form = |input: Vec<u8>| -> Result<Trial> {
         let report = if input == saved.input { first.clone() } else { run(&input)? };
         Ok(Trial { input, report })
     };
 
-    let lf = try_line_ends(b"\n")?;
-    let only_adds_final_lf = lf.input.starts_with(&saved.input);
+    let lf = try_form(with_line_ends(&saved.input, b"\n"))?;
     if step_fails(&saved, &lf, false, &run)? {
+        let only_adds_final_lf = lf.input.starts_with(&saved.input);
         let cause = if only_adds_final_lf { "a final line end" } else { "LF line ends" };
         return Ok(Some(finding(case, cause, first, &lf.report)));
     }
 
     if has_crlf {
-        let crlf = try_line_ends(b"\r\n")?;
+        let crlf = try_form(with_line_ends(&saved.input, b"\r\n"))?;
         if step_fails(&lf, &crlf, true, &run)? {
             return Ok(Some(finding(case, "CRLF line ends", &lf.report, &crlf.report)));
         }
     }
 
     // With `compare = false`, the user has checked the saved sample's output by eye. So a final
-    // line end must not change that output, unless the new output equals the answer. If the CRLF
-    // step has passed, removing the CRs cannot be the cause of a change.
-    let can_compare = !saved.input.ends_with(b"\n") && (only_adds_final_lf || has_crlf);
+    // line end must not change that output, unless the new output equals the answer.
     let is_answer = !case.answers.is_empty() && !lf.report.differs_from_answer();
-    if can_compare && !is_answer && step_fails(&saved, &lf, true, &run)? {
-        return Ok(Some(finding(case, "a final line end", first, &lf.report)));
+    if lf.report.tokens.is_some() && !saved.input.ends_with(b"\n") && !is_answer {
+        let before = try_form(lf.input.strip_suffix(b"\n").unwrap_or_default().into())?;
+        if step_fails(&before, &lf, true, &run)? {
+            return Ok(Some(finding(case, "a final line end", &before.report, &lf.report)));
+        }
     }
     Ok(None)
 }

@@ -140,7 +140,12 @@ fn a_final_line_end_is_named_if_it_is_the_cause() {
     workspace.add("samples/a/1", "1\r\nabc", "one of several answers");
     let last = r#"print!("{}", std::io::read_to_string(std::io::stdin()).unwrap() == "abc")"#;
     solve(&workspace, last);
-    is_held(&workspace, "", "changes with a final line end", BLAMED_FINAL);
+    for judge in ["--judge luogu", "--judge atcoder"] {
+        is_held(&workspace, judge, "changes with a final line end", BLAMED_FINAL);
+    }
+    let second = "line.clear(); std::io::stdin().read_line(&mut line).unwrap();";
+    solve(&workspace, &format!(r#"{second} print!("{{}}", line.len())"#));
+    is_held(&workspace, "--judge atcoder", ">  1  3         4", BLAMED_FINAL);
 
     // CRLF adds two bytes, so only the run with LF shows this fault.
     workspace.write("samples/a/problem.toml", "");
@@ -168,9 +173,12 @@ fn a_sample_that_was_saved_with_crlf_must_pass_with_lf() {
 fn a_solution_for_atcoder_may_rely_on_lf() {
     let workspace = Workspace::new("line-ends-atcoder");
     solve(&workspace, r#"line.pop(); print!("{}", line.len())"#);
-    for (input, answer, settings) in
-        [("abc\n", "3", ""), ("abc", "3", "compare = false"), ("abc\r\n", "x", "compare = false")]
-    {
+    for (input, answer, settings) in [
+        ("abc\n", "3", ""),
+        ("abc", "3", "compare = false"),
+        ("abc\r\n", "x", "compare = false"),
+        ("abc\r\nd", "x", "compare = false"),
+    ] {
         workspace.add("samples/a/1", input, answer);
         workspace.write("samples/a/problem.toml", settings);
         workspace.xtask("bundle a --judge atcoder").succeeds();
