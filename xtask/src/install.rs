@@ -40,7 +40,7 @@ pub fn install(project: &Project, site: Site, mode: Mode) -> Result<bool> {
     }
     let runner = Runner::start(&project.build_dir())?;
     let compiler = Compiler::new(project, site, Profile::Release, runner.scratch())?;
-    if compiler.is_judges || toolchain.ours().is_finished() {
+    if compiler.is_judges || toolchain.is_finished() {
         return Ok(false);
     }
     download(&toolchain, &compiler, mode).or_else(|cause| {
@@ -59,14 +59,13 @@ fn download(toolchain: &Toolchain, compiler: &Compiler, mode: Mode) -> Result<bo
         output::note(format!("another command is downloading rustc; continuing with {check}"));
         return Ok(false);
     };
-    let ours = toolchain.ours();
     // The command that had the lock before us may have just finished it.
-    if ours.is_finished() {
+    if toolchain.is_finished() {
         return Ok(true);
     }
     // rustup would complete an unfinished installation with its default profile, which is large.
-    if ours.folder.exists() {
-        fs::remove_dir_all(&ours.folder)?;
+    if toolchain.folder().exists() {
+        fs::remove_dir_all(toolchain.folder())?;
     }
     let place = if mode == Mode::Background { " in the background" } else { "" };
     output::note(format!(
@@ -77,7 +76,7 @@ fn download(toolchain: &Toolchain, compiler: &Compiler, mode: Mode) -> Result<bo
         compiler.site.rules().name
     ));
     run_rustup(toolchain, mode)?;
-    ensure!(ours.is_finished(), "rustup ended without finishing the installation");
+    ensure!(toolchain.is_finished(), "rustup ended without finishing the installation");
     Ok(true)
 }
 

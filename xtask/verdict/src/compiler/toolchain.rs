@@ -24,13 +24,6 @@ pub struct Toolchain {
     host: String,
 }
 
-/// A place where the toolchain may be installed.
-pub struct Installation {
-    pub folder: PathBuf,
-    /// What the user can do if it does not work.
-    advice: String,
-}
-
 impl Toolchain {
     pub fn of(project: &Project, site: Site) -> Self {
         Self { version: site.rules().rustc, host: project.rustc.host.clone() }
@@ -44,31 +37,32 @@ impl Toolchain {
         format!("run `rustup toolchain install {} --profile minimal`", self.name())
     }
 
-    /// The installation that `bundle` and `watch` download.
-    pub fn ours(&self) -> Installation {
-        Installation {
-            folder: our_rustup_home().join("toolchains").join(self.name()),
-            advice: "delete that folder to allow a new download".into(),
-        }
+    /// Where `bundle` and `watch` install it.
+    pub fn folder(&self) -> PathBuf {
+        our_rustup_home().join("toolchains").join(self.name())
     }
 
-    /// The user's own installations. rustup names one as the user typed it: `1.88.0` or `1.88`.
-    fn users(&self) -> [Installation; 2] {
-        let Version { major, minor, .. } = self.version;
-        [self.name(), format!("{major}.{minor}-{}", self.host)].map(|name| Installation {
-            folder: users_rustup_home().join("toolchains").join(&name),
-            advice: format!("run `rustup toolchain uninstall {name}`, and install it again"),
-        })
-    }
-}
-
-impl Installation {
     pub fn is_finished(&self) -> bool {
-        self.folder.join(WRITTEN_LAST).exists()
+        self.folder().join(WRITTEN_LAST).exists()
     }
 
-    fn rustc(&self) -> OsString {
-        self.folder.join("bin").join(format!("rustc{}", env::consts::EXE_SUFFIX)).into()
+    /// Our installation first, and then the user's own, which may be called `1.88.0` or `1.88`.
+    fn finished_installations(&self) -> impl Iterator<Item = PathBuf> {
+        let Version { major, minor, .. } = self.version;
+        let names = [self.name(), format!("{major}.{minor}-{}", self.host)];
+        let users = names.map(|name| users_rustup_home().join("toolchains").join(name));
+        chain([self.folder()], users).filter(|folder| folder.join(WRITTEN_LAST).exists())
+    }
+
+    fn warning_about(&self, folder: &Path, cause: &str) -> String {
+        let advice = if folder == self.folder() {
+            "delete that folder to allow a new download".into()
+        } else {
+            let name = folder.file_name().unwrap_or_default().display();
+            format!("run `rustup toolchain uninstall {name}`, and install it again")
+        };
+        let (version, folder) = (&self.version, display_path(folder));
+        format!("rustc {version} in {folder} does not work ({cause}); {advice}")
     }
 }
 
@@ -93,17 +87,13 @@ impl Compiler<'_> {
             return Ok(self);
         }
         let toolchain = Toolchain::of(self.project, self.site);
-        let installations = chain([toolchain.ours()], toolchain.users());
-        for installation in installations.filter(Installation::is_finished) {
-            let cause = match self.try_rustc(&installation.rustc()) {
+        for folder in toolchain.finished_installations() {
+            let rustc = folder.join("bin").join(format!("rustc{}", env::consts::EXE_SUFFIX));
+            let cause = match self.try_rustc(&rustc.into()) {
                 Ok(judges) => return Ok(Self { warning: self.warning, ..judges }),
                 Err(error) => first_error(&error.to_string()),
             };
-            let (version, folder) = (&toolchain.version, display_path(&installation.folder));
-            self.warning.get_or_insert(format!(
-                "rustc {version} in {folder} does not work ({cause}); {}",
-                installation.advice
-            ));
+            self.warning.get_or_insert(toolchain.warning_about(&folder, &cause));
         }
         Ok(self)
     }
