@@ -4,15 +4,15 @@
 //! Idea: depth-first search over the 4^(n²) orientations, block by block in row-major order. A
 //! branch ends as soon as a row or a column repeats a symbol, or it costs as much as the best plan.
 //!
-//! Example, n = 2: `01|31`, `23|20`, `10|32`, `32|10` has a 0 twice in its first row. The top right
+//! Example, n = 2: `01|31`, `23|20`, `10|32`, `32|10` has a 1 twice in its first row. The top right
 //! block needs three turns to become `23/01`, so the answer is 3, then `1 2` three times.
 //!
 //! Why it is right: turning keeps a block's symbols, so each block must be a permutation to begin
 //! with; then a grid with no repeat in a row or a column is a sudoku. Turn counts are tried in
 //! ascending order and only a cheaper plan replaces the best, so ties go to the smallest vector.
 //!
-//! Complexity: successive blocks of a band allow at most 4, 3, 2 and 1 orientations, which bounds
-//! the search at 24,545 nodes for n = 4. A node takes O(1).
+//! Complexity: for n = 4, successive blocks allow at most 4, 3, 2 and 1 orientations, both along a
+//! band and down a stack. That bounds the search at 24,545 nodes. A node takes O(1).
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
