@@ -18,7 +18,7 @@ pub const GENERATOR: HelperRole =
     HelperRole { stem: "generator", task: "print one small random input" };
 pub const BRUTE: HelperRole =
     HelperRole { stem: "brute", task: "print the answer in the simplest way" };
-pub const CHECKER: HelperRole =
+const CHECKER: HelperRole =
     HelperRole { stem: "checker", task: "decide whether an output is correct" };
 const INTERACTOR: HelperRole =
     HelperRole { stem: "interactor", task: "talk to the solution as the judge does" };

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 use verdict::{Check, Helper, Project, display_path};
 
-use crate::templates::{self, BRUTE, CHECKER, GENERATOR, HelperRole};
+use crate::templates::{self, BRUTE, GENERATOR, HelperRole};
 
 /// Returns the generator and the brute force. The brute force is required only if the output is
 /// compared with an answer.
@@ -20,12 +20,9 @@ pub fn find(
     let brute = Some(brute).filter(|file| needs_brute || file.exists());
     let wanted = [(generator.clone(), GENERATOR)].into_iter().chain(brute.clone().zip(Some(BRUTE)));
     templates::create_missing_helpers(project, wanted)?;
-    // These templates fail on every input, which would be saved as a case. The generator's works.
+    // This template fails on every input, and that input would be saved. The generator's works.
     if let Some(brute) = &brute {
         templates::ensure_written(project, brute, &BRUTE)?;
-    }
-    if let Check::Checker(checker) | Check::Interactor(_, Some(checker)) = check {
-        templates::ensure_written(project, checker, &CHECKER)?;
     }
     Ok((generator, brute))
 }

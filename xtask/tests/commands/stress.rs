@@ -69,17 +69,6 @@ fn a_helper_at_fault_is_named_and_a_checker_needs_no_brute() {
 }
 
 #[test]
-fn an_unwritten_checker_saves_no_case() {
-    let workspace = Workspace::new("stress-checker");
-    workspace.write("src/bin/a.rs", SOLUTION);
-    workspace.write("samples/a/problem.toml", "checker = 'check.rs'");
-    for error in ["generator.rs must", "check.rs must", "check.rs is still its template"] {
-        workspace.xtask("stress a").exits(2).says(error);
-    }
-    assert!(!workspace.has("samples/a/stress-1.in"));
-}
-
-#[test]
 fn the_shortest_failing_input_is_saved() {
     let workspace = Workspace::new("stress-shortest");
     workspace.write("src/bin/a.rs", "fn main() {}");
