@@ -1,7 +1,7 @@
 //! Finds a solution that passes a sample, but fails with the line ends that the judge may send.
 //!
-//! Each of three checks compares two forms of a sample: the saved form with LF, LF with CRLF, and
-//! LF without the final line end with LF.
+//! Each of three checks makes one change to a sample: it ends every line with LF, it replaces LF
+//! with CRLF, or it adds only the final LF.
 
 use std::path::Path;
 
