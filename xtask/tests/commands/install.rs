@@ -121,6 +121,7 @@ fn bundle_installs_the_judges_rustc_once_and_then_uses_it() {
     }
     workspace.write("data/rustup-home/settings.toml", "auto_install = \"disable\"\n[overrides]");
     run(&mut bundle()).succeeds().says(UNCHECKED);
+    assert_eq!(installs(&workspace), 0);
     assert!(!workspace.has(OUR_HOME));
 
     workspace.write("data/rustup-home/settings.toml", "auto_install = \"enable\"");

@@ -14,9 +14,6 @@ use super::{Compiler, changed_at, hash, program_in};
 use crate::diagnostic::Diagnostic;
 use crate::{Project, Site, display_path, write_atomically};
 
-/// Only a toolchain whose installation was completed has this file.
-const WRITTEN_LAST: &str = "lib/rustlib/multirust-config.toml";
-
 /// The judge's version of Rust, as a rustup toolchain.
 pub struct Toolchain {
     pub version: Version,
@@ -43,7 +40,7 @@ impl Toolchain {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.folder().join(WRITTEN_LAST).exists()
+        is_finished(&self.folder())
     }
 
     /// Our installation first, and then the user's own, which may be called `1.88.0` or `1.88`.
@@ -51,7 +48,7 @@ impl Toolchain {
         let Version { major, minor, .. } = self.version;
         let names = [self.name(), format!("{major}.{minor}-{}", self.host)];
         let users = names.map(|name| users_rustup_home().join("toolchains").join(name));
-        chain([self.folder()], users).filter(|folder| folder.join(WRITTEN_LAST).exists())
+        chain([self.folder()], users).filter(|folder| is_finished(folder))
     }
 
     fn warning_about(&self, folder: &Path, cause: &str) -> String {
@@ -64,6 +61,11 @@ impl Toolchain {
         let (version, folder) = (&self.version, display_path(folder));
         format!("rustc {version} in {folder} does not work ({cause}); {advice}")
     }
+}
+
+/// rustup writes this file last, so only a complete installation has it.
+fn is_finished(folder: &Path) -> bool {
+    folder.join("lib/rustlib/multirust-config.toml").exists()
 }
 
 pub fn users_rustup_home() -> PathBuf {
