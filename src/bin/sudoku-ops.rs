@@ -10,7 +10,7 @@
 //! Delete. So on a starting board with two equal digits in a row, deleting one leaves the row
 //! blocked by the other. Merge only adds digits, so there the sets can grow along with the board.
 //!
-//! Complexity: O(81 T) time, and a saved board of 81 bytes a step.
+//! Complexity: O(81 T) time. Each step saves a board of 81 bytes.
 
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroU8;

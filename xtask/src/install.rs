@@ -110,7 +110,7 @@ fn run_rustup(toolchain: &Toolchain, mode: Mode) -> Result<()> {
     let stderr = rustup.stderr.take().context("the child process has no pipe")?;
     for line in BufReader::new(stderr).lines().map_while(Result::ok) {
         error = line.strip_prefix("error: ").map(root_cause).or(error);
-        // This line is about our home. The user's default toolchain does not change.
+        // rustup sets a default only in our home, but the user would think that theirs changed.
         let is_misleading = line.contains("default toolchain set");
         if error.is_none() && !is_misleading && mode == Mode::Foreground {
             output::detail(line);

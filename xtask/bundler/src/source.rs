@@ -31,7 +31,7 @@ impl Source {
     /// place of a shebang such as `#!/usr/bin/env rust-script`.
     pub fn of_file(text: &str) -> syn::Result<Self> {
         let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n");
-        // `#! [..]` is an attribute too, and syn knows the difference.
+        // `#! [..]` looks like a shebang but is an attribute, so syn makes the final decision.
         let may_have_shebang = text.starts_with("#!") && !text.starts_with("#![");
         let shebang = if may_have_shebang { syn::parse_file(&text)?.shebang } else { None };
         Ok(Self::new(&text[shebang.map_or(0, |line| line.len())..]))

@@ -20,7 +20,7 @@ pub fn find(
     let brute = Some(brute).filter(|file| needs_brute || file.exists());
     let wanted = [(generator.clone(), GENERATOR)].into_iter().chain(brute.clone().zip(Some(BRUTE)));
     templates::create_missing_helpers(project, wanted)?;
-    // This template fails on every input, and that input would be saved. The generator's works.
+    // The brute force's template always panics. The generator's template can be used as it is.
     if let Some(brute) = &brute {
         templates::ensure_written(project, brute, &BRUTE)?;
     }

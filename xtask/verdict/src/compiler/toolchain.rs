@@ -73,7 +73,7 @@ pub fn users_rustup_home() -> PathBuf {
     named.unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".rustup"))
 }
 
-/// rustup has no lock, so a download into the user's home could damage one of the user's own.
+/// rustup has no lock, so two installations into one home can damage each other.
 pub fn our_rustup_home() -> PathBuf {
     users_rustup_home().join("grid-solvers")
 }
