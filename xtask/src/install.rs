@@ -63,10 +63,8 @@ fn download(toolchain: &Toolchain, compiler: &Compiler, mode: Mode) -> Result<bo
     if toolchain.is_finished() {
         return Ok(true);
     }
-    // rustup would complete an unfinished installation with its default profile, which is large.
-    if toolchain.folder().exists() {
-        fs::remove_dir_all(toolchain.folder())?;
-    }
+    // This keeps `downloads`, so that rustup can resume an interrupted download.
+    remove_leftovers(toolchain)?;
     let place = if mode == Mode::Background { " in the background" } else { "" };
     output::note(format!(
         "installing rustc {} into {}{place}, to check your files with the compiler that {} uses \
@@ -75,9 +73,28 @@ fn download(toolchain: &Toolchain, compiler: &Compiler, mode: Mode) -> Result<bo
         display_path(&our_rustup_home()),
         compiler.site.rules().name
     ));
-    run_rustup(toolchain, mode)?;
-    ensure!(toolchain.is_finished(), "rustup ended without finishing the installation");
+    if let Err(cause) = run_rustup(toolchain, mode) {
+        // The disk may be full, so free the space. An error here must not hide rustup's cause.
+        let _ = remove_leftovers(toolchain);
+        let _ = fs::remove_dir_all(our_rustup_home().join("downloads"));
+        // rustup can also fail after it has finished the toolchain.
+        ensure!(toolchain.is_finished(), cause);
+    }
     Ok(true)
+}
+
+/// Deletes what an interrupted or failed attempt leaves behind. Each entry is deleted by name,
+/// because our home may be a link to a disk that has other files.
+fn remove_leftovers(toolchain: &Toolchain) -> io::Result<()> {
+    // rustup does not empty `tmp` here, and cannot read the empty settings that a full disk leaves.
+    // If either cannot be deleted, the installation may still succeed.
+    let _ = fs::remove_dir_all(our_rustup_home().join("tmp"));
+    let _ = fs::remove_file(our_rustup_home().join("settings.toml"));
+    // rustup would complete an unfinished installation with its default profile, which is large.
+    if toolchain.folder().exists() && !toolchain.is_finished() {
+        fs::remove_dir_all(toolchain.folder())?;
+    }
+    Ok(())
 }
 
 fn is_turned_off() -> bool {
@@ -118,6 +135,7 @@ fn run_rustup(toolchain: &Toolchain, mode: Mode) -> Result<()> {
     }
     let status = rustup.wait()?;
     ensure!(status.success(), error.unwrap_or(format!("rustup failed ({status})")));
+    ensure!(toolchain.is_finished(), "rustup ended without finishing the installation");
     Ok(())
 }
 

@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
 use fs_err as fs;
+use itertools::Itertools;
 
 use crate::archive::contents;
 use crate::common::{RUSTUP_HOME, Run, Workspace, judges_rustc, run, runs_if, wait_until};
@@ -81,6 +82,12 @@ pub fn install_by_hand(workspace: &Workspace, home: &str, version: &str, rustc: 
 
 fn remove(workspace: &Workspace, folder: &str) {
     fs::remove_dir_all(workspace.root.join(folder)).unwrap();
+}
+
+/// The names in a folder of our rustup home, with spaces between them.
+fn names_in(workspace: &Workspace, folder: &str) -> String {
+    let paths = verdict::entries(&workspace.root.join(OUR_HOME).join(folder));
+    paths.iter().map(|path| path.file_name().unwrap().display()).join(" ")
 }
 
 fn remove_std(workspace: &Workspace, toolchain: &str) {
@@ -166,6 +173,69 @@ fn a_failed_install_is_one_short_warning_and_is_not_repeated_for_a_day() {
     fs::remove_file(failure).unwrap();
     workspace.write("data/server", "");
     assert!(only_warning(&bundle()).ends_with("without finishing the installation"));
+}
+
+#[test]
+fn a_failed_install_deletes_its_own_files_and_no_others() {
+    let Some(workspace) = with_fake_rustup("install-clean-up") else { return };
+    #[cfg(unix)]
+    {
+        for folder in [RUSTUP_HOME, "data/disk"] {
+            fs::create_dir_all(workspace.root.join(folder)).unwrap();
+        }
+        std::os::unix::fs::symlink("../disk", workspace.root.join(OUR_HOME)).unwrap();
+    }
+    let other = install_by_hand(&workspace, OUR_HOME, "1.89.0", "rustc");
+    workspace.write(&format!("{OUR_HOME}/notes.txt"), "mine");
+    for name in ["downloads/a", "settings.toml", "tmp/a"] {
+        workspace.write(&format!("{RUSTUP_HOME}/{name}"), "mine");
+    }
+    let kept = format!(
+        "{other} {OUR_HOME}/notes.txt {RUSTUP_HOME}/downloads {RUSTUP_HOME}/settings.toml \
+         {RUSTUP_HOME}/tmp"
+    );
+    let before = contents(&workspace, &kept);
+
+    for (answer, cause) in [(REFUSED, "Connection refused"), ("", "without finishing")] {
+        workspace.write("data/server", answer);
+        assert!(only_warning(&run(&mut with_downloads(&workspace, "bundle a"))).contains(cause));
+        assert_eq!(names_in(&workspace, "."), "lock notes.txt toolchains");
+        assert!(!workspace.has(&our_toolchain()));
+        assert!(contents(&workspace, &kept) == before);
+        remove(&workspace, "target/xtask/install-1.88.0");
+    }
+}
+
+#[test]
+fn a_failed_deletion_hides_no_cause_and_stops_no_other_deletion() {
+    let Some(workspace) = with_fake_rustup("install-cannot-delete") else { return };
+    // Even root cannot delete a file as a folder, or a folder as a file.
+    workspace.write(&format!("{OUR_HOME}/tmp"), "");
+    workspace.write(&format!("{OUR_HOME}/settings.toml/a"), "");
+    workspace.write("data/server", REFUSED);
+    let bundle = run(&mut with_downloads(&workspace, "bundle a"));
+    assert!(only_warning(&bundle).ends_with("Connection refused (os error 111)"));
+    assert_eq!(names_in(&workspace, "."), "lock settings.toml tmp toolchains");
+    assert!(!workspace.has(&our_toolchain()));
+}
+
+#[test]
+fn empty_settings_from_a_full_disk_do_not_stop_an_install() {
+    let Some(rustc) = judges_rustc() else { return };
+    let Some(workspace) = with_fake_rustup("install-empty-settings") else { return };
+    workspace.write(&format!("{OUR_HOME}/settings.toml"), "");
+    workspace.write("data/server", rustc);
+    run(&mut with_downloads(&workspace, "bundle a")).succeeds().says(CHECKED).omits("warning");
+}
+
+#[test]
+fn a_finished_toolchain_is_kept_and_used_even_if_rustup_then_fails() {
+    let Some(rustc) = judges_rustc() else { return };
+    let Some(workspace) = with_fake_rustup("install-late-error") else { return };
+    workspace.write("data/server", rustc);
+    workspace.write("data/late-error", "");
+    run(&mut with_downloads(&workspace, "bundle a")).succeeds().says(CHECKED).omits("warning");
+    assert_eq!(names_in(&workspace, "."), "lock toolchains");
 }
 
 #[test]
@@ -302,6 +372,9 @@ fn rustup_ends_with_the_command_and_the_next_one_tries_again() {
         }
         wait_until(|| have_ended(&workspace.read("data/id")));
         assert!(workspace.has(&our_toolchain()), "the next command has nothing to delete");
+        assert_eq!(names_in(&workspace, "tmp"), workspace.read("data/id"));
+        let download = workspace.read(&format!("{OUR_HOME}/downloads/a.partial"));
+        assert_eq!(download.lines().count(), count, "the download was not resumed");
     }
     let Some(rustc) = judges_rustc() else { return };
     workspace.write("data/server", rustc);
@@ -326,6 +399,7 @@ fn no_save_and_no_other_command_waits_for_the_install() {
         run(with_downloads(&other, "bundle a").env("RUSTUP_HOME", workspace.root.join(RUSTUP_HOME)))
     };
     other_bundle().succeeds().says(note).says(UNCHECKED);
+    assert_eq!(names_in(&workspace, "."), "downloads lock settings.toml tmp toolchains");
 
     workspace.write("data/server.tmp", &rustc);
     let server = workspace.root.join("data/server");
