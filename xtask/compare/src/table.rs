@@ -60,14 +60,16 @@ fn line_by_line<'a>(comparison: Comparison, answer: &'a [u8], output: &'a [u8]) 
 }
 
 /// For an output that breaks its lines elsewhere: each line gets as many tokens as it has itself.
+/// After the end of the output, the rest of the answer keeps its own lines.
 fn token_by_token<'a>(answer: &'a [u8], output: &'a [u8]) -> Numbered<'a> {
-    let mut rest = answer;
-    let rows = zip(1.., lines(output).map(Some).chain([None])).map(move |(number, line)| {
-        let count = line.map_or(usize::MAX, |line| tokens(line).count());
+    let mut rest = answer.trim_ascii();
+    let found = lines(output).map(Some).chain(iter::repeat(None));
+    let rows = zip(1.., found).map_while(move |(number, line)| {
+        let count = tokens(line.or_else(|| lines(rest).next())?).count();
         let end = tokens(rest).take(count).last().map_or(0, |last| offset(rest, last) + last.len());
-        let taken = rest[..end].trim_ascii();
-        rest = &rest[end..];
-        (number, ((!taken.is_empty()).then_some(taken), line.filter(|_| count > 0)))
+        let taken = &rest[..end];
+        rest = rest[end..].trim_ascii_start();
+        Some((number, ((!taken.is_empty()).then_some(taken), line.filter(|_| count > 0))))
     });
     Box::new(rows.filter(|(_, pair)| *pair != (None, None)))
 }

@@ -77,6 +77,41 @@ fn among_tokens_only_a_line_with_a_wrong_one_is_marked() {
     }
 }
 
+/// The column `expected` of the rows that are marked as wrong.
+fn expected_in_wrong_rows(table: &str) -> Vec<&str> {
+    let column = table.find("expected").unwrap()..table.find("found").unwrap();
+    let wrong = table.lines().filter(|row| row.starts_with('>'));
+    wrong.map(|row| row[column.clone()].trim_end()).collect()
+}
+
+#[test]
+fn after_an_output_that_stops_early_the_answer_keeps_its_own_lines() {
+    for (answer, output, expected, rows) in [
+        ("10\n15\n113\n", "10\n", &["15", "113"][..], "1 >2 >3"),
+        ("3 1 2 1\n6 5\n0\n", "5\n", &["3 1 2 1", "6 5", "0"], ">1 >2 >3"),
+        ("YES\n1 2\nNO\n", "", &["YES", "1 2", "NO"], ">1 >2 >3"),
+        // These outputs also break their lines elsewhere.
+        ("1 2\n3 4\n5 6\n", "1\n2\n3\n", &["4", "5 6"], "3 >4 >5"),
+        ("1\n2\n3 4\n5\n", "1 2\n", &["3 4", "5"], "1 >2 >3"),
+        ("1 2\r\n\r\n 3 4 \r\n\t\r\n5\r\n\t", "1\n\n2\n\n", &["3 4", "5"], "3 >4 >5"),
+    ] {
+        for comparison in [Comparison::EXACT_TOKENS, REALS, ANY_CASE] {
+            let table = difference(comparison, answer, output).unwrap();
+            assert_eq!(expected_in_wrong_rows(&table), expected, "{table}");
+            assert_eq!(marks(&table), rows, "{table}");
+        }
+    }
+}
+
+#[test]
+fn every_missing_line_of_a_long_answer_is_counted() {
+    for output in ["1 2", "1\n2"] {
+        let table = difference(ANY_CASE, &"1 2\n".repeat(200_000), output).unwrap();
+        assert_eq!(expected_in_wrong_rows(&table), ["1 2"; 12]);
+        assert!(table.ends_with("not shown: 199987"), "{table}");
+    }
+}
+
 #[test]
 fn tokens_pass_within_a_tolerance_and_in_any_case() {
     // The answer, the output, and whether REALS, ANY_CASE and BOTH accept it.
