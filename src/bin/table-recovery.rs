@@ -70,7 +70,7 @@ impl Sums {
         })
     }
 
-    /// The mirror is smaller if the first sum that differs from its own mirror is the larger one.
+    /// The mirror is smaller if the first sum other than N + 1 is above N + 1.
     fn or_smaller_mirror(mut self) -> Self {
         let middle = self.rows.len() as Rank + 1;
         let mut first_row = self.columns.iter().map(|column| self.rows[0] + column);
@@ -92,7 +92,7 @@ impl Sums {
         if !is_permutation(&self.rows, 1..=n) || !is_permutation(&self.columns, 1..=n) {
             return false;
         }
-        // The first and the last row of the original hold every sum between them.
+        // Together, the first and the last row of the original contain every sum.
         let mut labels: Vec<Label> = vec![0; 2 * ANY_U16];
         for row in self.rows.iter().positions(|&rank| rank == 1 || rank == n) {
             for (&label, column) in zip(table.row(row), &self.columns) {

@@ -70,8 +70,9 @@ fn check_sample(
         }
     }
 
-    // With `compare = false`, the user has checked the saved sample's output by eye. So a final
-    // line end must not change that output, unless the new output equals the answer.
+    // With `compare = false`, the user has checked by eye a sample that has no final line end. So
+    // the LF form must give the same tokens with and without its last LF, unless its output with
+    // that LF equals the answer.
     let is_answer = !case.answers.is_empty() && !lf.report.differs_from_answer();
     if lf.report.tokens.is_some() && !saved.input.ends_with(b"\n") && !is_answer {
         let before = try_form(lf.input.strip_suffix(b"\n").unwrap_or_default().into())?;

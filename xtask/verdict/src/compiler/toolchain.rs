@@ -73,7 +73,8 @@ pub fn users_rustup_home() -> PathBuf {
     named.unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".rustup"))
 }
 
-/// rustup has no lock, so two installations into one home can damage each other.
+/// The rustup home into which `bundle` and `watch` install toolchains. It is separate from the
+/// user's, because rustup has no lock, and two installations into one home can damage each other.
 pub fn our_rustup_home() -> PathBuf {
     users_rustup_home().join("grid-solvers")
 }
