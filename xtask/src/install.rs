@@ -86,8 +86,8 @@ fn download(toolchain: &Toolchain, compiler: &Compiler, mode: Mode) -> Result<bo
 /// Deletes what an interrupted or failed attempt leaves behind. Each entry is deleted by name,
 /// because our home may be a link to a disk that has other files.
 fn remove_leftovers(toolchain: &Toolchain) -> io::Result<()> {
-    // rustup does not empty `tmp` here, and cannot read the empty settings that a full disk leaves.
-    // If either cannot be deleted, the installation may still succeed.
+    // Only `rustup update` empties `tmp`. A full disk leaves `settings.toml` empty, and rustup then
+    // fails. Errors are ignored, because the installation may succeed without these two deletions.
     let _ = fs::remove_dir_all(our_rustup_home().join("tmp"));
     let _ = fs::remove_file(our_rustup_home().join("settings.toml"));
     // rustup would complete an unfinished installation with its default profile, which is large.
